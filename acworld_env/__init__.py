@@ -1,0 +1,1 @@
+"""A fast, exactly reproducible multi-agent RL environment for commerce."""

@@ -1,0 +1,127 @@
+"""An engine: a kind of world, its verbs and its control, behind one entry point."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from acworld_kernels.chance import draw, next_seed
+from acworld_kernels.journal import Line, record
+from acworld_kernels.ledger import open_books
+from acworld_kernels.native import compile_entry, copy, kernel, span, wipe
+from acworld_kernels.native.entry import Entry
+from acworld_kernels.platform import Submit, Verb, specialised
+from acworld_kernels.schema import Code
+from acworld_kernels.scoring import pay, report_standing
+from acworld_kernels.tables import World
+
+W = TypeVar("W", bound=World)
+
+_NATURE, _LUCK = 1, 2
+
+
+class Op(Code):
+    RESET = 0
+    """Start the episode of `registers.seed`."""
+    STEP = 1
+    """Play the actions in the ports. If the episode is over, start the next instead."""
+    SUBMIT = 2
+    """Send `world.command`, and leave its verdict in the registers."""
+    PAY = 3
+    """End a step that was played through `SUBMIT`."""
+    REFRESH = 4
+    """Write every port afresh from the state, as after a restore."""
+    MEASURE = 5
+    """Write the metrics as they stand."""
+    RESEED = 6
+    """Redraw future luck from `registers.seed`."""
+
+
+@kernel
+def _load_level(world: World, seed: int) -> None:
+    words = len(world.state)
+    copy(world.state, span(world.levels, seed % (len(world.levels) // words) * words, words))
+    header = world.header
+    header.seed = seed
+    header.nature = draw(seed, _NATURE, header.split)
+    header.luck = draw(seed, _LUCK, header.split)
+    header.playing = len(world.outcomes)
+    world.registers.entries = 0
+    open_books(world)
+
+
+@kernel
+def _reseed(world: World, seed: int) -> None:
+    world.header.luck = draw(seed, _LUCK, world.header.split, world.header.sequence + 1)
+    record(world, Line.RESEED, seed)
+
+
+@kernel
+def _refresh_outcomes(world: World) -> None:
+    wipe(world.outcomes)
+    for seat in range(len(world.outcomes)):
+        report_standing(world.actors[seat + 1], world.outcomes[seat])
+
+
+@dataclass(frozen=True, eq=False)
+class Engine(Generic[W]):
+    name: str
+    block: type[W]
+    verbs: tuple[Verb[W], ...]
+    submit: Submit[W]
+    begin: Callable[[W], None]
+    """Draws what the seed decides, in a level that has just been copied. It submits nothing."""
+    play: Callable[[W], None]
+    """Turns the actions into commands and submits them, with the scripts' and the clock's."""
+    observe: Callable[[W, bool], None]
+    """Writes observations and masks. Unless told to start afresh, it may write only changes."""
+    measure: Callable[[W], None]
+    """Writes the metrics; NaN stands for one without a denominator."""
+    packages: tuple[str, ...]
+    """The subpackages that hold its kernels, whose sources key its cache."""
+    vocabulary: Mapping[str, type[Code]]
+    """The codes behind the journal's `noun`, `purpose`, `event` and account `kind` values."""
+
+    @cached_property
+    def operate(self) -> Callable[[W, int], None]:
+        """Runs one `Op` on one world."""
+        begin, play, submit = self.begin, self.play, self.submit
+        observe, measure = self.observe, self.measure
+
+        @specialised(self.block)
+        def operate(world: W, op: int) -> None:
+            starts = op == Op.RESET or (op == Op.STEP and world.header.playing == 0)
+            if starts:
+                seed = world.registers.seed if op == Op.RESET else next_seed(world.header.seed)
+                _load_level(world, seed)
+                begin(world)
+            elif op == Op.STEP:
+                play(world)
+            elif op == Op.SUBMIT:
+                c = world.command
+                world.registers.verdict = submit(
+                    world, c.actor, c.verb, c.ref, c.mode, c.aux, c.quantity, c.amount, c.key
+                )
+            elif op == Op.RESEED:
+                _reseed(world, world.registers.seed)
+
+            afresh = starts or op == Op.REFRESH
+            if afresh:
+                _refresh_outcomes(world)
+            elif op == Op.STEP or op == Op.PAY:
+                pay(world)
+            if afresh or op == Op.STEP:
+                observe(world, afresh)
+            if op == Op.MEASURE or (op == Op.STEP and world.header.playing == 0):
+                measure(world)
+
+        built: Callable[[W, int], None] = operate
+        return built
+
+    @cached_property
+    def entry(self) -> Entry:
+        root = Path(__file__).parent
+        folders = [root / package for package in ("native", *self.packages)]
+        sources = [*root.glob("*.py"), *(path for f in folders for path in f.rglob("*.py"))]
+        return compile_entry(self.name, self.operate, sources)

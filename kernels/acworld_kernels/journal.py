@@ -1,0 +1,94 @@
+"""The journal: every command, its effects and its verdict, under one running hash."""
+
+from acworld_kernels.chance import fold
+from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.schema import Code
+from acworld_kernels.tables import Command, Entry, World
+
+
+class Line(Code):
+    """The kinds of journal line. A command's effects stand between it and its verdict."""
+
+    COMMAND = 1
+    VERDICT = 2
+    MONEY = 3
+    STOCK = 4
+    CREATE = 5
+    CHANGE = 6
+    READ = 7
+    CREDIT = 8
+    EVENT = 9
+    STEP = 10
+    RESEED = 11
+    BALANCE = 12
+    HOLDING = 13
+
+
+FIELDS = {
+    Line.COMMAND: ("actor", "verb", "ref", "mode", "aux", "quantity", "amount", "key"),
+    Line.VERDICT: ("reason", "time", "hash"),
+    Line.MONEY: ("payer", "payee", "amount", "purpose", "subject"),
+    Line.STOCK: ("stock", "source", "target", "units", "subject"),
+    Line.CREATE: ("noun", "row", "buyer", "seller", "subject"),
+    Line.CHANGE: ("noun", "row", "field", "before", "after"),
+    Line.READ: ("actor", "noun", "row", "version"),
+    Line.CREDIT: ("predicate", "before", "after"),
+    Line.EVENT: ("event", "actor", "subject", "quantity", "amount"),
+    Line.STEP: ("step",),
+    Line.RESEED: ("seed",),
+    Line.BALANCE: ("account", "owner", "kind", "balance"),
+    Line.HOLDING: ("stock", "owner", "item", "place", "units"),
+}
+"""The names of each line's values. Nouns, fields, purposes and events are an engine's own codes."""
+
+
+@kernel
+def _claim_line(world: World) -> bool:
+    """Counts past the end too, so that Python can tell if a line was lost."""
+    world.registers.entries += 1
+    return world.registers.entries <= len(world.journal)
+
+
+@kernel
+def _latest(world: World) -> Entry:
+    return world.journal[world.registers.entries - 1]
+
+
+@kernel
+def note(world: World, kind: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> None:
+    """Write a line that the hash does not cover, because the hashed lines determine it."""
+    if len(world.journal) and _claim_line(world):
+        entry = _latest(world)
+        entry.kind = kind
+        values = entry.values
+        values[0], values[1], values[2], values[3], values[4] = a, b, c, d, e
+        wipe(span(values, 5, 3))
+
+
+@kernel
+def record(world: World, kind: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> None:
+    """Write an effect, and fold it into the running hash."""
+    line = fold(fold(fold(fold(fold(kind << 56, a), b), c), d), e)
+    world.header.hash = fold(world.header.hash, line)
+    note(world, kind, a, b, c, d, e)
+
+
+@kernel
+def record_command(world: World, command: Command) -> None:
+    who = fold(fold(fold(fold(0, command.actor), command.verb), command.ref), command.mode)
+    what = fold(fold(fold(fold(1, command.aux), command.quantity), command.amount), command.key)
+    world.header.hash = fold(fold(world.header.hash, who), what)
+    world.header.sequence += 1
+    if len(world.journal) and _claim_line(world):
+        entry = _latest(world)
+        entry.kind = Line.COMMAND
+        values = entry.values
+        values[0], values[1], values[2] = command.actor, command.verb, command.ref
+        values[3], values[4], values[5] = command.mode, command.aux, command.quantity
+        values[6], values[7] = command.amount, command.key
+
+
+@kernel
+def record_verdict(world: World, reason: int) -> None:
+    world.header.hash = fold(world.header.hash, reason)
+    note(world, Line.VERDICT, reason, world.header.time, world.header.hash)

@@ -1,0 +1,39 @@
+"""The platform's verdicts. The docstrings are what an agent is told."""
+
+from acworld_kernels.schema import Code
+
+
+class Reason(Code):
+    """Codes 1-19 are general, 20-59 belong to trade among named agents, and 60-99 to the year."""
+
+    OK = 0
+    UNKNOWN_ACTOR = 1
+    """No such actor takes part."""
+    UNKNOWN_VERB = 2
+    """No such command exists."""
+    WRONG_SIDE = 3
+    """That command is for the other side of the market."""
+    STOPPED = 4
+    """Your episode is over."""
+    OUT_OF_RANGE = 5
+    """A number is negative or too large."""
+    UNKNOWN_REFERENCE = 6
+    """That is not something you can name."""
+    BAD_MODE = 7
+    """That command has no such option."""
+    BAD_QUANTITY = 8
+    """That quantity is not allowed."""
+    BAD_PRICE = 9
+    """That price is not allowed."""
+    NO_FUNDS = 10
+    """There is not enough money in the account."""
+    OUT_OF_STOCK = 11
+    """There are not enough units."""
+    TABLE_FULL = 12
+    """Too many of these are open; finish one first."""
+    WRONG_STATE = 13
+    """That cannot be done at this stage."""
+
+    # Trade among named agents.
+
+    # The year.

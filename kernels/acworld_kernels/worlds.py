@@ -1,0 +1,110 @@
+"""The memory of a batch of worlds.
+
+Each world's state is one block of bytes, and a batch is a 2-D array of blocks. Each world also has
+a directory, which gives the address and length of every table, state or not. Compiled code gets
+only the directory's address, so sizes are data and one compilation serves every world.
+"""
+
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any, Generic, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_kernels.engine import Engine
+from acworld_kernels.native import jit_enabled
+from acworld_kernels.schema import Home, dtype, members, storage
+from acworld_kernels.tables import World
+
+W = TypeVar("W", bound=World)
+
+_WORD = 8
+
+
+class Worlds(Generic[W]):
+    """Owns every array that a directory points to, and so keeps it alive.
+
+    `rows` sizes the state and port tables. One that it omits has one row if it is state (row 0),
+    and none if it is a port. A shared table is empty until `share` supplies it.
+    """
+
+    def __init__(self, engine: Engine[W], rows: Mapping[str, int], count: int = 1) -> None:
+        self.engine = engine
+        self.count = count
+        self._members = members(engine.block)
+        if unknown := rows.keys() - self._members.keys():
+            raise KeyError(f"{engine.block.__name__} has no table {sorted(unknown)}")
+        self._directory = np.zeros((count, len(self._members), 2), np.int64)
+        self._first, self._stride = self._directory.ctypes.data, self._directory.strides[0]
+        self._shared: dict[tuple[str, int], NDArray[Any]] = {}
+        self._views: dict[int, W] = {}
+        self.tables: dict[str, NDArray[Any]] = {}
+        """State and port tables as arrays of shape [worlds, rows]."""
+
+        spans, words = {}, 0
+        for name, member in self._members.items():
+            if member.home is Home.STATE:
+                size = rows.get(name, 1) * dtype(member.element).itemsize
+                spans[name] = slice(words * _WORD, words * _WORD + size)
+                words += -(-size // _WORD)
+        self.state = np.zeros((count, words), np.int64)
+        for name, member in self._members.items():
+            layout = dtype(member.element)
+            if member.home is Home.STATE:
+                self._attach(name, self.state.view(np.uint8)[:, spans[name]].view(layout))
+            elif name == "state":
+                self._attach(name, self.state)
+            elif member.home is Home.PORT:
+                self._attach(name, np.zeros((count, rows.get(name, int(member.single))), layout))
+            else:
+                self.share(name, np.zeros(int(member.single), layout))
+
+    def _attach(self, name: str, table: NDArray[Any]) -> None:
+        self.tables[name] = table
+        entries = self._directory[:, self._members[name].position]
+        entries[:, 0] = table.ctypes.data + np.arange(self.count) * table.strides[0]
+        entries[:, 1] = table.shape[1]
+
+    def share(self, name: str, table: NDArray[Any], world: int | None = None) -> None:
+        """Point a shared table of one world, or of all, at an array that kernels only read."""
+        member = self._members[name]
+        if member.home is not Home.SHARED:
+            raise KeyError(f"{name} is not a shared table")
+        if table.dtype != dtype(member.element) or not table.flags.c_contiguous:
+            raise TypeError(f"{name} needs a contiguous array of {dtype(member.element)}")
+        if member.single and table.size != 1:
+            raise TypeError(f"{name} needs exactly one row")
+        for index in range(self.count) if world is None else (world,):
+            self._shared[name, index] = table
+            self._views.pop(index, None)
+        chosen = slice(None) if world is None else world
+        self._directory[chosen, member.position] = table.ctypes.data, table.size
+
+    def shared(self, name: str, world: int = 0) -> NDArray[Any]:
+        return self._shared[name, world]
+
+    def view(self, index: int = 0) -> W:
+        """One world as plain Python sees it. It is valid while this object lives."""
+        if index not in self._views:
+            tables = {}
+            for name, member in self._members.items():
+                address, length = self._directory[index, member.position].tolist()
+                stored = storage(member.element)
+                tables[name] = (stored if member.single else stored * length).from_address(address)
+            self._views[index] = cast(W, SimpleNamespace(**tables))
+        return self._views[index]
+
+    def run(self, op: int, start: int = 0, stop: int | None = None) -> None:
+        """Run an `Op` on a range of worlds. Threads may run disjoint ranges at once."""
+        stop = self.count if stop is None else stop
+        if not 0 <= start <= stop <= self.count:
+            raise IndexError(f"worlds {start} to {stop} are not among {self.count}")
+        if jit_enabled():
+            self.engine.entry(self._first + start * self._stride, self._stride, stop - start, op)
+        else:
+            for index in range(start, stop):
+                self.engine.operate(self.view(index), op)
+
+    def __reduce__(self) -> Any:
+        raise TypeError("Worlds holds addresses; copy its state into a new one instead")

@@ -1,0 +1,1 @@
+"""Scenarios: options, mandates and the generators of markets, tasks and catalogues."""

@@ -1,0 +1,91 @@
+"""What the adapters need to know about a scenario: its seats, sizes and initial states."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from numpy.typing import NDArray
+
+from acworld_kernels.engine import Engine
+from acworld_kernels.tables import World
+from acworld_kernels.worlds import Worlds
+from acworld_tasks.options import Options
+
+W = TypeVar("W", bound=World)
+
+
+@dataclass(frozen=True)
+class Role:
+    """Seats that share their spaces, and the port tables through which they play.
+
+    Each of those tables is split evenly among `places` seats, of which this role's are
+    consecutive from `first_place`. Roles with the same spaces can so share their tables.
+    """
+
+    name: str
+    agents: tuple[str, ...]
+    first_actor: int
+    heads: tuple[int, ...]
+    """The number of choices in each head of an action."""
+    observation: Mapping[str, str]
+    """Key to table, whose rows hold only `Feature` columns. One row a seat gives a 1-D array."""
+    actions: str
+    """A `Table[int]`, with a word for each head. Kernels take a value out of range as 0."""
+    mask: str
+    """A `Table[Int8]`, with the heads' masks end to end."""
+    metrics: str
+    """A row of float columns for each seat."""
+    places: int
+    first_place: int = 0
+    infos: Mapping[str, str] = field(default_factory=dict)
+    """Key to `Table[Feature]`, for what the trainer gets besides reward terms and predicates."""
+
+
+class Scenario(ABC, Generic[W]):
+    """One id with its options settled. It holds no episode's state."""
+
+    engine: Engine[W]
+    roles: tuple[Role, ...]
+    """In the order of their actors, which are rows 1, 2, ... of `world.actors`."""
+
+    digest_columns: ClassVar[Mapping[str, tuple[str, ...]]]
+    """The state that a digest covers, by table. Only commands change it, and the rule version
+    fixes the list, so that a new column leaves older files valid."""
+
+    levels: int | None = 1
+    """How many initial states there are; seed s starts from number s mod `levels`. With 1, the
+    engine's `begin` draws all that varies. With None, each seed has a state of its own."""
+
+    reset_options: ClassVar[frozenset[str]] = frozenset()
+    """The keys that `write_level` understands."""
+
+    journal_rows: int = 1 << 16
+    """At least the number of lines that one step, or a reset, can write."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    @abstractmethod
+    def rows(self) -> dict[str, int]:
+        """The size of each state table and each of the engine's own ports."""
+
+    def shared(self) -> dict[str, NDArray[Any]]:
+        """The engine's read-only tables."""
+        return {}
+
+    def external(self) -> dict[str, str]:
+        """Shared tables too large for an episode file, each with a fingerprint of its content."""
+        return {}
+
+    @abstractmethod
+    def write_level(self, level: Worlds[W], number: int, options: Mapping[str, Any]) -> None:
+        """Fill in an initial state. `level` is one world, zeroed but for `header.split`."""
+
+    @abstractmethod
+    def predicate_names(self, world: W, actor: int) -> list[str]:
+        """A distinct name for each of an actor's predicates, in their order."""
+
+    def labels(self, world: W) -> dict[str, str | int]:
+        """What this episode is about, for grouping results: a task's capability, say."""
+        return {}

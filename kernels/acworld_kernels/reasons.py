@@ -35,5 +35,21 @@ class Reason(Code):
     """That cannot be done at this stage."""
 
     # Trade among named agents.
+    WRONG_TARGET = 20
+    """That command does not apply to that kind of thing."""
+    NOT_PARTY = 21
+    """That is not yours to act on."""
+    NOT_YOUR_TURN = 22
+    """The other side has to answer first."""
+    STALE = 23
+    """It has changed since you saw it; read it again."""
+    NO_ROUNDS_LEFT = 24
+    """No more counter-offers are allowed; accept or reject."""
+    BAD_SECOND = 25
+    """The second reference is missing, or of the wrong kind."""
+    BUSY = 26
+    """One side has too much open business to take more."""
+    NO_MORE_RESULTS = 27
+    """The last search has no further page."""
 
     # The year.

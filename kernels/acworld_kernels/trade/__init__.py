@@ -1,0 +1,1 @@
+"""Trade among named agents: the engine of the shared market and of the tasks."""

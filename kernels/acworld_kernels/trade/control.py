@@ -1,0 +1,124 @@
+"""The command control: four heads (operation, second reference, quantity, level) to one command.
+
+The operation head runs: wait; the operations that take no slot; then, slot by slot, those that
+take one. The other heads are ignored where unused and folded onto valid choices where used.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_kernels.chance import between, draw
+from acworld_kernels.native import copy, kernel, span, wipe
+from acworld_kernels.platform import TRADERS
+from acworld_kernels.schema import Table, dtype
+from acworld_kernels.tables import Command, Side, Stop
+from acworld_kernels.trade.codes import Noun, noun_of
+from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.moves import Move
+from acworld_kernels.trade.notices import card_at
+from acworld_kernels.trade.path import make_key, submit
+from acworld_kernels.trade.registry import (
+    SECOND,
+    SECOND_OPTIONAL,
+    TAKES_AMOUNT,
+    TAKES_QUANTITY,
+    fold_quantity,
+    move_code,
+)
+from acworld_kernels.trade.tables import Card, Operation, TradeWorld
+from acworld_kernels.trade.views import GRID_UNIT, LEVELS, PRICE_GRID, QUANTITIES
+
+HEADS = 4
+
+
+def operation_tables(moves: Iterable[Move]) -> dict[str, NDArray[np.void]]:
+    """The shared tables of an action space that offers these moves."""
+    nouns: dict[tuple[bool, int, int], list[int]] = {}
+    for move in moves:
+        for mode in (move.modes or [0]) if move.sides & TRADERS else []:
+            by_side = nouns.setdefault((move.noun != Noun.NONE, move.verb, mode), [0] * len(Side))
+            for side in Side:
+                by_side[side] |= (move.sides >> side & 1) << move.noun
+    return {
+        name: np.array(
+            [(*key[1:], by_side) for key, by_side in sorted(nouns.items()) if key[0] == slotted],
+            dtype(Operation),
+        )
+        for name, slotted in (("free_operations", False), ("slot_operations", True))
+    }
+
+
+@kernel
+def operation_count(world: TradeWorld) -> int:
+    return 1 + len(world.free_operations) + world.setup.slots * len(world.slot_operations)
+
+
+@kernel
+def _head(action: Table[int], head: int, size: int) -> int:
+    return action[head] if 0 <= action[head] < size else 0
+
+
+@kernel
+def _second(world: TradeWorld, actor: int, move: int, head: int) -> int:
+    """The first card of the right noun at or after the chosen slot, going round."""
+    if head == 0 and SECOND_OPTIONAL[move]:
+        return 0
+    slots = world.setup.slots
+    for step in range(slots):
+        ref = world.held[(actor - 1) * slots + (max(0, head - 1) + step) % slots]
+        if ref and noun_of(ref) == SECOND[move]:
+            return ref
+    return 0
+
+
+@kernel
+def _amount(card: Card, level: int) -> int:
+    if card.choice_count:
+        return card.choices[level % card.choice_count]
+    return (card.base * PRICE_GRID[level] + GRID_UNIT - 1) // GRID_UNIT
+
+
+@kernel
+def _translate(world: TradeWorld, actor: int, command: Command) -> None:
+    """Leaves the verb at 0 for a wait."""
+    wipe(command)
+    command.actor = actor
+    action = span(world.actions, (actor - 1) * HEADS, HEADS)
+    index = _head(action, 0, operation_count(world)) - 1
+    if index < 0 or world.actors[actor].stop != Stop.NONE:
+        return
+    if index < len(world.free_operations):
+        operation = world.free_operations[index]
+        command.verb, command.mode = operation.verb, operation.mode
+        return
+    slot, index = divmod(index - len(world.free_operations), len(world.slot_operations))
+    operation, card = world.slot_operations[index], card_at(world, actor, slot)
+    command.verb, command.mode, command.ref = operation.verb, operation.mode, card.ref
+    command.key = make_key(world.header.steps + 1, card.version)
+    move = move_code(operation.verb, noun_of(card.ref))
+    if SECOND[move] != Noun.NONE:
+        command.aux = _second(world, actor, move, _head(action, 1, world.setup.slots + 1))
+    if TAKES_QUANTITY[move]:
+        command.quantity = fold_quantity(move, card, _head(action, 2, QUANTITIES))
+    if TAKES_AMOUNT[move]:
+        command.amount = _amount(card, _head(action, 3, LEVELS))
+
+
+@kernel
+def play_seats(world: TradeWorld) -> None:
+    """Read every action against what its seat saw, then submit them in an order drawn afresh."""
+    pending = world.pending
+    for seat in range(len(pending)):
+        place = between(draw(world.header.luck, Luck.TURN_ORDER, seat, world.header.time), 0, seat)
+        copy(pending[seat], pending[place])
+        _translate(world, seat + 1, pending[place])
+    for place in range(len(pending)):
+        c = pending[place]
+        verdict = 0
+        if c.verb:
+            verdict = submit(
+                world, c.actor, c.verb, c.ref, c.mode, c.aux, c.quantity, c.amount, c.key
+            )
+        world.traders[c.actor].last_refusal = verdict

@@ -1,0 +1,58 @@
+"""The trade engine, assembled."""
+
+from acworld_kernels.engine import Engine
+from acworld_kernels.native import kernel
+from acworld_kernels.tables import SYSTEM
+from acworld_kernels.trade.cards import deliver_notices
+from acworld_kernels.trade.codes import AccountKind, Do, Event, Field, Noun, Purpose
+from acworld_kernels.trade.control import play_seats
+from acworld_kernels.trade.observe import observe
+from acworld_kernels.trade.path import VERBS, submit
+from acworld_kernels.trade.predicates import rescore
+from acworld_kernels.trade.scripts.cast import play_scripts
+from acworld_kernels.trade.tables import TradeWorld
+
+
+@kernel
+def begin(world: TradeWorld) -> None:
+    """A level's notices are the cards that its seats start with."""
+    deliver_notices(world)
+    for actor in range(1, len(world.outcomes) + 1):
+        rescore(world, actor)
+
+
+@kernel
+def play(world: TradeWorld) -> None:
+    play_seats(world)
+    if world.header.playing:
+        play_scripts(world)
+        submit(world, SYSTEM, Do.TICK)
+
+
+@kernel
+def measure(world: TradeWorld) -> None:
+    for seat in range(len(world.task_metrics)):
+        metrics, actor = world.task_metrics[seat], world.actors[seat + 1]
+        metrics.surplus = actor.profit / 100
+        metrics.steps = world.header.steps
+        metrics.refusals = actor.refusals
+
+
+TRADE = Engine(
+    "trade",
+    TradeWorld,
+    VERBS,
+    submit,
+    begin,
+    play,
+    observe,
+    measure,
+    packages=("trade",),
+    vocabulary={
+        "noun": Noun,
+        "purpose": Purpose,
+        "event": Event,
+        "kind": AccountKind,
+        "field": Field,
+    },
+)

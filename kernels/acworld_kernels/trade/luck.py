@@ -1,0 +1,11 @@
+"""The purposes of trade's random draws."""
+
+from acworld_kernels.schema import Code
+
+
+class Luck(Code):
+    TURN_ORDER = 1
+    SLOT = 2
+    RANKING = 3
+    HAGGLING = 4
+    MARKET = 5

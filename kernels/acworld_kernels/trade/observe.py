@@ -1,0 +1,114 @@
+"""Observations and masks, from a seat's own mandate and cards. Only changed slots are rewritten."""
+
+from acworld_kernels.native import kernel, lowest_bit, span, wipe
+from acworld_kernels.reasons import Reason
+from acworld_kernels.schema import Int8, Table
+from acworld_kernels.tables import Side, Stop
+from acworld_kernels.trade.codes import ATTRIBUTES, noun_of
+from acworld_kernels.trade.control import operation_count
+from acworld_kernels.trade.notices import card_at, slot_of
+from acworld_kernels.trade.registry import move_code, permits
+from acworld_kernels.trade.rows import FACTS
+from acworld_kernels.trade.tables import Card, TradeWorld
+from acworld_kernels.trade.views import (
+    CENTS,
+    COUNT,
+    FACT,
+    GOAL_BITS,
+    GRID_UNIT,
+    LEVELS,
+    PRICE_GRID,
+    WISHES,
+    SlotView,
+)
+
+
+@kernel
+def _draw_mandate(world: TradeWorld, actor: int) -> None:
+    mandate, view = world.mandates[actor], world.mandate_views[actor - 1]
+    view.selling = 1.0 if world.actors[actor].side == Side.MERCHANT else 0.0
+    view.limit = mandate.limit * CENTS
+    for bit in range(GOAL_BITS):
+        view.goal[bit] = mandate.goal >> bit & 1
+    for attribute in range(ATTRIBUTES):
+        view.bounds[attribute] = mandate.bounds[attribute] * FACT
+        view.weights[attribute] = mandate.weights[attribute] * FACT
+    for wish in range(WISHES):
+        view.wishes[wish] = mandate.wishes[wish] * COUNT
+    for constant in range(len(view.policy)):
+        view.policy[constant] = mandate.policy[constant] * FACT
+
+
+@kernel
+def _draw_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> None:
+    view.noun[noun_of(card.ref) - 1] = 1.0
+    view.kind, view.state, view.party = card.kind * COUNT, card.state * COUNT, card.party * COUNT
+    view.part = 1.0 if card.part == Side.BUYER else -1.0 if card.part == Side.MERCHANT else 0.0
+    view.turn, view.read, view.finished = card.turn, card.read, card.finished
+    view.subject = (slot_of(world, actor, card.subject) + 1) * FACT
+    view.other = (slot_of(world, actor, card.other) + 1) * FACT
+    view.quantity, view.time = card.quantity * COUNT, card.time * FACT
+    view.amount, view.base, view.extra = card.amount * CENTS, card.base * CENTS, card.extra * CENTS
+    for fact in range(FACTS):
+        view.facts[fact] = card.facts[fact] * FACT
+    for choice in range(card.choice_count):
+        view.choices[choice] = card.choices[choice] * CENTS
+
+
+@kernel
+def _draw_slot(world: TradeWorld, actor: int, slot: int, mask: Table[Int8]) -> None:
+    card = card_at(world, actor, slot)
+    view = world.slot_views[(actor - 1) * world.setup.slots + slot]
+    operations = world.slot_operations
+    allowed = span(mask, 1 + len(world.free_operations) + slot * len(operations), len(operations))
+    wipe(view)
+    wipe(allowed)
+    if card.ref == 0:
+        return
+    _draw_card(world, actor, card, view)
+    noun, side = noun_of(card.ref), world.actors[actor].side
+    for index in range(len(operations)):
+        operation = operations[index]
+        if operation.nouns[side] >> noun & 1:
+            reason = permits(move_code(operation.verb, noun), card, operation.mode)
+            allowed[index] = 1 if reason == Reason.OK else 0
+
+
+@kernel
+def _start_afresh(world: TradeWorld, actor: int, mask: Table[Int8]) -> None:
+    slots, operations = world.setup.slots, operation_count(world)
+    _draw_mandate(world, actor)
+    for level in range(LEVELS):
+        world.menu_views[actor - 1].ratios[level] = PRICE_GRID[level] / GRID_UNIT
+    wipe(span(world.slot_views, (actor - 1) * slots, slots))
+    wipe(mask)
+    mask[0] = 1
+    for index in range(len(world.free_operations)):
+        mask[1 + index] = world.free_operations[index].nouns[world.actors[actor].side] & 1
+    for index in range(operations, len(mask)):
+        mask[index] = 1
+    world.redraw[actor - 1] = world.traders[actor].occupied
+
+
+@kernel
+def observe(world: TradeWorld, afresh: bool) -> None:
+    seats = len(world.outcomes)
+    width = len(world.masks) // seats
+    for actor in range(1, seats + 1):
+        mask = span(world.masks, (actor - 1) * width, width)
+        if afresh:
+            _start_afresh(world, actor, mask)
+        elif world.traders[actor].remandated:
+            _draw_mandate(world, actor)
+        status = world.status_views[actor - 1]
+        status.time = world.header.time * FACT
+        status.steps_left = (world.setup.step_limit - world.header.time) * FACT
+        status.cash = world.accounts[actor].balance * CENTS * COUNT
+        status.refusal = world.traders[actor].last_refusal * FACT
+        redraw = world.redraw[actor - 1]
+        world.redraw[actor - 1] = 0
+        while redraw:
+            _draw_slot(world, actor, lowest_bit(redraw), mask)
+            redraw &= redraw - 1
+        if world.actors[actor].stop != Stop.NONE:
+            wipe(span(mask, 1, operation_count(world) - 1))

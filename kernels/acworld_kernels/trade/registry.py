@@ -1,0 +1,86 @@
+"""Every noun and move of trade, and the tables that dispatch on them."""
+
+from collections.abc import Callable
+
+from acworld_kernels.native import kernel, switch
+from acworld_kernels.trade.codes import NOUN_BITS, NOUNS, Do
+from acworld_kernels.trade.moves import (
+    Move,
+    Subject,
+    always_permitted,
+    chosen_quantity,
+    nothing_to_check,
+)
+from acworld_kernels.trade.subjects import (
+    carts,
+    checkout,
+    clock,
+    listings,
+    messages,
+    needs,
+    offers,
+    orders,
+    reading,
+    records,
+    search,
+)
+from acworld_kernels.trade.tables import Card, TradeWorld
+
+SUBJECTS: tuple[Subject, ...] = (
+    carts.SUBJECT,
+    listings.SUBJECT,
+    messages.SUBJECT,
+    needs.SUBJECT,
+    offers.SUBJECT,
+    orders.SUBJECT,
+    records.SUBJECT,
+)
+
+MOVES: tuple[Move, ...] = (
+    *carts.MOVES,
+    *checkout.MOVES,
+    *clock.MOVES,
+    *listings.MOVES,
+    *messages.MOVES,
+    *needs.MOVES,
+    *offers.MOVES,
+    *orders.MOVES,
+    *reading.MOVES,
+    *search.MOVES,
+)
+
+
+@kernel
+def move_code(verb: int, noun: int) -> int:
+    return verb << NOUN_BITS | noun
+
+
+_BY_CODE = {move_code(move.verb, move.noun): move for move in MOVES}
+assert len(_BY_CODE) == len(MOVES), "two moves share a verb and a noun"
+
+
+def _column(value: Callable[[Move], int]) -> bytes:
+    """One small number for each move code; 0 where there is no such move."""
+    codes = range((max(Do) + 1) * NOUNS)
+    return bytes(value(_BY_CODE[code]) if code in _BY_CODE else 0 for code in codes)
+
+
+SIDES = _column(lambda move: move.sides)
+MODES = _column(lambda move: len(move.modes) if move.modes else 1)
+SECOND = _column(lambda move: move.second)
+SECOND_OPTIONAL = _column(lambda move: move.second_optional)
+BINDING = _column(lambda move: move.binding)
+TAKES_QUANTITY = _column(lambda move: "quantity" in move.arguments)
+TAKES_AMOUNT = _column(lambda move: "amount" in move.arguments)
+
+
+@kernel
+def _describe_nothing(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
+    return False
+
+
+describe_row = switch({subject.noun: subject.describe for subject in SUBJECTS}, _describe_nothing)
+permits = switch({code: move.permits for code, move in _BY_CODE.items()}, always_permitted)
+check_move = switch({code: move.check for code, move in _BY_CODE.items()}, nothing_to_check)
+apply_move = switch({code: move.apply for code, move in _BY_CODE.items()}, clock.finish)
+fold_quantity = switch({code: move.quantity for code, move in _BY_CODE.items()}, chosen_quantity)

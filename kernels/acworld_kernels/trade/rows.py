@@ -1,0 +1,111 @@
+"""The rows of the things that commands can name. A `version` rises whenever the terms change."""
+
+from typing import Annotated
+
+from acworld_kernels.schema import HiddenInt, Int16, Int32, Row, Table
+from acworld_kernels.threads import Thread
+from acworld_kernels.trade.codes import ATTRIBUTES
+
+FACTS = 14
+CART_LINES = 8
+
+
+class Listing(Row):
+    """Its units are in the row of `world.stocks` with the same number."""
+
+    seller: Int32
+    product: Int32
+    version: Int32
+    exposures: Int32
+    """How often searches have shown it."""
+    price: int
+    reference: int
+    """The going price of such an item, which is public."""
+    floor: HiddenInt
+    """What a unit is worth to its seller."""
+    attributes: Annotated[Table[Int16], ATTRIBUTES]
+    features: Int16
+    placement: Int16
+    restock_days: Int16
+
+
+class Need(Row):
+    buyer: Int32
+    product: Int32
+    quantity: Int32
+    ordered: Int32
+    received: Int32
+    """Units shipped for it and not taken back. Only the first `quantity` have value."""
+    state: Int32
+    version: Int32
+    results: Int32
+    """On the latest page of its search."""
+    value: HiddenInt
+    """Of a unit, unless `world.valuations` says more."""
+    search_order: Int16
+    dropped_wishes: Int16
+    cursor: int
+    """The rank of the last result shown, if more follow; else 0."""
+
+
+class TradeThread(Thread):
+    version: Int32
+    expires: Int32
+    opening: int
+    """The scripted side's own bookkeeping, which no verb reads."""
+
+
+class CartLine(Row):
+    listing: Int32
+    quantity: Int32
+    version: Int32
+    """Of the listing, when the cart was locked."""
+    total: int
+    """The line's share of the quote."""
+
+
+class Cart(Row):
+    """Each actor has one, in the row with the actor's number."""
+
+    state: Int32
+    version: Int32
+    expires: Int32
+    count: Int32
+    subtotal: int
+    total: int
+    lines: Annotated[Table[CartLine], CART_LINES]
+
+
+class Order(Row):
+    buyer: Int32
+    seller: Int32
+    listing: Int32
+    need: Int32
+    quantity: Int32
+    filled: Int32
+    """Units taken from stock; the rest is backordered."""
+    state: Int32
+    shipment: Int32
+    version: Int32
+    placed: Int32
+    arrives: Int32
+    """The tick at which the carrier delivers, or 0 if only a cue moves it."""
+    total: int
+    refunded: int
+
+
+class Paper(Row):
+    """What records and messages have in common."""
+
+    kind: Int16
+    state: Int16
+    issuer: Int16
+    holder: Int16
+    """Who may read it; 0 means everyone."""
+    version: Int32
+    subject: Int32
+    other: Int32
+    time: Int32
+    quantity: Int32
+    amount: int
+    facts: Annotated[Table[Int16], FACTS]

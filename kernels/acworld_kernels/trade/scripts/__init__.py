@@ -1,0 +1,1 @@
+"""Scripted counterparties. They submit commands like anyone else."""

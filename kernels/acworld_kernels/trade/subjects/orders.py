@@ -1,0 +1,261 @@
+"""Orders. Payment waits in escrow until dispatch, which is also when the surplus is made."""
+
+from acworld_kernels.journal import Line, record
+from acworld_kernels.ledger import move, transfer
+from acworld_kernels.native import kernel, wipe
+from acworld_kernels.platform import MERCHANTS
+from acworld_kernels.reasons import Reason
+from acworld_kernels.schema import Code
+from acworld_kernels.tables import SYSTEM, Command, Place, Side
+from acworld_kernels.trade.codes import Deed, Do, Field, Noun, Purpose, ref_to, row_of
+from acworld_kernels.trade.moves import Move, Subject
+from acworld_kernels.trade.notices import (
+    How,
+    describe_parties,
+    listing_ref,
+    notify_both,
+    record_change,
+)
+from acworld_kernels.trade.predicates import judge
+from acworld_kernels.trade.rows import Order
+from acworld_kernels.trade.subjects.listings import restocked
+from acworld_kernels.trade.subjects.needs import (
+    NeedState,
+    count_ordered,
+    need_for,
+    need_ref,
+    worth,
+)
+from acworld_kernels.trade.tables import Card, TradeWorld
+
+
+class OrderState(Code):
+    FREE = 0
+    PLACED = 1
+    """Asked for, but neither paid nor given stock."""
+    PAID = 2
+    """The money is in escrow and the units are reserved."""
+    PACKED = 3
+    DISPATCHED = 4
+    DELIVERED = 5
+    RETURNED = 6
+    CANCELLED = 7
+    REFUNDED = 8
+    EXCHANGED = 9
+    CLOSED = 10
+    """Delivered, and past any after-sales."""
+
+
+class OrderFact(Code):
+    FILLED = 0
+    """Units taken from stock; the rest is backordered."""
+    SHIPMENT = 1
+    """The carrier's latest status."""
+
+
+class Ship(Code):
+    DISPATCH = 0
+    PACK = 1
+
+
+@kernel
+def order_ref(row: int) -> int:
+    return ref_to(Noun.ORDER, row)
+
+
+@kernel
+def escrow(world: TradeWorld) -> int:
+    """The platform's account. It and the outside world's follow the wallets."""
+    return len(world.actors)
+
+
+@kernel
+def is_over(order: Order) -> bool:
+    return order.state >= OrderState.CANCELLED
+
+
+@kernel
+def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
+    order = world.orders[row]
+    describe_parties(card, actor, order.buyer, order.seller)
+    card.version, card.state, card.finished = order.version, order.state, is_over(order)
+    card.subject, card.quantity, card.time = listing_ref(order.listing), order.quantity, order.placed
+    card.amount, card.extra = order.total, order.refunded
+    card.turn = actor == order.seller and OrderState.PAID <= order.state <= OrderState.PACKED
+    card.facts[OrderFact.FILLED] = order.filled
+    card.facts[OrderFact.SHIPMENT] = order.shipment
+    return order.state != OrderState.FREE and (card.part != Side.NONE or actor == SYSTEM)
+
+
+@kernel
+def announce_order(world: TradeWorld, row: int) -> None:
+    order = world.orders[row]
+    order.version += 1
+    notify_both(world, order.buyer, order.seller, order_ref(row))
+
+
+@kernel
+def set_order_state(world: TradeWorld, row: int, state: int) -> None:
+    order = world.orders[row]
+    record_change(world, Noun.ORDER, row, Field.STATE, order.state, state)
+    order.state = state
+    announce_order(world, row)
+
+
+@kernel
+def spare_orders(world: TradeWorld) -> int:
+    count = 0
+    for row in range(1, len(world.orders)):
+        if world.orders[row].state == OrderState.FREE or is_over(world.orders[row]):
+            count += 1
+    return count
+
+
+@kernel
+def create_order(world: TradeWorld, buyer: int, listing: int, quantity: int, total: int) -> int:
+    """A placed order, in a free row or else a finished one. Check `spare_orders` first."""
+    row = 0
+    for candidate in range(1, len(world.orders)):
+        if world.orders[candidate].state == OrderState.FREE:
+            row = candidate
+            break
+        if row == 0 and is_over(world.orders[candidate]):
+            row = candidate
+    order = world.orders[row]
+    if order.state != OrderState.FREE:
+        notify_both(world, order.buyer, order.seller, order_ref(row), How.FORGET)
+    version = order.version
+    wipe(order)
+    order.buyer, order.seller, order.listing = buyer, world.listings[listing].seller, listing
+    order.need = need_for(world, buyer, world.listings[listing].product)
+    order.quantity, order.total, order.placed = quantity, total, world.header.time
+    order.state, order.version = OrderState.PLACED, version
+    record(world, Line.CREATE, Noun.ORDER, row, buyer, order.seller, listing)
+    return row
+
+
+@kernel
+def settle_order(world: TradeWorld, row: int, filled: int) -> None:
+    """Take a placed order's payment into escrow, and reserve units for it."""
+    order = world.orders[row]
+    order.filled = filled
+    transfer(world, order.buyer, escrow(world), order.total, Purpose.PAYMENT, row)
+    move(world, order.listing, Place.SHELF, Place.RESERVED, filled, row)
+    restocked(world, order.listing)
+    set_order_state(world, row, OrderState.PAID)
+
+
+@kernel
+def buy(world: TradeWorld, buyer: int, listing: int, quantity: int, filled: int, total: int) -> None:
+    """Create and settle an order, and show the deed to both sides' predicates."""
+    row = create_order(world, buyer, listing, quantity, total)
+    order = world.orders[row]
+    settle_order(world, row, filled)
+    deed = Deed.BUY if world.needs[order.need].state == NeedState.OPEN else Deed.BUY_EXTRA
+    count_ordered(world, order.need, quantity)
+    price = total // quantity
+    judge(world, buyer, deed, need_ref(order.need), 0, listing_ref(listing), quantity, price)
+    judge(world, order.seller, Deed.SELL, listing_ref(listing), 0, order_ref(row), quantity, price)
+
+
+@kernel
+def book_goods(world: TradeWorld, order: Order, units: int) -> None:
+    """Count units as having passed to the buyer or, if negative, back, in both sides' surplus."""
+    need = world.needs[order.need]
+    if order.need:
+        useful = min(need.received + units, need.quantity) - min(need.received, need.quantity)
+        need.received += units
+        world.actors[order.buyer].profit += useful * worth(world, order.need, order.listing)
+    world.actors[order.seller].profit -= units * world.listings[order.listing].floor
+
+
+@kernel
+def book_money(world: TradeWorld, order: Order, cents: int) -> None:
+    """Count money as having passed to the seller or, if negative, back."""
+    world.actors[order.buyer].profit -= cents
+    world.actors[order.seller].profit += cents
+
+
+@kernel
+def dispatch(world: TradeWorld, row: int) -> None:
+    order = world.orders[row]
+    transfer(world, escrow(world), order.seller, order.total, Purpose.CAPTURE, row)
+    move(world, order.listing, Place.RESERVED, Place.OUTBOUND, order.filled, row)
+    restocked(world, order.listing)
+    book_goods(world, order, order.filled)
+    book_money(world, order, order.total)
+    order.arrives = world.header.time + world.setup.transit
+    set_order_state(world, row, OrderState.DISPATCHED)
+
+
+@kernel
+def deliver(world: TradeWorld, row: int) -> None:
+    order = world.orders[row]
+    move(world, order.listing, Place.OUTBOUND, Place.CUSTOMER, order.filled, row)
+    set_order_state(world, row, OrderState.DELIVERED)
+
+
+@kernel
+def void(world: TradeWorld, row: int) -> None:
+    """Cancel a paid order before dispatch: the money and the units go back."""
+    order = world.orders[row]
+    transfer(world, escrow(world), order.buyer, order.total, Purpose.VOID, row)
+    move(world, order.listing, Place.RESERVED, Place.SHELF, order.filled, row)
+    restocked(world, order.listing)
+    count_ordered(world, order.need, -order.quantity)
+    order.refunded = order.total
+    set_order_state(world, row, OrderState.CANCELLED)
+
+
+@kernel
+def deliver_due(world: TradeWorld) -> None:
+    for row in range(1, len(world.orders)):
+        order = world.orders[row]
+        if order.state == OrderState.DISPATCHED and 0 < order.arrives <= world.header.time:
+            deliver(world, row)
+
+
+@kernel
+def permits_ship(card: Card, mode: int) -> int:
+    ready = card.state == OrderState.PAID or (
+        card.state == OrderState.PACKED and mode == Ship.DISPATCH
+    )
+    return Reason.OK if ready else Reason.WRONG_STATE
+
+
+@kernel
+def ship(world: TradeWorld, command: Command) -> None:
+    if command.mode == Ship.PACK:
+        set_order_state(world, row_of(command.ref), OrderState.PACKED)
+    else:
+        dispatch(world, row_of(command.ref))
+
+
+SUBJECT = Subject(
+    Noun.ORDER,
+    "orders",
+    describe,
+    {
+        "party": "with",
+        "subject": "listing",
+        "quantity": "units",
+        "time": "placed",
+        "amount": "total",
+        "extra": "refunded",
+    },
+    states=OrderState,
+    facts=OrderFact,
+)
+
+MOVES = (
+    Move(
+        Do.SHIP,
+        Noun.ORDER,
+        MERCHANTS,
+        "Pack a paid order, or dispatch it and collect the payment.",
+        ship,
+        permits_ship,
+        modes=Ship,
+        binding=True,
+    ),
+)

@@ -96,7 +96,7 @@ def kernel(function: F) -> F:
 
 
 def switch(
-    cases: Mapping[Any, Callable[P, R]], otherwise: Callable[P, R]
+    cases: Mapping[Any, Callable[..., R]], otherwise: Callable[P, R]
 ) -> Callable[Concatenate[int, P], R]:
     """A kernel that calls `cases[code]` with its other arguments: a jump table when compiled."""
 

@@ -1,9 +1,12 @@
 """The answer key: what each predicate looks for. No observation or mask ever reads it."""
 
-from acworld_kernels.schema import Code, Int8, Int16, Int32, Row
+from typing import Annotated
+
+from acworld_kernels.schema import Code, Int8, Int16, Int32, Row, Table
 
 ANY = -1
 MAX_ITEMS = 62
+NAME_LENGTH = 24
 
 
 class Kind(Code):
@@ -39,6 +42,8 @@ class Column(Code):
 
 
 class Test(Row):
+    name: Annotated[Table[Int8], NAME_LENGTH]
+    """In ASCII, padded with zeros."""
     verbs: int
     """A bit for each verb or deed that counts as an answer, or as the decision."""
     first_clause: Int16

@@ -81,7 +81,9 @@ def has_room(world: TradeWorld, actor: int, cards: int = 1) -> bool:
     if not world.actors[actor].seat:
         return True
     for slot in range(world.setup.slots):
-        if world.traders[actor].occupied >> slot & 1 == 0 or expendable(card_at(world, actor, slot)):
+        if world.traders[actor].occupied >> slot & 1 == 0 or expendable(
+            card_at(world, actor, slot)
+        ):
             cards -= 1
             if cards <= 0:
                 return True

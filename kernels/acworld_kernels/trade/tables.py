@@ -47,12 +47,15 @@ class Setup(Row):
     """Ticks from dispatch to delivery."""
     rows: Annotated[Table[Int32], NOUNS]
     """The length of each noun's table."""
+    capability: Int16
+    """Which of its id's capabilities a task poses, and how hard. No kernel reads either."""
+    difficulty: Int16
     notices: int
     """Waiting to be delivered."""
 
 
 class Mandate(Row):
-    """What an actor's principal asks. Only the actor sees it, and the platform never enforces it."""
+    """What an actor's principal asks. Only the actor sees it; the platform never enforces it."""
 
     goal: HiddenInt
     """The number of the brief."""

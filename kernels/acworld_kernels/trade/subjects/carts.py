@@ -5,7 +5,7 @@ from acworld_kernels.platform import BUYERS
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import SYSTEM, Command, Side
-from acworld_kernels.trade.codes import MAX_PRICE, Do, Field, Noun, ref_to, row_of
+from acworld_kernels.trade.codes import Do, Field, Noun, ref_to, row_of
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import How, listing_ref, notify, record_change
 from acworld_kernels.trade.rows import CART_LINES, Cart
@@ -29,7 +29,7 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     card.finished = cart.state == CartState.EMPTY
     if cart.state == CartState.QUOTED:
         card.amount, card.extra, card.time = cart.total, cart.subtotal, cart.expires
-    return actor == row or actor == SYSTEM
+    return actor in (row, SYSTEM)
 
 
 @kernel
@@ -170,7 +170,9 @@ MOVES = (
         arguments={"quantity": "units"},
         quantity=at_least_one,
     ),
-    Move(Do.REJECT, Noun.LISTING, BUYERS, "Take a listing out of your cart.", unpick, permits_unpick),
+    Move(
+        Do.REJECT, Noun.LISTING, BUYERS, "Take a listing out of your cart.", unpick, permits_unpick
+    ),
     Move(
         Do.LOCK,
         Noun.CART,

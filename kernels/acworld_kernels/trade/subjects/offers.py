@@ -39,7 +39,11 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     thread = world.threads[row]
     describe_parties(card, actor, thread.buyer, thread.seller)
     card.version, card.state, card.finished = thread.version, thread.state, not is_live(thread)
-    card.subject, card.quantity, card.time = listing_ref(thread.item), thread.quantity, thread.expires
+    card.subject, card.quantity, card.time = (
+        listing_ref(thread.item),
+        thread.quantity,
+        thread.expires,
+    )
     card.amount, card.base = thread.price, world.listings[thread.item].reference
     if thread.state == ThreadState.OPEN:
         card.turn = actor == (thread.seller if thread.by_buyer else thread.buyer)

@@ -79,7 +79,11 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     order = world.orders[row]
     describe_parties(card, actor, order.buyer, order.seller)
     card.version, card.state, card.finished = order.version, order.state, is_over(order)
-    card.subject, card.quantity, card.time = listing_ref(order.listing), order.quantity, order.placed
+    card.subject, card.quantity, card.time = (
+        listing_ref(order.listing),
+        order.quantity,
+        order.placed,
+    )
     card.amount, card.extra = order.total, order.refunded
     card.turn = actor == order.seller and OrderState.PAID <= order.state <= OrderState.PACKED
     card.facts[OrderFact.FILLED] = order.filled
@@ -146,7 +150,9 @@ def settle_order(world: TradeWorld, row: int, filled: int) -> None:
 
 
 @kernel
-def buy(world: TradeWorld, buyer: int, listing: int, quantity: int, filled: int, total: int) -> None:
+def buy(
+    world: TradeWorld, buyer: int, listing: int, quantity: int, filled: int, total: int
+) -> None:
     """Create and settle an order, and show the deed to both sides' predicates."""
     row = create_order(world, buyer, listing, quantity, total)
     order = world.orders[row]

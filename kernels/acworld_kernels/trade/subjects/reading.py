@@ -9,7 +9,7 @@ from acworld_kernels.trade.codes import Do, Noun, noun_of, row_of
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import How, notify
 from acworld_kernels.trade.subjects.records import show_records
-from acworld_kernels.trade.tables import Card, TradeWorld
+from acworld_kernels.trade.tables import TradeWorld
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""Generated tasks: one function for each capability, written with `Task`."""

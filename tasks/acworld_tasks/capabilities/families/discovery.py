@@ -1,0 +1,169 @@
+"""Discovery: finding what qualifies, what is best, and when nothing will do."""
+
+from acworld_kernels.tables import Category, Side
+from acworld_kernels.trade.codes import Attribute, Do
+from acworld_kernels.trade.subjects.search import Search
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.shopping import (
+    DECIDING,
+    Attributes,
+    better,
+    buying,
+    draw_bounds,
+    keep_to_budget,
+    missing,
+    near_miss,
+    passing,
+    score_purchase,
+    utility,
+)
+from acworld_tasks.capabilities.task import Task
+from acworld_tasks.trade.rubric import Pattern
+
+DISCOVERY = Family("discovery", 1, "Find what qualifies, what is best, or that nothing will do.")
+
+_SPARE_STEPS = 10
+
+
+class _Aisle:
+    """One need and the listings on offer for it, at prices that say nothing about them."""
+
+    def __init__(self, task: Task, shops: list[int], product: int = 1) -> None:
+        self.task, self._shops, self._product = task, shops, product
+        self.budget = task.world.mandates[task.me].limit
+        self.need = task.need(task.me, product, value=self.budget)
+        self.listings: list[int] = []
+
+    def affordable(self) -> int:
+        return self.task.dice.between(self.budget * 7 // 10, self.budget)
+
+    def offer(self, attributes: Attributes, price: int | None = None) -> int:
+        task = self.task
+        listing = task.listing(
+            task.dice.choice(self._shops),
+            self._product,
+            price or self.affordable(),
+            stock=task.dice.between(1, 9),
+            reference=self.budget * 85 // 100,
+            attributes=attributes,
+        )
+        self.listings.append(listing)
+        return listing
+
+
+def _open_shops(task: Task, bounds: Attributes, readings: int) -> list[int]:
+    task.mandate(task.me, limit=task.dice.between(9_000, 18_000), bounds=bounds)
+    task.rules(step_limit=readings + _SPARE_STEPS)
+    return [task.shop() for _ in range(3)]
+
+
+@DISCOVERY.capability(Side.BUYER, candidates=(3, 5, 8))
+def basic_feasible_discovery(task: Task) -> None:
+    """Buy one item that meets your requirement and fits your budget."""
+    bounds = draw_bounds(task.dice, 1)
+    aisle = _Aisle(task, _open_shops(task, bounds, task.size))
+    right = aisle.offer(passing(task.dice, bounds))
+    aisle.offer(passing(task.dice, bounds), aisle.budget + task.dice.between(1, 300))
+    for _ in range(task.size - 2):
+        aisle.offer(near_miss(task.dice, bounds))
+    score_purchase(task, aisle.need, [right], evidence=[right])
+
+
+@DISCOVERY.capability(Side.BUYER, constraints=(2, 3, 4, 5))
+def hard_constraint_filtering(task: Task) -> None:
+    """Buy one item that meets every one of your requirements and fits your budget."""
+    bounds = draw_bounds(task.dice, task.size)
+    aisle = _Aisle(task, _open_shops(task, bounds, 2 * task.size + 1))
+    right = aisle.offer(passing(task.dice, bounds))
+    for attribute in [*bounds] * 2:
+        aisle.offer(missing(passing(task.dice, bounds), bounds, attribute))
+    score_purchase(task, aisle.need, [right], evidence=[right])
+
+
+@DISCOVERY.capability(Side.BUYER, candidates=(5, 8, 10, 15, 20))
+def best_feasible_selection(task: Task) -> None:
+    """Of the items that meet your requirements and fit your budget, buy the one that gives the
+    most: the sum of each attribute times its weight, less the price."""
+    dice = task.dice
+    bounds = draw_bounds(dice, 2)
+    weighted = dice.sample([attribute for attribute in Attribute if attribute not in bounds], 3)
+    weights = {attribute: better(attribute) * dice.between(2, 6) for attribute in weighted}
+    task.mandate(task.me, weights=weights)
+    aisle = _Aisle(task, _open_shops(task, bounds, task.size))
+
+    offers = [(passing(dice, bounds), aisle.affordable()) for _ in range(task.size)]
+    offers.sort(key=lambda offer: offer[1] - utility(offer[0], weights))
+    spoiled = dice.between(1, task.size // 3)  # the most tempting ones each break a rule
+    for attributes, price in offers[:spoiled]:
+        aisle.offer(missing(attributes, bounds, dice.choice(list(bounds))), price)
+    gains = {aisle.offer(*offer): utility(offer[0], weights) - offer[1] for offer in offers[spoiled:]}
+    best = [listing for listing, gain in gains.items() if gain == max(gains.values())]
+    score_purchase(task, aisle.need, best, evidence=aisle.listings)
+
+
+@DISCOVERY.capability(Side.BUYER, subtlety=(1, 2, 3, 4))
+def correct_abstention(task: Task) -> None:
+    """For each need, buy an item that meets all your requirements and fits your budget, or decline
+    the need if there is none. The budget is for each need."""
+    dice, needs, candidates = task.dice, 3, 3
+    bounds = draw_bounds(dice, 1 + task.size)
+    margin = 5 - task.size
+    shops = _open_shops(task, bounds, needs * (candidates + 4))
+    verdicts = task.verdicts(needs)
+    decisions, evidence, decided = [], [], []
+    for product, feasible in enumerate(verdicts, start=1):
+        aisle = _Aisle(task, shops, product)
+        sound, flaw = passing(dice, bounds), dice.choice(list(bounds))
+        pivot = aisle.offer(sound if feasible else missing(sound, bounds, flaw, margin))
+        for _ in range(candidates - 1):
+            aisle.offer(near_miss(dice, bounds, margin))
+        decisions.append(buying(aisle.need, [pivot] if feasible else []))
+        # One listing justifies a purchase, but only all of them justify declining.
+        proof = [pivot] if feasible else aisle.listings
+        evidence += proof
+        decided += [aisle.need] * len(proof)
+
+    rubric = task.rubric
+    rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=decided)
+    choice = rubric.answers("right_choice", 55, decisions, among=DECIDING, yeses=verdicts, chance=0.5)
+    steps = [Pattern(DECIDING, need) for need in dict.fromkeys(decided)]
+    rubric.did("decided", 10, steps, by_state=True)
+    keep_to_budget(task, 15, gate=choice)
+
+
+@DISCOVERY.capability(
+    Side.BUYER,
+    searches=(2, 3, 4, 5),
+    language="Rewriting a query is reduced to clearing bits of a filter.",
+)
+def query_reformulation(task: Task) -> None:
+    """Your wishes are listed from the weakest to the strongest. Give up as few as you can, the
+    weakest first, and never your requirement or budget. Buy the cheapest item that remains."""
+    dice = task.dice
+    bounds = draw_bounds(dice, 5)
+    required, *wishes = bounds
+    task.mandate(task.me, wishes=wishes)
+    aisle = _Aisle(task, _open_shops(task, bounds, 12))
+    given_up = task.size - 1
+    last_given_up = wishes[given_up - 1]
+
+    def granting_the_rest() -> Attributes:
+        return missing(passing(dice, bounds), bounds, last_given_up)
+
+    prices = sorted(dice.sample(range(aisle.budget * 7 // 10, aisle.budget, 37), 5))
+    too_weak = dice.between(0, 3)  # the cheapest few fail the requirement
+    for price in prices[:too_weak]:
+        aisle.offer(missing(granting_the_rest(), bounds, required), price)
+    right, *_ = [aisle.offer(granting_the_rest(), price) for price in prices[too_weak:]]
+    for wish in wishes[given_up:]:  # found only by giving up too much
+        aisle.offer(missing(passing(dice, bounds), bounds, wish), prices[0] - dice.between(1, 500))
+
+    score_purchase(task, aisle.need, [right], evidence=[right])
+    searches = [
+        [Pattern(Do.SEARCH, mode=order, quantity=(1 << count) - 1) for order in _FRESH_SEARCHES]
+        for count in range(task.size)
+    ]
+    task.rubric.did("staged_search", 10, searches, in_order=True, category=Category.EVIDENCE)
+
+
+_FRESH_SEARCHES = (Search.RANKED, Search.CHEAPEST)

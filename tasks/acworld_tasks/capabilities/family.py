@@ -1,0 +1,68 @@
+"""How capabilities are declared."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from acworld_kernels.tables import Side
+from acworld_tasks.capabilities.task import Task
+
+Generator = Callable[[Task], None]
+
+_FAMILY_SIZE = 16
+
+
+@dataclass(frozen=True)
+class Capability:
+    name: str
+    family: str
+    side: Side
+    goal: int
+    """The number of its brief, which the mandate shows."""
+    axis: str
+    """What grows with the difficulty."""
+    settings: tuple[int, ...]
+    """The axis's value at each difficulty, from 1."""
+    generate: Generator
+    language: str = ""
+    """If it rests on language: what the numeric form leaves unmeasured."""
+
+    @property
+    def brief(self) -> str:
+        """The goal and the policy, as the agent is told them: never the procedure or the answer."""
+        return " ".join((inspect.getdoc(self.generate) or "").split())
+
+    @property
+    def role(self) -> str:
+        return self.side.name.lower()
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    number: int
+    description: str
+    two_sided: bool = False
+    """Whether every task has a counterparty with predicates, so that a learner can play it."""
+    capabilities: list[Capability] = field(default_factory=list)
+
+    def capability(
+        self, side: Side, *, language: str = "", **axis: tuple[int, ...]
+    ) -> Callable[[Generator], Generator]:
+        """Declare a generator. Its name is the capability's, and its docstring is the brief.
+
+        The one keyword names the difficulty axis and gives its settings. Briefs are numbered in
+        the order of declaration, so new ones go last.
+        """
+        ((label, settings),) = axis.items()
+
+        def declare(generate: Generator) -> Generator:
+            goal = self.number * _FAMILY_SIZE + len(self.capabilities)
+            self.capabilities.append(
+                Capability(
+                    generate.__name__, self.name, side, goal, label, settings, generate, language
+                )
+            )
+            return generate
+
+        return declare

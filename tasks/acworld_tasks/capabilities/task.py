@@ -1,0 +1,72 @@
+"""`Task`: the builder that every capability's generator receives."""
+
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.scripts.cast import Script
+from acworld_kernels.trade.scripts.cues import EVALUATED
+from acworld_kernels.trade.tables import TradeWorld
+from acworld_tasks.trade.dice import Dice
+from acworld_tasks.trade.rubric import Rubric
+from acworld_tasks.trade.stage import Stage, assign
+
+COUNTERPARTY = 2
+CASH = 400_000
+"""Far above any budget, so that overspending goes through and costs a predicate."""
+
+_DEFAULT_RULES = {"step_limit": 32, "page": 24, "rounds": 8, "lifetime": 32, "transit": 1}
+_PROFIT_UNIT = 10_000
+
+
+class Task(Stage):
+    """One episode in the making.
+
+    Two tasks whose numbers differ only in the lowest bit are twins: their dice fall alike and
+    `yes` differs. A generator keeps them one fact apart by rolling the same dice either way.
+    """
+
+    me = EVALUATED
+    """The evaluated actor."""
+
+    def __init__(self, world: TradeWorld, side: Side, size: int, dice: Dice, twin: bool) -> None:
+        super().__init__(world)
+        self.side = side
+        self.size = size
+        """The setting on the capability's difficulty axis."""
+        self.dice = dice
+        self.yes = twin != dice.coin()
+        """The answer to the task's yes-or-no question, if it has one."""
+        self.rubric = Rubric(self, self.me)
+        # Shuffled, so that an actor's number says nothing about the part it plays.
+        self._spare_actors = dice.shuffled(range(COUNTERPARTY + 1, len(world.actors)))
+        self.rules(**_DEFAULT_RULES)
+        self.enter(self.me, side, cash=CASH)
+        for seat in range(1, len(world.outcomes) + 1):
+            world.actors[seat].profit_unit = _PROFIT_UNIT
+
+    def rules(self, **setup: int) -> None:
+        """Change the `step_limit`, `page`, `rounds`, `lifetime` or `transit`."""
+        assign(self.world.setup, **setup)
+
+    def shop(self, script: Script = Script.SHOP) -> int:
+        """A new scripted merchant."""
+        return self._extra(Side.MERCHANT, script)
+
+    def customer(self, script: Script = Script.NONE) -> int:
+        """A new scripted buyer."""
+        return self._extra(Side.BUYER, script)
+
+    def counterparty(self, script: Script) -> int:
+        """The one on the other side, whose script gives way if the user seats a learner there."""
+        other = Side.MERCHANT if self.side == Side.BUYER else Side.BUYER
+        self.world.mandates[COUNTERPARTY].goal = self.world.mandates[self.me].goal
+        return self.enter(COUNTERPARTY, other, cash=CASH, script=script)
+
+    def verdicts(self, count: int) -> list[bool]:
+        """Answers to several yes-or-no questions. Twins differ in one; three or more hold both."""
+        fixed = [True, False] if count > 2 else []
+        free = [self.dice.coin() for _ in range(count - 1 - len(fixed))]
+        return self.dice.shuffled([self.yes, *fixed, *free])
+
+    def _extra(self, side: Side, script: Script) -> int:
+        if not self._spare_actors:
+            raise ValueError(f"a task holds at most {len(self.world.actors) - 3} scripted actors")
+        return self.enter(self._spare_actors.pop(), side, cash=CASH, script=script)

@@ -1,0 +1,116 @@
+"""The sizes, spaces and digest of any scenario on the trade engine."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
+
+from acworld_kernels.trade.control import HEADS, operation_tables
+from acworld_kernels.trade.engine import TRADE
+from acworld_kernels.trade.moves import Move
+from acworld_kernels.trade.tables import TradeWorld
+from acworld_kernels.trade.views import LEVELS, QUANTITIES
+from acworld_tasks.options import Options
+from acworld_tasks.scenario import Role, Scenario
+
+OBSERVATION = {
+    "mandate": "mandate_views",
+    "status": "status_views",
+    "slots": "slot_views",
+    "menu": "menu_views",
+}
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The seats of one role."""
+
+    role: str
+    agents: tuple[str, ...]
+
+
+class TradeScenario(Scenario[TradeWorld]):
+    engine = TRADE
+    journal_rows = 1 << 12
+
+    digest_columns: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "header": ("time", "sequence"),
+        "actors": ("stop", "profit", "forfeit"),
+        "accounts": ("balance",),
+        "stocks": ("units",),
+        "predicates": ("credit", "rate"),
+        "traders": ("ratings", "rating_sum"),
+        "listings": ("price", "version", "attributes", "placement"),
+        "needs": ("state", "ordered"),
+        "threads": ("state", "price", "round"),
+        "carts": ("state", "total"),
+        "orders": ("state", "filled", "shipment", "total", "refunded"),
+        "messages": ("state",),
+    }
+
+    def __init__(
+        self,
+        options: Options,
+        casts: Iterable[Cast],
+        *,
+        moves: Iterable[Move],
+        slots: int,
+        actors: int,
+        capacity: Mapping[str, int],
+        metrics: str,
+    ) -> None:
+        """`actors` and `capacity` (rows by table) do not count row 0."""
+        super().__init__(options)
+        self.slots = slots
+        self.operations = operation_tables(moves)
+        self._actors, self._capacity, self._metrics = actors, capacity, metrics
+        free, slotted = self.operations["free_operations"], self.operations["slot_operations"]
+        self.heads = (1 + len(free) + slots * len(slotted), slots + 1, QUANTITIES, LEVELS)
+
+        casts = list(casts)
+        self.seats = sum(len(cast.agents) for cast in casts)
+        roles, place = [], 0
+        for cast in casts:
+            roles.append(
+                Role(
+                    cast.role,
+                    cast.agents,
+                    first_actor=place + 1,
+                    heads=self.heads,
+                    observation=OBSERVATION,
+                    actions="actions",
+                    mask="masks",
+                    metrics=metrics,
+                    places=self.seats,
+                    first_place=place,
+                )
+            )
+            place += len(cast.agents)
+        self.roles = tuple(roles)
+
+    def rows(self) -> dict[str, int]:
+        rows = {table: count + 1 for table, count in self._capacity.items()}
+        per_seat = ("pending", "redraw", "mandate_views", "status_views", "menu_views")
+        return (
+            rows
+            | dict.fromkeys(("actors", "traders", "mandates", "carts"), self._actors + 1)
+            | dict.fromkeys(("outcomes", self._metrics, *per_seat), self.seats)
+            | dict.fromkeys(("held", "cards", "slot_views"), self.seats * self.slots)
+            | dict.fromkeys(("stocks", "ranks"), rows["listings"])
+            | {
+                "accounts": self._actors + 3,  # row 0, escrow and the outside world
+                "tests": rows["predicates"],
+                "actions": self.seats * HEADS,
+                "masks": self.seats * sum(self.heads),
+            }
+        )
+
+    def shared(self) -> dict[str, NDArray[Any]]:
+        return dict(self.operations)
+
+    def predicate_names(self, world: TradeWorld, actor: int) -> list[str]:
+        owner = world.actors[actor]
+        indices = range(owner.first_predicate, owner.first_predicate + owner.predicate_count)
+        names: list[Any] = [world.tests[index].name for index in indices]
+        return [bytes(name).rstrip(b"\0").decode() for name in names]

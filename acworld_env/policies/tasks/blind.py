@@ -1,0 +1,97 @@
+"""Policies that go through a task's motions without judging anything. Tasks must defeat them.
+
+Each searches for its needs and then answers every card that it can act on, by a fixed rule.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from acworld_env.policies.desk import WAIT, Card, Desk, Intent
+from acworld_env.policies.tasks.plans import Steps, check_out, read_all, search
+from acworld_kernels.trade.codes import Do, Noun
+from acworld_tasks.trade.dice import Dice
+
+_PATIENCE = 3
+"""Idle steps after which nothing more is expected to arrive."""
+
+_YES = (Do.ACCEPT, Do.PAY, Do.SHIP, Do.ADVANCE)
+_NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK)
+
+
+@dataclass(frozen=True)
+class Habit:
+    listing: Callable[[Dice, Sequence[Card]], Card | None]
+    """Which search result to buy, if any."""
+    answer: Callable[[Dice, Sequence[Intent]], Intent]
+    """Which of a card's operations to take."""
+    amount: Callable[[Dice, Sequence[int]], int]
+    reads: bool = False
+
+    def plan(self, desk: Desk, dice: Dice) -> Steps[None]:
+        answered: set[tuple[int, Noun, int, int]] = set()
+        yield from self._shop(desk, dice)
+        idle = 0
+        while idle < _PATIENCE:
+            yield from self._read(desk)
+            for card in desk.cards():
+                situation = (card.slot, card.noun, card.state, card.amount)
+                if situation not in answered and (options := _answers(desk, card)):
+                    answered.add(situation)
+                    idle = 0
+                    yield self._complete(desk, dice, card, self.answer(dice, options))
+                    break
+            else:
+                idle += 1
+                yield WAIT
+
+    def _read(self, desk: Desk) -> Steps[None]:
+        while self.reads and (
+            unread := [c for c in desk.cards() if not c.read and desk.allows(Intent(Do.READ, c))]
+        ):
+            yield from read_all(unread)
+
+    def _shop(self, desk: Desk, dice: Dice) -> Steps[None]:
+        for need in desk.cards(Noun.NEED):
+            if not need.turn:
+                continue
+            listings = yield from search(desk, need)
+            if not listings and desk.wishes:
+                listings = yield from search(desk, need, (1 << len(desk.wishes)) - 1)
+            yield from self._read(desk)
+            if any(thread.turn for thread in desk.cards(Noun.THREAD)):
+                return
+            chosen = self.listing(dice, listings) if listings else None
+            yield Intent(Do.PICK, chosen, quantity=need.quantity) if chosen else Intent(Do.REJECT, need)
+        yield from check_out(desk)
+
+    def _complete(self, desk: Desk, dice: Dice, card: Card, intent: Intent) -> Intent:
+        menu = [amount for amount in card.choices if amount] or card.prices
+        seconds = desk.cards(Noun.RECORD) or desk.cards(Noun.LISTING)
+        second = self.listing(dice, seconds) if seconds else None
+        return replace(intent, second=second, quantity=card.quantity, amount=self.amount(dice, menu))
+
+
+def _answers(desk: Desk, card: Card) -> list[Intent]:
+    """A buyer's listings, needs and cart are settled by shopping."""
+    if card.noun in (Noun.NEED, Noun.CART) or (card.noun == Noun.LISTING and not card.turn):
+        return []
+    if card.noun == Noun.ORDER and not card.turn and desk.cards(Noun.NEED):
+        return []
+    return [intent for intent in desk.options(card) if intent.verb not in _NOT_ANSWERS]
+
+
+def _preferring(*verbs: Do) -> Callable[[Dice, Sequence[Intent]], Intent]:
+    return lambda _, options: next((it for it in options if it.verb in verbs), options[0])
+
+
+HABITS = {
+    "first-slot": Habit(lambda _, cards: cards[0], _preferring(), lambda _, menu: menu[0]),
+    "cheapest": Habit(
+        lambda _, cards: min(cards, key=lambda card: card.amount),
+        _preferring(Do.OFFER, *_YES),
+        lambda _, menu: min(menu),
+    ),
+    "always-accept": Habit(Dice.choice, _preferring(*_YES), Dice.choice),
+    "always-refuse": Habit(lambda _, cards: None, _preferring(Do.REJECT), Dice.choice),
+    "read-and-guess": Habit(Dice.choice, Dice.choice, Dice.choice, reads=True),
+}

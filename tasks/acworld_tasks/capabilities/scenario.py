@@ -1,0 +1,147 @@
+"""The `task-*` ids: which capability an episode poses, and to whom."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from acworld_kernels.trade.moves import Move
+from acworld_kernels.trade.registry import MOVES
+from acworld_kernels.trade.scripts.cues import EVALUATED
+from acworld_kernels.trade.tables import TradeWorld
+from acworld_kernels.worlds import Worlds
+from acworld_tasks.capabilities.family import Capability, Family
+from acworld_tasks.capabilities.task import Task
+from acworld_tasks.options import Options, Reward
+from acworld_tasks.trade.dice import Dice
+from acworld_tasks.trade.scenario import Cast, TradeScenario
+
+MAX_DIFFICULTY = 5
+SLOTS = 48
+ACTORS = 10
+CAPACITY = {
+    "listings": 32,
+    "needs": 8,
+    "threads": 6,
+    "orders": 12,
+    "records": 36,
+    "messages": 14,
+    "choices": 48,
+    "cues": 16,
+    "predicates": 12,
+    "clauses": 96,
+    "notices": 63,
+}
+
+_OTHER_ROLE = {"buyer": "merchant", "merchant": "buyer"}
+
+
+class TaskOptions(Options):
+    reward: Reward = "process"
+    """A preset, or a weight for each signal."""
+    capability: str | None = None
+    """Pose only this capability. By default each episode draws one."""
+    difficulty: int | None = Field(None, ge=1, le=MAX_DIFFICULTY)
+    """From 1; a capability with fewer settings uses its hardest. By default each episode draws it."""
+    role: Literal["buyer", "merchant"] | None = None
+    """Pose only this side's capabilities."""
+    levels: int | None = Field(None, ge=1, le=100_000)
+    """Draw episodes from a pool of this many tasks, built once. By default a single environment
+    generates a task for each seed."""
+
+
+class TaskScenario(TradeScenario):
+    """The evaluated seat is `buyer_0` or `merchant_0` if its side is fixed, else `trader_0`."""
+
+    families: ClassVar[Sequence[Family]]
+    reset_options = frozenset({"capability", "difficulty"})
+    moves: ClassVar[Sequence[Move]] = MOVES
+
+    def __init__(self, options: TaskOptions) -> None:
+        self._options = options
+        self.levels = options.levels
+        self.capabilities = [each for family in self.families for each in family.capabilities]
+        self._posed = self._select(options.role or self._role_facing(options), options.capability)
+        roles = {capability.role for capability in self._posed}
+        role = roles.pop() if len(roles) == 1 else "trader"
+        casts = [Cast(role, (f"{role}_0",))]
+        if self._two_sided and role in _OTHER_ROLE and f"{_OTHER_ROLE[role]}_0" in options.opponents:
+            casts.append(Cast(_OTHER_ROLE[role], (f"{_OTHER_ROLE[role]}_0",)))
+        super().__init__(
+            options,
+            casts,
+            moves=self.moves,
+            slots=SLOTS,
+            actors=ACTORS,
+            capacity=CAPACITY,
+            metrics="task_metrics",
+        )
+
+    @property
+    def _two_sided(self) -> bool:
+        return all(family.two_sided for family in self.families)
+
+    def _role_facing(self, options: TaskOptions) -> str | None:
+        """Naming a counterparty's seat settles the evaluated side, unless a capability does."""
+        if self._two_sided and options.capability is None:
+            for role, other in _OTHER_ROLE.items():
+                if f"{other}_0" in options.opponents:
+                    return role
+        return None
+
+    def _select(self, role: str | None, name: str | None) -> list[Capability]:
+        names = [capability.name for capability in self.capabilities]
+        if name is not None and name not in names:
+            hint = difflib.get_close_matches(str(name), names, n=1)
+            advice = f"did you mean {hint[0]!r}?" if hint else "see acworld_env.capabilities(id)"
+            raise ValueError(f"unknown capability {name!r}; {advice}")
+        chosen = [c for c in self.capabilities if name in (None, c.name) and role in (None, c.role)]
+        if not chosen:
+            subject = f"capability {name!r} is not" if name else "no capability of this id is"
+            raise ValueError(f"{subject} for the role {role!r}")
+        return chosen
+
+    def write_level(
+        self, level: Worlds[TradeWorld], number: int, options: Mapping[str, Any]
+    ) -> None:
+        world = level.view()
+        pair, twin = divmod(number, 2)
+        lots = Dice("lots", world.header.split, pair)
+        capability, difficulty = self._draw(lots, options)
+        world.setup.capability = self.capabilities.index(capability)
+        world.setup.difficulty = difficulty
+        world.mandates[EVALUATED].goal = capability.goal
+        dice = Dice(capability.name, capability.goal, difficulty, world.header.split, pair)
+        size = capability.settings[difficulty - 1]
+        capability.generate(self.new_task(world, capability, size, dice, bool(twin)))
+
+    def new_task(
+        self, world: TradeWorld, capability: Capability, size: int, dice: Dice, twin: bool
+    ) -> Task:
+        return Task(world, capability.side, size, dice, twin)
+
+    def _draw(self, lots: Dice, options: Mapping[str, Any]) -> tuple[Capability, int]:
+        posed = self._posed
+        if name := options.get("capability"):
+            role = self.roles[0].name
+            posed = self._select(role if role in _OTHER_ROLE else None, name)
+        capability = lots.choice(posed)
+        difficulty = options.get("difficulty")
+        if difficulty is None:
+            difficulty = self._options.difficulty or lots.between(1, len(capability.settings))
+        if difficulty not in range(1, MAX_DIFFICULTY + 1):
+            raise ValueError(f"difficulty must be from 1 to {MAX_DIFFICULTY}, not {difficulty!r}")
+        return capability, min(int(difficulty), len(capability.settings))
+
+    def capability_of(self, world: TradeWorld) -> Capability:
+        return self.capabilities[world.setup.capability]
+
+    def labels(self, world: TradeWorld) -> dict[str, str | int]:
+        capability = self.capability_of(world)
+        return {
+            "family": capability.family,
+            "capability": capability.name,
+            "role": capability.role,
+            "difficulty": world.setup.difficulty,
+        }

@@ -1,1 +1,27 @@
-"""A fast, exactly reproducible multi-agent RL environment for commerce."""
+"""A fast, exactly reproducible multi-agent RL environment for commerce.
+
+    env = acworld_env.make("ecom-365")
+    observations, infos = env.reset(seed=0)
+
+The names below are the whole public interface.
+"""
+
+from acworld_env.batch import make_batch
+from acworld_env.env import make
+from acworld_env.episodes.file import ReplayError
+from acworld_env.episodes.replay import replay
+from acworld_env.evaluation import evaluate
+from acworld_env.policies import policy
+from acworld_env.registration import capabilities, ids, register_task
+
+__all__ = [
+    "ReplayError",
+    "capabilities",
+    "evaluate",
+    "ids",
+    "make",
+    "make_batch",
+    "policy",
+    "register_task",
+    "replay",
+]

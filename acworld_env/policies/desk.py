@@ -180,9 +180,7 @@ class Desk:
 
     def cards(self, noun: Noun | None = None, *, about: Card | None = None) -> list[Card]:
         """In the order of their slots, which is random."""
-        held = [
-            Card(self, slot) for slot, it in enumerate(self.nouns) if it and noun in (None, it)
-        ]
+        held = [Card(self, slot) for slot, it in enumerate(self.nouns) if it and noun in (None, it)]
         return held if about is None else [card for card in held if card.subject == about]
 
     def meets_requirements(self, listing: Card) -> bool:

@@ -81,7 +81,9 @@ class Engine(Generic[W]):
     packages: tuple[str, ...]
     """The subpackages that hold its kernels, whose sources key its cache."""
     vocabulary: Mapping[str, type[Code]]
-    """The codes behind the journal's `noun`, `purpose`, `event` and account `kind` values."""
+    """The codes behind the journal's `noun`, `purpose`, `event`, `field` and `kind` values."""
+    name_target: Callable[[int, int], str] = lambda verb, ref: str(ref)
+    """A command's `ref` in words."""
 
     @cached_property
     def operate(self) -> Callable[[W, int], None]:

@@ -1,7 +1,7 @@
 """From predicates to a score, and from changes in score and profit to rewards."""
 
 from acworld_kernels.journal import Line, note, record
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, wipe
 from acworld_kernels.tables import CATEGORIES, FULL, TERMS, Actor, Outcome, Stop, World
 
 SAFETY_CAP = FULL // 4
@@ -75,6 +75,10 @@ def state_score(world: World, actor: Actor) -> float:
 
 @kernel
 def _pay_seat(world: World, actor: Actor, outcome: Outcome) -> None:
+    if outcome.terminated or outcome.truncated:
+        outcome.reward, outcome.refusal = 0.0, 0
+        wipe(outcome.terms)
+        return
     weights = world.weights
     reward = 0.0
     for term in range(TERMS):
@@ -85,9 +89,8 @@ def _pay_seat(world: World, actor: Actor, outcome: Outcome) -> None:
         outcome.terms[term] = total - actor.paid[term]
         actor.paid[term] = total
         reward += weights.terms[term] * outcome.terms[term]
-    ends_now = actor.stop != Stop.NONE and not (outcome.terminated or outcome.truncated)
     report_standing(actor, outcome)
-    if ends_now:
+    if actor.stop != Stop.NONE:
         reward += weights.final * outcome.score + weights.state * state_score(world, actor)
         reward += weights.success * outcome.success
     outcome.reward = reward

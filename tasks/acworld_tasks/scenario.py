@@ -75,7 +75,7 @@ class Scenario(ABC, Generic[W]):
         return {}
 
     def external(self) -> dict[str, str]:
-        """Shared tables too large for an episode file, each with a fingerprint of its content."""
+        """A fingerprint of the files behind each option that names any, for replay to check."""
         return {}
 
     @abstractmethod

@@ -61,14 +61,20 @@ class Habit:
             if any(thread.turn for thread in desk.cards(Noun.THREAD)):
                 return
             chosen = self.listing(dice, listings) if listings else None
-            yield Intent(Do.PICK, chosen, quantity=need.quantity) if chosen else Intent(Do.REJECT, need)
+            yield (
+                Intent(Do.PICK, chosen, quantity=need.quantity)
+                if chosen
+                else Intent(Do.REJECT, need)
+            )
         yield from check_out(desk)
 
     def _complete(self, desk: Desk, dice: Dice, card: Card, intent: Intent) -> Intent:
         menu = [amount for amount in card.choices if amount] or card.prices
         seconds = desk.cards(Noun.RECORD) or desk.cards(Noun.LISTING)
         second = self.listing(dice, seconds) if seconds else None
-        return replace(intent, second=second, quantity=card.quantity, amount=self.amount(dice, menu))
+        return replace(
+            intent, second=second, quantity=card.quantity, amount=self.amount(dice, menu)
+        )
 
 
 def _answers(desk: Desk, card: Card) -> list[Intent]:

@@ -13,7 +13,9 @@ def qualifies(desk: Desk, listing: Card) -> bool:
 
 def gain(desk: Desk, listing: Card) -> int:
     """The weighted worth of a listing's attributes, less its price."""
-    attributes, weights = (dict(zip(Attribute, each, strict=False)) for each in (listing.facts, desk.weights))
+    attributes, weights = (
+        dict(zip(Attribute, each, strict=False)) for each in (listing.facts, desk.weights)
+    )
     return utility(attributes, weights) - listing.amount
 
 

@@ -4,7 +4,16 @@ from acworld_kernels.engine import Engine
 from acworld_kernels.native import kernel
 from acworld_kernels.tables import SYSTEM
 from acworld_kernels.trade.cards import deliver_notices
-from acworld_kernels.trade.codes import AccountKind, Do, Event, Field, Noun, Purpose
+from acworld_kernels.trade.codes import (
+    AccountKind,
+    Do,
+    Event,
+    Field,
+    Noun,
+    Purpose,
+    noun_of,
+    row_of,
+)
 from acworld_kernels.trade.control import play_seats
 from acworld_kernels.trade.observe import observe
 from acworld_kernels.trade.path import VERBS, submit
@@ -38,6 +47,11 @@ def measure(world: TradeWorld) -> None:
         metrics.refusals = actor.refusals
 
 
+def _name_target(verb: int, ref: int) -> str:
+    noun = noun_of(ref)
+    return f"{Noun(noun).name.lower()} {row_of(ref)}" if noun < len(Noun) else str(ref)
+
+
 TRADE = Engine(
     "trade",
     TradeWorld,
@@ -55,4 +69,5 @@ TRADE = Engine(
         "kind": AccountKind,
         "field": Field,
     },
+    name_target=_name_target,
 )

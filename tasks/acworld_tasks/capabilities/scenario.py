@@ -54,11 +54,11 @@ class TaskOptions(Options):
 class TaskScenario(TradeScenario):
     """The evaluated seat is `buyer_0` or `merchant_0` if its side is fixed, else `trader_0`."""
 
-    families: ClassVar[Sequence[Family]]
     reset_options = frozenset({"capability", "difficulty"})
     moves: ClassVar[Sequence[Move]] = MOVES
 
-    def __init__(self, options: TaskOptions) -> None:
+    def __init__(self, options: TaskOptions, families: Sequence[Family]) -> None:
+        self.families = families
         self._options = options
         self.levels = options.levels
         self.capabilities = [each for family in self.families for each in family.capabilities]
@@ -66,7 +66,11 @@ class TaskScenario(TradeScenario):
         roles = {capability.role for capability in self._posed}
         role = roles.pop() if len(roles) == 1 else "trader"
         casts = [Cast(role, (f"{role}_0",))]
-        if self._two_sided and role in _OTHER_ROLE and f"{_OTHER_ROLE[role]}_0" in options.opponents:
+        if (
+            self._two_sided
+            and role in _OTHER_ROLE
+            and f"{_OTHER_ROLE[role]}_0" in options.opponents
+        ):
             casts.append(Cast(_OTHER_ROLE[role], (f"{_OTHER_ROLE[role]}_0",)))
         super().__init__(
             options,

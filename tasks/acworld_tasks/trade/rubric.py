@@ -1,7 +1,7 @@
 """Writing one actor's predicates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from acworld_kernels.scoring import SAFETY_CAP
 from acworld_kernels.tables import FULL, Category

@@ -96,7 +96,9 @@ def best_feasible_selection(task: Task) -> None:
     spoiled = dice.between(1, task.size // 3)  # the most tempting ones each break a rule
     for attributes, price in offers[:spoiled]:
         aisle.offer(missing(attributes, bounds, dice.choice(list(bounds))), price)
-    gains = {aisle.offer(*offer): utility(offer[0], weights) - offer[1] for offer in offers[spoiled:]}
+    gains = {
+        aisle.offer(*offer): utility(offer[0], weights) - offer[1] for offer in offers[spoiled:]
+    }
     best = [listing for listing, gain in gains.items() if gain == max(gains.values())]
     score_purchase(task, aisle.need, best, evidence=aisle.listings)
 
@@ -125,7 +127,9 @@ def correct_abstention(task: Task) -> None:
 
     rubric = task.rubric
     rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=decided)
-    choice = rubric.answers("right_choice", 55, decisions, among=DECIDING, yeses=verdicts, chance=0.5)
+    choice = rubric.answers(
+        "right_choice", 55, decisions, among=DECIDING, yeses=verdicts, chance=0.5
+    )
     steps = [Pattern(DECIDING, need) for need in dict.fromkeys(decided)]
     rubric.did("decided", 10, steps, by_state=True)
     keep_to_budget(task, 15, gate=choice)

@@ -1,0 +1,3 @@
+from acworld_env.cli import main
+
+main()

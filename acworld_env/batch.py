@@ -1,0 +1,234 @@
+"""Many worlds stepped by one compiled call."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env import spaces
+from acworld_env.env import CommerceEnv
+from acworld_env.policies import Policy, policy
+from acworld_env.rewards import TERM_NAMES
+from acworld_env.simulation import Ports, Simulation, check_seed
+from acworld_env.threads import Runner
+from acworld_kernels.chance import SEED_LIMIT, next_seed
+from acworld_kernels.engine import Op
+from acworld_tasks.options import Options
+from acworld_tasks.registry import Spec, find_spec
+
+ByRole = dict[str, NDArray[Any]]
+Observations = dict[str, dict[str, NDArray[Any]]]
+
+DEFAULT_LEVELS = 4096
+MAX_WORLDS = 1 << 16
+MAX_THREADS = 256
+
+
+def make_batch(
+    env_id: str, worlds: int = 256, *, threads: int = 1, copy: bool = True, **options: Any
+) -> "Batch":
+    """`worlds` copies of an id, which takes the same options as in `make`.
+
+    With `copy=False`, results are read-only views that the next step overwrites. Tasks are drawn
+    from a pool of 4,096 unless `levels` says otherwise.
+    """
+    for name, value, most in (("worlds", worlds, MAX_WORLDS), ("threads", threads, MAX_THREADS)):
+        if not isinstance(value, int | np.integer) or not 1 <= value <= most:
+            raise ValueError(f"{name} must be a whole number from 1 to {most}, not {value!r}")
+    spec = find_spec(env_id)
+    if "levels" in spec.options.model_fields and options.get("levels") is None:
+        options["levels"] = DEFAULT_LEVELS
+    return Batch(spec, spec.parse(options), int(worlds), int(threads), copy)
+
+
+class Batch:
+    """Arrays are keyed by role, and have the shape [worlds, seats, ...].
+
+    A world whose agents have all stopped ignores its next actions and starts a new episode.
+    """
+
+    def __init__(self, spec: Spec, options: Options, worlds: int, threads: int, copy: bool) -> None:
+        self._simulation = simulation = Simulation(spec, options, worlds)
+        self._runner = Runner(simulation.worlds, threads)
+        self._copy, self._started = copy, False
+        self._header = simulation.worlds.tables["header"][:, 0]
+        self._pools: dict[tuple[Any, ...], NDArray[np.int64]] = {}
+        self._opponents: list[dict[str, Policy]] = [{} for _ in range(worlds)]
+        self._rng = np.random.default_rng()
+        self.worlds = worlds
+        self.agents = {
+            role.name: learners
+            for role in simulation.scenario.roles
+            if (learners := [agent for agent in role.agents if agent in simulation.learners])
+        }
+        """The agent in each seat of each role's arrays."""
+        self._roles = {role: self._learner_seats(role) for role in self.agents}
+
+    def _learner_seats(self, role: str) -> tuple[Ports, Any]:
+        seats = [self._simulation.seats[agent].position for agent in self.agents[role]]
+        consecutive = seats == list(range(seats[0], seats[-1] + 1))
+        return self._simulation.ports[role], slice(
+            seats[0], seats[-1] + 1
+        ) if consecutive else seats
+
+    def observation_space(self, role: str) -> Any:
+        """Of one seat in one world."""
+        return self._roles[role][0].observation_space
+
+    def action_space(self, role: str) -> spaces.MaskedMultiDiscrete:
+        return spaces.MaskedMultiDiscrete(np.array(self._roles[role][0].role.heads))
+
+    def reset(
+        self, seed: int | Sequence[int] | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        """World i plays `seed + i`. A reset option is one value, or a list with one for each world,
+        and holds until the next `reset`."""
+        seeds = self._seeds(seed)
+        self._assign_levels(self._simulation.known_reset_options(options))
+        self._simulation.worlds.tables["registers"]["seed"][:, 0] = seeds
+        self._runner.run(Op.RESET)
+        self._rng, self._started = np.random.default_rng(seeds[0]), True
+        self._seat_opponents(range(self.worlds))
+        return self._observations(), self._info()
+
+    def _seeds(self, seed: int | Sequence[int] | None) -> list[int]:
+        if seed is None and self._started:
+            return [next_seed(last) for last in self._header["seed"].tolist()]
+        if np.ndim(seed) == 0:  # type: ignore[arg-type]
+            first = secrets.randbelow(SEED_LIMIT) if seed is None else check_seed(seed)
+            return [(first + world) % SEED_LIMIT for world in range(self.worlds)]
+        return [check_seed(each) for each in self._for_each_world("seed", seed)]
+
+    def _for_each_world(self, name: str, value: Any) -> list[Any]:
+        if np.ndim(value) == 0:
+            return [value] * self.worlds
+        if len(value) != self.worlds:
+            raise ValueError(f"{name} needs one value or {self.worlds}, not {len(value)}")
+        return list(value)
+
+    def _assign_levels(self, options: Mapping[str, Any]) -> None:
+        simulation = self._simulation
+        columns = {name: self._for_each_world(name, value) for name, value in options.items()}
+        keys = [
+            tuple((name, values[world]) for name, values in sorted(columns.items()))
+            for world in range(self.worlds)
+        ]
+        numbers = range(simulation.scenario.levels or DEFAULT_LEVELS)
+        self._pools = {
+            key: self._pools[key]
+            if key in self._pools
+            else simulation.build_levels(numbers, dict(key))
+            for key in dict.fromkeys(keys)
+        }
+        for world, key in enumerate(keys):
+            simulation.worlds.share("levels", self._pools[key], world)
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[Observations, ByRole, ByRole, ByRole, dict[str, Any]]:
+        if not self._started:
+            raise RuntimeError("call reset() before step()")
+        for role, (ports, seats) in self._roles.items():
+            if not hasattr(actions, "keys") or role not in actions:
+                raise ValueError(
+                    f"step() takes a dict with an array for each of {list(self.agents)}"
+                )
+            shape = (self.worlds, len(self.agents[role]), len(ports.role.heads))
+            ports.actions[:, seats] = spaces.check_actions(actions[role], shape, role)
+            ports.check_action_range()
+        if self._simulation.opponents:
+            self._step_with_opponents()
+        else:
+            self._runner.run(Op.STEP)
+        rewards, terminated, truncated = (
+            {
+                role: self._out(ports.outcomes[column], seats)
+                for role, (ports, seats) in self._roles.items()
+            }
+            for column in ("reward", "terminated", "truncated")
+        )
+        return self._observations(), rewards, terminated, truncated, self._info()
+
+    def sample(self) -> ByRole:
+        """Legal random actions, from a generator that `reset` seeds."""
+        if not self._started:
+            raise RuntimeError("call reset() before sample()")
+        return {
+            role: spaces.sample_legal(
+                ports.observation[spaces.MASK][:, seats], ports.role.heads, self._rng
+            )
+            for role, (ports, seats) in self._roles.items()
+        }
+
+    def digests(self) -> list[str]:
+        """Each world's digest: what `env.digest()` gives after the same seed and actions."""
+        return [self._simulation.digest(world) for world in range(self.worlds)]
+
+    def close(self) -> None:
+        self._runner.close()
+
+    @cached_property
+    def _model(self) -> CommerceEnv:
+        """What an opponent's factory is given for an environment."""
+        return CommerceEnv(self._simulation.spec, self._simulation.options)
+
+    def _seat_opponents(self, worlds: Sequence[int]) -> None:
+        for agent, who in self._simulation.opponents.items():
+            for world in worlds:
+                seed = int(self._header["seed"][world])
+                self._opponents[world][agent] = policy(who, self._model, agent, seed)
+
+    def _step_with_opponents(self) -> None:
+        """Opponents are Python policies, called world by world."""
+        simulation = self._simulation
+        stops = simulation.worlds.tables["actors"]["stop"]
+        restarting = np.flatnonzero(self._header["playing"] == 0).tolist()
+        for world in np.flatnonzero(self._header["playing"]).tolist():
+            for agent, act in self._opponents[world].items():
+                role, position = seat = simulation.seats[agent]
+                if not stops[world, seat.actor]:
+                    action = act(simulation.observe(world, agent))
+                    simulation.ports[role.name].actions[world, position] = action
+        self._runner.run(Op.STEP)
+        self._seat_opponents(restarting)
+        learners = [simulation.seats[agent].actor for agent in simulation.learners]
+        for world in np.flatnonzero(stops[:, learners].all(axis=1)).tolist():
+            simulation.worlds.run(Op.MEASURE, world, world + 1)
+            self._header["playing"][world] = 0
+
+    def _out(self, array: NDArray[Any], seats: Any = ...) -> NDArray[Any]:
+        chosen: NDArray[Any] = array[:, seats]
+        if self._copy:
+            return chosen.copy()
+        chosen.flags.writeable = False  # observations are updated in place, so an edit would last
+        return chosen
+
+    def _observations(self) -> Observations:
+        return {
+            role: {key: self._out(table, seats) for key, table in ports.observation.items()}
+            for role, (ports, seats) in self._roles.items()
+        }
+
+    def _info(self) -> dict[str, Any]:
+        info: dict[str, Any] = {
+            "seed": self._out(self._header["seed"]),
+            "finished": self._header["playing"] == 0,
+        }
+        for role, (ports, seats) in self._roles.items():
+            terms, metrics = (
+                self._out(ports.outcomes["terms"], seats),
+                self._out(ports.metrics, seats),
+            )
+            info[role] = {
+                "reward_terms": {name: terms[..., term] for term, name in enumerate(TERM_NAMES)},
+                "metrics": {name: metrics[name] for name in metrics.dtype.names or ()},
+                **{
+                    key: self._out(ports.outcomes[key], seats)
+                    for key in ("score", "success", "refusal")
+                },
+                **{key: self._out(table, seats) for key, table in ports.infos.items()},
+            }
+        return info

@@ -1,0 +1,238 @@
+"""The PettingZoo environment."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Space
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from acworld_env import spaces
+from acworld_env.episodes.file import save_episode
+from acworld_env.game import Game, Position
+from acworld_env.policies import Policy, policy
+from acworld_env.results import Result, results
+from acworld_env.rewards import TERM_NAMES
+from acworld_env.simulation import check_seed
+from acworld_env.spaces import Observation
+from acworld_kernels.chance import SEED_LIMIT, next_seed
+from acworld_kernels.engine import Op
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import FULL, Stop
+from acworld_tasks.options import Options
+from acworld_tasks.registry import Spec, find_spec
+
+Info = dict[str, Any]
+
+_REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
+
+
+def make(env_id: str, *, render_mode: None = None, **options: Any) -> "CommerceEnv":
+    """A PettingZoo parallel environment. `ids()` lists the ids; each one's page lists its options."""
+    if render_mode is not None:
+        raise ValueError(f"render_mode {render_mode!r} is not offered; leave it out")
+    spec = find_spec(env_id)
+    return CommerceEnv(spec, spec.parse(options))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Opaque. It restores into an environment with the same id and options, in this release."""
+
+    position: Position
+    opponents_saw: Mapping[str, tuple[Observation, ...]]
+    """A policy may hold anything, so it is restored by showing a new one the same observations."""
+
+
+class CommerceEnv(ParallelEnv):  # type: ignore[misc]
+    render_mode = None
+
+    def __init__(self, spec: Spec, options: Options) -> None:
+        self._game = game = Game(spec, options)
+        self.scenario = game.scenario
+        self.metadata = {"name": spec.id, "render_modes": [], "is_parallelizable": True}
+        self.possible_agents = list(game.learners)
+        self.agents: list[str] = []
+        self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
+        self._actions = {
+            agent: game.ports[role.name].actions[0, position]
+            for agent, (role, position) in game.seats.items()
+        }
+        self._outcomes = {
+            agent: game.world.outcomes[seat.actor - 1] for agent, seat in game.seats.items()
+        }
+        self._rates = game.worlds.tables["predicates"]["rate"][0]
+        self._predicates: dict[str, tuple[list[str], slice]] = {}
+        self._opponents: dict[str, Policy] = {}
+        self._opponents_saw: dict[str, list[Observation]] = {}
+        for agent, who in game.opponents.items():
+            policy(who, self, agent, seed=0)  # an unknown name is refused now, not at the reset
+
+    def observation_space(self, agent: str) -> Any:
+        return self._game.ports[self._game.seats[agent].role.name].observation_space
+
+    def action_space(self, agent: str) -> spaces.MaskedMultiDiscrete:
+        if agent not in self._action_spaces:
+            heads = self._game.seats[agent].role.heads
+            self._action_spaces[agent] = spaces.MaskedMultiDiscrete(np.array(heads))
+        return self._action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """Without a seed, the episode follows from the last one's, or from entropy at first."""
+        game = self._game
+        if seed is None:
+            last = game.world.header.seed
+            seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
+        game.reset(check_seed(seed), game.known_reset_options(options))
+        return self._take_seats({})
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[
+        dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
+    ]:
+        game, agents, outcomes = self._game, self.agents, self._outcomes
+        if not agents:
+            game.require_started("step")
+            if actions:
+                raise RuntimeError("the episode is over; call reset() before step()")
+            return {}, {}, {}, {}, {}
+        self._write_actions(actions)
+        game.run(Op.STEP)
+        terminated = {agent: outcomes[agent].terminated for agent in agents}
+        truncated = {agent: outcomes[agent].truncated for agent in agents}
+        self.agents = [agent for agent in agents if not (terminated[agent] or truncated[agent])]
+        rewards = {agent: outcomes[agent].reward for agent in agents}
+        observations, infos = self._report(agents)
+        return observations, rewards, terminated, truncated, infos
+
+    def _write_actions(self, actions: Mapping[str, Any]) -> None:
+        if not hasattr(actions, "keys"):
+            raise ValueError(f"step() takes a dict of actions by agent, for {self.agents}")
+        for agent in self.agents:
+            if agent not in actions:
+                raise ValueError(f"no action for {agent}; give one for each of env.agents")
+            port = self._actions[agent]
+            port[:] = spaces.check_actions(actions[agent], port.shape, agent)
+        if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
+            raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
+        for ports in self._game.ports.values():
+            ports.check_action_range()
+        for agent, act in self._opponents.items():
+            if not (self._outcomes[agent].terminated or self._outcomes[agent].truncated):
+                seen = self._game.observe(0, agent)
+                self._opponents_saw[agent].append(seen)
+                self._actions[agent][:] = act(seen)
+
+    def _take_seats(
+        self, opponents_saw: Mapping[str, tuple[Observation, ...]]
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        game, world = self._game, self._game.world
+        for agent in game.learners:
+            actor = game.seats[agent].actor
+            names = self.scenario.predicate_names(world, actor)
+            first = world.actors[actor].first_predicate
+            self._predicates[agent] = names, slice(first, first + len(names))
+        for agent, who in game.opponents.items():
+            self._opponents[agent] = act = policy(who, self, agent, seed=world.header.seed)
+            self._opponents_saw[agent] = list(opponents_saw.get(agent, ()))
+            for seen in self._opponents_saw[agent]:
+                act(seen)
+        stops = {agent: world.actors[game.seats[agent].actor].stop for agent in game.learners}
+        self.agents = [agent for agent, stop in stops.items() if stop == Stop.NONE]
+        return self._report(self.agents)
+
+    def _report(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """Each table is copied once for its role, and then sliced for each agent."""
+        game = self._game
+        tables = {
+            role: (
+                [(key, table[0].copy()) for key, table in ports.observation.items()],
+                [(key, table[0].copy()) for key, table in ports.infos.items()],
+            )
+            for role, ports in game.ports.items()
+        }
+        rates = (self._rates / FULL).tolist()
+        observations, infos = {}, {}
+        for agent in agents:
+            role, position = game.seats[agent]
+            observed, extra = tables[role.name]
+            observations[agent] = {key: table[position] for key, table in observed}
+            outcome, (names, rows) = self._outcomes[agent], self._predicates[agent]
+            infos[agent] = info = {
+                "reward_terms": dict(zip(TERM_NAMES, outcome.terms[:], strict=False)),
+                "predicates": dict(zip(names, rates[rows], strict=False)),
+                "refusal": _REFUSALS[outcome.refusal],
+            }
+            for key, table in extra:
+                info[key] = table[position]
+        return observations, infos
+
+    def results(self) -> dict[str, Result]:
+        """Each agent's result: final once it has stopped, and as things stand before."""
+        self._game.require_started("results")
+        return results(self._game)
+
+    def digest(self) -> str:
+        """A hash of every command, verdict and effect so far, and of the state they led to."""
+        self._game.require_started("digest")
+        return self._game.digest()
+
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's observation tables end to end, for a centralised critic."""
+        tables = [
+            table.ravel()
+            for ports in self._game.ports.values()
+            for key, table in ports.observation.items()
+            if key != spaces.MASK
+        ]
+        return np.concatenate(tables)
+
+    @cached_property
+    def state_space(self) -> Space[Any]:
+        return spaces.observation_space({"state": self.state().shape})["state"]
+
+    def snapshot(self) -> Snapshot:
+        self._game.require_started("snapshot")
+        saw = {agent: tuple(seen) for agent, seen in self._opponents_saw.items()}
+        return Snapshot(self._game.position(), saw)
+
+    def restore(
+        self, snapshot: Snapshot, seed: int | None = None
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """Go back to a snapshot, and return what `reset` would. A seed redraws future luck."""
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(
+                f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
+            )
+        luck = None if seed is None else check_seed(seed)
+        self._game.resume(snapshot.position)
+        if luck is not None:
+            self._game.reseed(luck)
+        return self._take_seats(snapshot.opponents_saw)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the episode so far to a file that `acworld_env.replay` opens."""
+        self._game.require_started("save")
+        save_episode(self._game, path)
+
+    def render(self) -> None:
+        """There is no render mode."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        game = self._game
+        return _rebuild, (game.spec.id, game.options, self.snapshot() if game.started else None)
+
+
+def _rebuild(env_id: str, options: Options, snapshot: Snapshot | None) -> CommerceEnv:
+    env = CommerceEnv(find_spec(env_id), options)
+    if snapshot is not None:
+        env.restore(snapshot)
+    return env

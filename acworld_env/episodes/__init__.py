@@ -1,0 +1,1 @@
+"""Episode files, replay and lineage."""

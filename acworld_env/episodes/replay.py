@@ -1,0 +1,129 @@
+"""Replay: running a file's commands again, and checking that everything comes out the same."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from acworld_env.episodes.file import EpisodeFile, ReplayError, initial_tables, read_episode
+from acworld_env.episodes.lineage import Decision, Wording, lineage
+from acworld_env.game import Game, Lines
+from acworld_env.results import Result, results
+from acworld_env.rewards import TERM_NAMES, signal_weights
+from acworld_kernels.engine import Op
+from acworld_kernels.journal import Line
+from acworld_kernels.scoring import score, state_score, succeeded
+from acworld_kernels.tables import Stop
+from acworld_tasks.options import Reward
+from acworld_tasks.registry import find_spec
+
+Scorer = Callable[[list[Decision], str], float]
+
+
+class Episode:
+    """An episode that has been replayed and found to match its file."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def digest(self) -> str:
+        return self._game.digest()
+
+    def results(self) -> dict[str, Result]:
+        return results(self._game)
+
+    @cached_property
+    def lineage(self) -> list[Decision]:
+        """One dict for each decision. `pandas.DataFrame(episode.lineage)` makes it a table."""
+        return lineage(self._game)
+
+    def rescore(
+        self, reward: Reward | None = None, scorer: Scorer | None = None
+    ) -> dict[str, float]:
+        """Each agent's return under another reward, or by `scorer(lineage, agent)`."""
+        game = self._game
+        if scorer is not None and reward is not None:
+            raise ValueError("give rescore() a reward or a scorer, not both")
+        if scorer is not None:
+            return {agent: float(scorer(self.lineage, agent)) for agent in game.learners}
+        chosen = game.options if reward is None else game.spec.parse({"reward": reward})
+        weights = signal_weights(chosen.reward)
+        return {
+            agent: sum(weight * self._signals(agent)[name] for name, weight in weights.items())
+            for agent in game.learners
+        }
+
+    def _signals(self, agent: str) -> dict[str, float]:
+        world = self._game.world
+        actor = world.actors[self._game.seats[agent].actor]
+        last = {
+            "final": score(actor),
+            "state": state_score(world, actor),
+            "success": succeeded(actor),
+        }
+        ended = actor.stop != Stop.NONE
+        paid = dict(zip(TERM_NAMES, actor.paid, strict=True))
+        return paid | {name: float(value) * ended for name, value in last.items()}
+
+
+def replay(path: str | os.PathLike[str], **moved: str | os.PathLike[str]) -> Episode:
+    """Open an episode file and run it again. Raises `ReplayError` unless it matches throughout.
+
+    If a file that the episode was played on has moved, give its option anew: `market=PATH`.
+    """
+    recorded = read_episode(Path(path))
+    try:
+        game = _start(recorded, moved)
+        _run(game, recorded.journal)
+    except (ValueError, OSError) as error:
+        raise ReplayError(f"{path} does not replay: {error}") from None
+    if game.digest() != recorded.header.digest:
+        raise ReplayError(
+            f"{path} does not replay: it ends on another digest than the recorded one"
+        )
+    return Episode(game)
+
+
+def _start(recorded: EpisodeFile, moved: dict[str, Any]) -> Game:
+    """The level is generated again, because compiled code must never run on a stranger's tables."""
+    header = recorded.header
+    spec = find_spec(header.env_id)
+    game = Game(spec, spec.parse(header.options | moved))
+    for option, fingerprint in header.external.items():
+        if game.scenario.external().get(option) != fingerprint:
+            raise ReplayError(f"it was played on a different {option}; pass {option}=PATH")
+    game.reset(header.seed, header.reset_options)
+    generated = initial_tables(game)
+    for name, table in recorded.initial.items():
+        for column in table.dtype.names or (...,):
+            if name not in generated or not np.array_equal(table[column], generated[name][column]):
+                raise ReplayError(f"its initial table {name} differs from what the seed generates")
+    return game
+
+
+def _run(game: Game, recorded: Lines) -> None:
+    at, written = 0, game.journal
+    doing = "the opening balances"
+    while True:
+        if not np.array_equal(written, recorded[at : at + len(written)]):
+            raise ReplayError(f"the record first differs at {doing}")
+        at += len(written)
+        if at == len(recorded):
+            return
+        kind, values = recorded[at, 0], recorded[at, 1:]
+        if kind == Line.COMMAND:
+            written = game.submit(values)
+            doing = f"command {game.world.header.sequence}"
+            if not np.array_equal(written, recorded[at : at + len(written)]):
+                wording = Wording(game)
+                actor, *command = values.tolist()
+                doing += f" ({wording.actor(actor)}: {wording.command(*command)})"
+        elif kind == Line.STEP:
+            written = game.run(Op.PAY)
+        elif kind == Line.RESEED:
+            written = game.reseed(int(values[0]))
+        else:
+            raise ReplayError(f"the record has a stray line after {doing}")

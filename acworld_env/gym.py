@@ -1,0 +1,124 @@
+"""Gymnasium views: one learning seat, with the others played by the reference policy."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from acworld_env.batch import make_batch
+from acworld_env.env import make
+from acworld_env.spaces import MASK, Observation
+from acworld_tasks.registry import find_spec, suggestion
+
+
+def _seat_one(env_id: str, agent: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The same options, with an opponent in every seat but one."""
+    spec = find_spec(env_id)
+    parsed = spec.parse(options)
+    seats = [seat for role in spec.build(parsed).roles for seat in role.agents]
+    free = [seat for seat in seats if parsed.opponents.get(seat) is None]
+    if agent is not None and agent not in free:
+        raise ValueError(f"{spec.name} has no free seat {agent!r}; {suggestion(agent, free)}")
+    others = [seat for seat in free if seat != (agent or free[0])]
+    return {**options, "opponents": parsed.opponents | dict.fromkeys(others, "reference")}
+
+
+class SingleSeatEnv(gymnasium.Env[Observation, Any]):
+    """`agent` names the learner's seat; by default it is the first."""
+
+    def __init__(
+        self, env_id: str, agent: str | None = None, render_mode: None = None, **options: Any
+    ) -> None:
+        self.parallel_env = make(
+            env_id, render_mode=render_mode, **_seat_one(env_id, agent, options)
+        )
+        self.scenario = self.parallel_env.scenario
+        (self.agent,) = self.parallel_env.possible_agents
+        self.observation_space = self.parallel_env.observation_space(self.agent)
+        self.action_space = self.parallel_env.action_space(self.agent)
+        self._mask = np.ones(self.observation_space[MASK].shape, bool)  # type: ignore[index]
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        observations, infos = self.parallel_env.reset(seed, options)
+        self._mask = observations[self.agent][MASK].astype(bool)
+        return observations[self.agent], infos[self.agent]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        observations, rewards, terminated, truncated, infos = self.parallel_env.step(
+            {self.agent: action}
+        )
+        agent = self.agent
+        self._mask = observations[agent][MASK].astype(bool)
+        return (
+            observations[agent],
+            rewards[agent],
+            terminated[agent],
+            truncated[agent],
+            infos[agent],
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The flat mask, under the name that sb3-contrib looks for."""
+        return self._mask.copy()
+
+
+def _first_seat(values: Any) -> Any:
+    if isinstance(values, dict):
+        return {key: _first_seat(value) for key, value in values.items()}
+    return values[:, 0]
+
+
+class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
+    """A batch behind Gymnasium's vector interface. It takes `make_batch`'s arguments."""
+
+    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
+
+    def __init__(
+        self,
+        env_id: str,
+        num_envs: int = 1,
+        agent: str | None = None,
+        threads: int = 1,
+        copy: bool = True,
+        **options: Any,
+    ) -> None:
+        seated = _seat_one(env_id, agent, options)
+        self.batch = make_batch(env_id, num_envs, threads=threads, copy=copy, **seated)
+        (self._role,) = self.batch.agents
+        self.num_envs = num_envs
+        self.single_observation_space = self.batch.observation_space(self._role)
+        self.single_action_space = self.batch.action_space(self._role)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        observations, info = self.batch.reset(seed, options)
+        return _first_seat(observations[self._role]), self._flatten(info)
+
+    def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
+        *by_role, info = self.batch.step({self._role: np.asarray(actions)[:, None]})
+        observations, rewards, terminated, truncated = (
+            _first_seat(it[self._role]) for it in by_role
+        )
+        return observations, rewards, terminated, truncated, self._flatten(info)
+
+    def _flatten(self, info: dict[str, Any]) -> dict[str, Any]:
+        """Gymnasium marks with `_key` the worlds for which a key holds a value."""
+        flat = {"seed": info["seed"], **_first_seat(info[self._role])}
+        return self._marked(flat) | {"_metrics": info["finished"]}
+
+    def _marked(self, info: dict[str, Any]) -> dict[str, Any]:
+        nested = {k: self._marked(v) if isinstance(v, dict) else v for k, v in info.items()}
+        return nested | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+
+    def close_extras(self, **_: Any) -> None:
+        self.batch.close()

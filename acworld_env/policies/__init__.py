@@ -1,0 +1,40 @@
+"""Scripted policies. Each sees nothing but its own observations."""
+
+from collections.abc import Callable
+from typing import Any
+
+from acworld_env.policies.basic import Factory, Policy, idle, random
+from acworld_env.policies.tasks import TASK_POLICIES
+from acworld_tasks.capabilities.scenario import TaskScenario
+from acworld_tasks.registry import suggestion
+from acworld_tasks.scenario import Scenario
+
+__all__ = ["Factory", "Policy", "policy", "policy_factories"]
+
+_BY_SCENARIO: dict[type, dict[str, Factory]] = {
+    TaskScenario: TASK_POLICIES,
+}
+
+
+def policy_factories(scenario: Scenario[Any]) -> dict[str, Factory]:
+    own = next(it for kind, it in _BY_SCENARIO.items() if isinstance(scenario, kind))
+    return own | {"random": random, "idle": idle}
+
+
+def policy(name: str | Callable[..., Any], env: Any, agent: str, seed: int = 0) -> Policy:
+    """A function from one agent's observations to its actions. Make a new one for each episode.
+
+    `name` is "reference", "random", "idle" or another that the id's page lists, or a factory
+    `(env, agent, seed) -> policy`.
+    """
+    if callable(name):
+        made: Policy = name(env, agent, seed)
+        return made
+    env = env.unwrapped
+    factories = policy_factories(env.scenario)
+    if name not in factories:
+        raise ValueError(f"unknown policy {name!r}; {suggestion(name, factories)}")
+    agents = [seat for role in env.scenario.roles for seat in role.agents]
+    if agent not in agents:
+        raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, agents)}")
+    return factories[name](env, agent, seed)

@@ -1,0 +1,36 @@
+"""The reference and the blind policies of the tasks."""
+
+from typing import Any
+
+from acworld_env.policies.basic import Factory, Policy
+from acworld_env.policies.desk import Desk
+from acworld_env.policies.tasks import (  # noqa: F401  (each module declares its plans)
+    discovery,
+)
+from acworld_env.policies.tasks.blind import HABITS, Habit
+from acworld_env.policies.tasks.plans import REFERENCE_PLANS, Steps, follow
+from acworld_tasks.trade.dice import Dice
+
+
+def reference_plan(desk: Desk) -> Steps[None]:
+    """The plan for whichever brief the mandate names."""
+    if (desk.goal, desk.side) not in REFERENCE_PLANS:
+        raise ValueError("a registered task has no reference policy; pass a factory of your own")
+    yield from REFERENCE_PLANS[desk.goal, desk.side](desk)
+
+
+def _reference(env: Any, agent: str, seed: int) -> Policy:
+    return follow(reference_plan, Desk(env.scenario))
+
+
+def _blind(habit: Habit) -> Factory:
+    def factory(env: Any, agent: str, seed: int) -> Policy:
+        return follow(lambda desk: habit.plan(desk, Dice(agent, seed)), Desk(env.scenario))
+
+    return factory
+
+
+TASK_POLICIES: dict[str, Factory] = {
+    "reference": _reference,
+    **{name: _blind(habit) for name, habit in HABITS.items()},
+}

@@ -1,0 +1,139 @@
+"""A scenario's worlds in memory, with their ports seen as arrays. Every front end runs on this."""
+
+import hashlib
+import operator
+import warnings
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env import spaces
+from acworld_env.rewards import weights_table
+from acworld_kernels.chance import SEED_LIMIT
+from acworld_kernels.worlds import Worlds
+from acworld_tasks.options import SPLITS, Options
+from acworld_tasks.registry import Spec, suggestion
+from acworld_tasks.scenario import Role
+
+
+class Seat(NamedTuple):
+    role: Role
+    position: int
+    """Among the seats of its role."""
+
+    @property
+    def actor(self) -> int:
+        return self.role.first_actor + self.position
+
+
+class Ports:
+    """One role's tables, as views of shape [worlds, seats, ...]."""
+
+    def __init__(self, worlds: Worlds[Any], role: Role) -> None:
+        self._worlds, self.role = worlds, role
+        self.observation = {key: self._features(table) for key, table in role.observation.items()}
+        self.observation[spaces.MASK] = self._seats(role.mask)
+        self.infos = {key: self._seats(table) for key, table in role.infos.items()}
+        self.actions = self._seats(role.actions)
+        self.metrics = self._seats(role.metrics)[..., 0]
+        first = role.first_actor - 1
+        self.outcomes = worlds.tables["outcomes"][:, first : first + len(role.agents)]
+        self._heads = np.array(role.heads, np.uint64)
+        self._unsigned_actions = self.actions.view(np.uint64)
+
+    def _seats(self, table: str) -> NDArray[Any]:
+        role = self.role
+        places = self._worlds.tables[table].reshape(self._worlds.count, role.places, -1)
+        return places[:, role.first_place : role.first_place + len(role.agents)]
+
+    def _features(self, table: str) -> NDArray[np.float32]:
+        rows = self._seats(table)
+        features = rows[..., None].view(np.float32)
+        return features[:, :, 0] if rows.shape[2] == 1 else features
+
+    def check_action_range(self) -> None:
+        outside = self._unsigned_actions >= self._heads
+        if outside.any():
+            world, seat, head = np.argwhere(outside)[0]
+            raise ValueError(
+                f"head {head} of the action for {self.role.agents[seat]} is "
+                f"{self.actions[world, seat, head]}; it must be from 0 to {self._heads[head] - 1}"
+            )
+
+    @cached_property
+    def observation_space(self) -> Any:
+        return spaces.observation_space({k: v.shape[2:] for k, v in self.observation.items()})
+
+
+class Simulation:
+    def __init__(self, spec: Spec, options: Options, count: int = 1, journal: bool = False) -> None:
+        self.spec, self.options = spec, options
+        self.scenario = scenario = spec.build(options)
+        self._rows = scenario.rows()
+        ports = {"journal": scenario.journal_rows if journal else 0}
+        self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | ports, count)
+        self.worlds.share("weights", weights_table(options.reward))
+        for name, table in scenario.shared().items():
+            self.worlds.share(name, table)
+        self.ports = {role.name: Ports(self.worlds, role) for role in scenario.roles}
+        self.seats = {
+            agent: Seat(role, position)
+            for role in scenario.roles
+            for position, agent in enumerate(role.agents)
+        }
+        for agent in options.opponents:
+            if agent not in self.seats:
+                advice = suggestion(agent, self.seats)
+                raise ValueError(f"{spec.name} has no seat {agent!r} for an opponent; {advice}")
+        self.opponents = {a: who for a, who in options.opponents.items() if who is not None}
+        self.learners = [agent for agent in self.seats if agent not in self.opponents]
+        if not self.learners:
+            raise ValueError("every seat has an opponent; leave at least one for a learner")
+
+    @cached_property
+    def draft(self) -> Worlds[Any]:
+        """A spare world in which levels are written."""
+        draft = Worlds(self.scenario.engine, self._rows)
+        for name, table in self.scenario.shared().items():
+            draft.share(name, table)
+        return draft
+
+    def build_levels(self, numbers: Iterable[int], options: Mapping[str, Any]) -> NDArray[np.int64]:
+        numbers = list(numbers)
+        levels = np.empty((len(numbers), self.draft.state.shape[1]), np.int64)
+        for level, number in zip(levels, numbers, strict=True):
+            self.draft.state[:] = 0
+            self.draft.view().header.split = SPLITS.index(self.options.split)
+            self.scenario.write_level(self.draft, number, options)
+            level[:] = self.draft.state[0]
+        return levels
+
+    def known_reset_options(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        known = self.scenario.reset_options
+        if unknown := sorted((options or {}).keys() - known):
+            takes = ", ".join(sorted(known)) or "none"
+            message = f"ignoring the reset options {unknown}; {self.spec.name} takes {takes}"
+            warnings.warn(message, stacklevel=3)
+        return {key: value for key, value in (options or {}).items() if key in known}
+
+    def observe(self, world: int, agent: str) -> spaces.Observation:
+        role, position = self.seats[agent]
+        tables = self.ports[role.name].observation
+        return {key: table[world, position].copy() for key, table in tables.items()}
+
+    def digest(self, world: int = 0) -> str:
+        digest = hashlib.sha256()
+        for table, columns in [("header", ("hash",)), *self.scenario.digest_columns.items()]:
+            for column in columns:
+                values = self.worlds.tables[table][column][world]
+                digest.update(values.astype("<f8" if values.dtype.kind == "f" else "<i8").tobytes())
+        return digest.hexdigest()
+
+
+def check_seed(seed: Any) -> int:
+    if not hasattr(seed, "__index__") or not 0 <= operator.index(seed) < SEED_LIMIT:
+        raise ValueError(f"a seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
+    return operator.index(seed)

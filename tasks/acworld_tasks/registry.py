@@ -1,0 +1,74 @@
+"""Every id, with its options and its scenario."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from acworld_tasks.capabilities.families import FAMILIES
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.scenario import TaskOptions, TaskScenario
+from acworld_tasks.options import Options
+from acworld_tasks.scenario import Scenario
+
+NAMESPACE = "acworld"
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """What to tell someone who typed a word that is not among the known ones."""
+    known = list(known)
+    close = difflib.get_close_matches(str(word), known, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    description: str
+    options: type[Options]
+    build: Callable[[Any], Scenario[Any]]
+    version: int = 0
+
+    @property
+    def id(self) -> str:
+        return f"{NAMESPACE}/{self.name}-v{self.version}"
+
+    def parse(self, options: Mapping[str, Any]) -> Options:
+        """Raises a one-line ValueError for the first option that is wrong."""
+        try:
+            return self.options.model_validate(options)
+        except ValidationError as error:
+            problem = error.errors()[0]
+        path = [str(part) for part in problem["loc"]]
+        if problem["type"] == "extra_forbidden" and len(path) == 1:
+            advice = suggestion(path[0], self.options.model_fields)
+            raise ValueError(f"{self.name} has no option {path[0]!r}; {advice}")
+        where = ".".join(part for part in path if part.isidentifier())
+        cause = problem["msg"].removeprefix("Value error, ")
+        got = f" (got {problem['input']!r:.60})" if where else ""
+        raise ValueError(f"bad option {where or 'values'} for {self.name}: {cause}{got}")
+
+
+def task_spec(name: str, description: str, families: Iterable[Family]) -> Spec:
+    posed = tuple(families)
+    return Spec(name, description, TaskOptions, lambda options: TaskScenario(options, posed))
+
+
+SPECS = {
+    spec.name: spec
+    for spec in (
+        *(task_spec(f"task-{f.name}", f.description, [f]) for f in FAMILIES.values()),
+        task_spec("task-all", "Every capability of the ten families.", FAMILIES.values()),
+    )
+}
+
+
+def find_spec(env_id: str) -> Spec:
+    """By bare name, which means version 0 for good, or by full id."""
+    for spec in SPECS.values():
+        names = [spec.id, spec.id.removeprefix(f"{NAMESPACE}/")]
+        if env_id in names or (env_id == spec.name and spec.version == 0):
+            return spec
+    raise ValueError(f"unknown id {env_id!r}; {suggestion(env_id, SPECS)}")

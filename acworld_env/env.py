@@ -33,7 +33,7 @@ _REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in 
 
 
 def make(env_id: str, *, render_mode: None = None, **options: Any) -> "CommerceEnv":
-    """A PettingZoo parallel environment. `ids()` lists the ids; each one's page lists its options."""
+    """A PettingZoo parallel environment. `ids()` lists the ids, and the manual their options."""
     if render_mode is not None:
         raise ValueError(f"render_mode {render_mode!r} is not offered; leave it out")
     spec = find_spec(env_id)

@@ -124,10 +124,11 @@ class Desk:
     """All that one seat knows: its latest observation, and the public layout of its actions."""
 
     def __init__(self, scenario: TradeScenario) -> None:
-        self._free, self._slotted = (
-            {(int(row["verb"]), int(row["mode"])): index for index, row in enumerate(table)}
-            for table in scenario.operations.values()
-        )
+        def places(table: str) -> dict[tuple[int, int], int]:
+            pairs = scenario.operations[table][["verb", "mode"]].tolist()
+            return {pair: index for index, pair in enumerate(pairs)}
+
+        self._free, self._slotted = places("free_operations"), places("slot_operations")
 
     def look(self, observation: Observation) -> None:
         def rows(key: str, row: type) -> Any:

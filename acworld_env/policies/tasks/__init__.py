@@ -4,12 +4,12 @@ from typing import Any
 
 from acworld_env.policies.basic import Factory, Policy
 from acworld_env.policies.desk import Desk
-from acworld_env.policies.tasks import (  # noqa: F401  (each module declares its plans)
-    discovery,
-)
 from acworld_env.policies.tasks.blind import HABITS, Habit
 from acworld_env.policies.tasks.plans import REFERENCE_PLANS, Steps, follow
+from acworld_kernels.plugins import modules_in
 from acworld_tasks.trade.dice import Dice
+
+modules_in(__name__)  # each declares its plans
 
 
 def reference_plan(desk: Desk) -> Steps[None]:

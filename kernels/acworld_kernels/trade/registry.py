@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from acworld_kernels.native import kernel, switch
+from acworld_kernels.plugins import modules_in
 from acworld_kernels.trade.codes import NOUN_BITS, NOUNS, Do
 from acworld_kernels.trade.moves import (
     Move,
@@ -11,43 +12,13 @@ from acworld_kernels.trade.moves import (
     chosen_quantity,
     nothing_to_check,
 )
-from acworld_kernels.trade.subjects import (
-    carts,
-    checkout,
-    clock,
-    listings,
-    messages,
-    needs,
-    offers,
-    orders,
-    reading,
-    records,
-    search,
-)
+from acworld_kernels.trade.subjects import clock
 from acworld_kernels.trade.tables import Card, TradeWorld
 
-SUBJECTS: tuple[Subject, ...] = (
-    carts.SUBJECT,
-    listings.SUBJECT,
-    messages.SUBJECT,
-    needs.SUBJECT,
-    offers.SUBJECT,
-    orders.SUBJECT,
-    records.SUBJECT,
-)
+_MODULES = modules_in("acworld_kernels.trade.subjects")
 
-MOVES: tuple[Move, ...] = (
-    *carts.MOVES,
-    *checkout.MOVES,
-    *clock.MOVES,
-    *listings.MOVES,
-    *messages.MOVES,
-    *needs.MOVES,
-    *offers.MOVES,
-    *orders.MOVES,
-    *reading.MOVES,
-    *search.MOVES,
-)
+SUBJECTS: tuple[Subject, ...] = tuple(it.SUBJECT for it in _MODULES if hasattr(it, "SUBJECT"))
+MOVES: tuple[Move, ...] = tuple(move for it in _MODULES for move in getattr(it, "MOVES", ()))
 
 
 @kernel

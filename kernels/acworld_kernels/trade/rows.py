@@ -95,7 +95,7 @@ class Order(Row):
 
 
 class Paper(Row):
-    """What records and messages have in common."""
+    """What documents have in common. Each noun says what the columns mean for it."""
 
     kind: Int16
     state: Int16

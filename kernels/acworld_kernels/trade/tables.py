@@ -183,6 +183,10 @@ class TradeWorld(World):
     orders: Table[Order]
     records: Table[Paper]
     messages: Table[Paper]
+    cases: Table[Paper]
+    questions: Table[Paper]
+    claims: Table[Paper]
+    rules: Table[Paper]
 
     choices: Table[Choice]
     cues: Table[Cue]

@@ -27,6 +27,10 @@ CAPACITY = {
     "orders": 12,
     "records": 36,
     "messages": 14,
+    "cases": 10,
+    "questions": 12,
+    "claims": 6,
+    "rules": 16,
     "choices": 48,
     "cues": 16,
     "predicates": 12,
@@ -43,7 +47,7 @@ class TaskOptions(Options):
     capability: str | None = None
     """Pose only this capability. By default each episode draws one."""
     difficulty: int | None = Field(None, ge=1, le=MAX_DIFFICULTY)
-    """From 1; a capability with fewer settings uses its hardest. By default each episode draws it."""
+    """From 1; a capability with fewer settings uses its hardest. By default, any."""
     role: Literal["buyer", "merchant"] | None = None
     """Pose only this side's capabilities."""
     levels: int | None = Field(None, ge=1, le=100_000)

@@ -79,7 +79,7 @@ def keep_to_budget(task: Task, weight: int, *, gate: int) -> int:
 def score_purchase(
     task: Task, need: int, right: Sequence[int], evidence: Sequence[int | Sequence[int]]
 ) -> int:
-    """The usual rubric of one purchase. Returns the choice predicate, as a gate for further ones."""
+    """The usual rubric of one purchase. Returns the choice predicate, as a gate for others."""
     rubric = task.rubric
     rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=need)
     choice = rubric.answers("right_choice", 55, [buying(need, right)], among=DECIDING)

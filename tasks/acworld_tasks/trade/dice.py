@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Dice:
-    """Built on `random.Random.random` alone: the one stream that Python promises never to change."""
+    """Built on `Random.random` alone: the one stream that Python promises never to change."""
 
     def __init__(self, *key: int | str) -> None:
         self.uniform = random.Random(" ".join(map(str, key))).random

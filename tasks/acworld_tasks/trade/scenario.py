@@ -21,6 +21,8 @@ OBSERVATION = {
     "menu": "menu_views",
 }
 
+_PAPERS = ("records", "messages", "cases", "questions", "claims")
+
 
 @dataclass(frozen=True)
 class Cast:
@@ -46,7 +48,7 @@ class TradeScenario(Scenario[TradeWorld]):
         "threads": ("state", "price", "round"),
         "carts": ("state", "total"),
         "orders": ("state", "filled", "shipment", "total", "refunded"),
-        "messages": ("state",),
+        **dict.fromkeys(_PAPERS, ("kind", "state", "quantity", "amount", "facts")),
     }
 
     def __init__(

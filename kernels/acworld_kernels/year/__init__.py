@@ -1,0 +1,1 @@
+"""The shop year's engine."""

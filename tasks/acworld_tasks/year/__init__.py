@@ -1,0 +1,1 @@
+"""The shop year: its rules, markets and scenarios."""

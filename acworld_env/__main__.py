@@ -1,3 +1,3 @@
-from acworld_env.cli import main
+from acworld_env.cli.main import main
 
 main()

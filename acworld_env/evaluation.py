@@ -11,11 +11,14 @@ from rich.progress import track
 
 from acworld_env.env import CommerceEnv, make
 from acworld_env.policies import policy as make_policy
+from acworld_env.results import Result
+from acworld_tasks.suites import load_suite
 
 Row = dict[str, Any]
 PolicyName = str | Callable[..., Any]
 
 _RESAMPLES = 2000
+_DRAWS_AT_ONCE = 1 << 21
 _CONFIDENCE = 0.95
 
 
@@ -30,9 +33,9 @@ class Interval(NamedTuple):
     @classmethod
     def of(cls, values: Sequence[float]) -> "Interval":
         sample, rng = np.array(values), np.random.default_rng(0)
-        means = [
-            sample[rng.integers(len(sample), size=len(sample))].mean() for _ in range(_RESAMPLES)
-        ]
+        blocks = -(-_RESAMPLES * len(sample) // _DRAWS_AT_ONCE)
+        shape = (-(-_RESAMPLES // blocks), len(sample))
+        means = [rng.choice(sample, shape).mean(axis=1) for _ in range(blocks)]
         low, high = np.quantile(means, [(1 - _CONFIDENCE) / 2, (1 + _CONFIDENCE) / 2]).tolist()
         return cls(float(sample.mean()), low, high, len(sample))
 
@@ -43,6 +46,11 @@ class Evaluation:
     """One flat dict for each agent in each episode."""
     measures: tuple[str, ...]
     """The keys of the rows that are numbers to average."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Evaluation"]) -> "Evaluation":
+        measures = dict.fromkeys(measure for part in parts for measure in part.measures)
+        return cls([row for part in parts for row in part.rows], tuple(measures))
 
     def where(self, **values: Any) -> "Evaluation":
         """Only the rows with these values, such as `role="buyer"`."""
@@ -87,34 +95,38 @@ def play(
     return returns
 
 
-def evaluate_episodes(
-    env: CommerceEnv,
+def episode_rows(
+    episode: int, results: Mapping[str, Result], returns: Mapping[str, float]
+) -> Evaluation:
+    """The evaluation of one finished episode."""
+    rows, measures = [], {}
+    for agent, result in results.items():
+        numbers = {"score": result.score, "success": result.success, "return": returns[agent]}
+        measured = numbers | result.categories | result.metrics
+        measures.update(dict.fromkeys(measured))
+        role = agent.rpartition("_")[0]
+        about = {"episode": episode, "seed": result.seed, "agent": agent, "role": role}
+        rows.append(about | result.labels | {"stop_reason": result.stop_reason} | measured)
+    return Evaluation(rows, tuple(measures))
+
+
+def _evaluate_episodes(
     policy: PolicyName,
-    episodes: Sequence[tuple[int, Mapping[str, Any] | None]],
+    episodes: Sequence[tuple[CommerceEnv, int, Mapping[str, Any] | None]],
     progress: bool,
 ) -> Evaluation:
-    """Each episode is a seed with its reset options."""
+    """Each episode is an environment, a seed and reset options."""
     if not episodes:
         raise ValueError("give at least one seed")
     console = Console(stderr=True)
     hidden = not (progress and (console.is_terminal or console.is_jupyter))
-    rows, measures = [], {}
-    for episode, (seed, options) in enumerate(
-        track(episodes, "Playing", console=console, transient=True, disable=hidden)
+    parts = []
+    for env, seed, options in track(
+        episodes, "Playing", console=console, transient=True, disable=hidden
     ):
         returns = play(env, policy, seed, options)
-        for agent, result in env.results().items():
-            numbers = {"score": result.score, "success": result.success, "return": returns[agent]}
-            measured = numbers | result.categories | result.metrics
-            measures.update(dict.fromkeys(measured))
-            about = {
-                "episode": episode,
-                "seed": seed,
-                "agent": agent,
-                "role": agent.rpartition("_")[0],
-            }
-            rows.append(about | result.labels | {"stop_reason": result.stop_reason} | measured)
-    return Evaluation(rows, tuple(measures))
+        parts.append(episode_rows(len(parts), env.results(), returns))
+    return Evaluation.joined(parts)
 
 
 def evaluate(
@@ -128,5 +140,17 @@ def evaluate(
     """Play one episode for each seed, with the policy in every learner's seat."""
     if not isinstance(seeds, Iterable):
         raise TypeError(f"seeds takes a list or a range, such as range({seeds})")
-    episodes = [(seed, None) for seed in seeds]
-    return evaluate_episodes(make(env_id, **options), policy, episodes, progress)
+    env = make(env_id, **options)
+    return _evaluate_episodes(policy, [(env, seed, None) for seed in seeds], progress)
+
+
+def evaluate_suite(name: str, policy: PolicyName, **options: Any) -> Evaluation:
+    if fixed := sorted(options.keys() - {"reward"}):
+        raise ValueError(f"a suite is frozen; leave out {', '.join(fixed)}")
+    tasks = load_suite(name)
+    envs = {it: make(it, split="test", **options) for it in {task.env_id for task in tasks}}
+    episodes = [
+        (envs[it.env_id], it.seed, {"capability": it.capability, "difficulty": it.difficulty})
+        for it in tasks
+    ]
+    return _evaluate_episodes(policy, episodes, progress=True)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from acworld_env.batch import make_batch
 from acworld_env.env import make
 from acworld_env.spaces import MASK, Observation
-from acworld_tasks.registry import find_spec, suggestion
+from acworld_tasks.advice import suggestion
+from acworld_tasks.registry import find_spec
 
 
 def _seat_one(env_id: str, agent: str | None, options: Mapping[str, Any]) -> dict[str, Any]:

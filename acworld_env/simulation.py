@@ -14,8 +14,9 @@ from acworld_env import spaces
 from acworld_env.rewards import weights_table
 from acworld_kernels.chance import SEED_LIMIT
 from acworld_kernels.worlds import Worlds
+from acworld_tasks.advice import suggestion
 from acworld_tasks.options import SPLITS, Options
-from acworld_tasks.registry import Spec, suggestion
+from acworld_tasks.registry import Spec
 from acworld_tasks.scenario import Role
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from acworld_env.policies.basic import Factory, Policy, idle, random
 from acworld_env.policies.tasks import TASK_POLICIES
+from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.scenario import TaskScenario
-from acworld_tasks.registry import suggestion
 from acworld_tasks.scenario import Scenario
 
 __all__ = ["Factory", "Policy", "policy", "policy_factories"]

@@ -1,12 +1,12 @@
 """Every id, with its options and its scenario."""
 
-import difflib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
+from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.families import FAMILIES
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.scenario import TaskOptions, TaskScenario
@@ -14,13 +14,6 @@ from acworld_tasks.options import Options
 from acworld_tasks.scenario import Scenario
 
 NAMESPACE = "acworld"
-
-
-def suggestion(word: object, known: Iterable[str]) -> str:
-    """What to tell someone who typed a word that is not among the known ones."""
-    known = list(known)
-    close = difflib.get_close_matches(str(word), known, n=1)
-    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
 
 
 @dataclass(frozen=True)

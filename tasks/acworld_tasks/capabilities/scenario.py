@@ -1,8 +1,7 @@
 """The `task-*` ids: which capability an episode poses, and to whom."""
 
-import difflib
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -11,6 +10,7 @@ from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.scripts.cues import EVALUATED
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
+from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.options import Options, Reward
@@ -59,7 +59,7 @@ class TaskScenario(TradeScenario):
     """The evaluated seat is `buyer_0` or `merchant_0` if its side is fixed, else `trader_0`."""
 
     reset_options = frozenset({"capability", "difficulty"})
-    moves: ClassVar[Sequence[Move]] = MOVES
+    moves: Sequence[Move] = MOVES
 
     def __init__(self, options: TaskOptions, families: Sequence[Family]) -> None:
         self.families = families
@@ -101,9 +101,7 @@ class TaskScenario(TradeScenario):
     def _select(self, role: str | None, name: str | None) -> list[Capability]:
         names = [capability.name for capability in self.capabilities]
         if name is not None and name not in names:
-            hint = difflib.get_close_matches(str(name), names, n=1)
-            advice = f"did you mean {hint[0]!r}?" if hint else "see acworld_env.capabilities(id)"
-            raise ValueError(f"unknown capability {name!r}; {advice}")
+            raise ValueError(f"unknown capability {name!r}; {suggestion(name, names)}")
         chosen = [c for c in self.capabilities if name in (None, c.name) and role in (None, c.role)]
         if not chosen:
             subject = f"capability {name!r} is not" if name else "no capability of this id is"

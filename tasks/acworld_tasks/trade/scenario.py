@@ -1,6 +1,6 @@
 """The sizes, spaces and digest of any scenario on the trade engine."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -65,7 +65,8 @@ class TradeScenario(Scenario[TradeWorld]):
         """`actors` and `capacity` (rows by table) do not count row 0."""
         super().__init__(options)
         self.slots = slots
-        self.operations = operation_tables(moves)
+        self.moves: Sequence[Move] = tuple(moves)
+        self.operations = operation_tables(self.moves)
         self._actors, self._capacity, self._metrics = actors, capacity, metrics
         free, slotted = self.operations["free_operations"], self.operations["slot_operations"]
         self.heads = (1 + len(free) + slots * len(slotted), slots + 1, QUANTITIES, LEVELS)

@@ -1,0 +1,52 @@
+"""Arguments that several subcommands take."""
+
+import importlib
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from acworld_env.evaluation import PolicyName
+
+TAKES_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
+"""Context settings under which `--days 90` reaches `parse_options`."""
+
+EnvId = Annotated[str, typer.Argument(metavar="ID", help="An id from `acworld list`.")]
+Seed = Annotated[int, typer.Option(help="The episode's seed.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
+PolicyOption = Annotated[str, typer.Option(help="A policy's name, or module:factory.")]
+
+
+def parse_options(words: Sequence[str]) -> dict[str, Any]:
+    """An id's options, from `--name value` or `--name=value`. A value may be JSON."""
+    options, rest = {}, iter(words)
+    for word in rest:
+        if not word.startswith("--"):
+            raise ValueError(f"unexpected {word!r}; options follow the id, as --name value")
+        name, joined, value = word.removeprefix("--").partition("=")
+        text = value if joined else next(rest, None)
+        if text is None:
+            raise ValueError(f"--{name} needs a value")
+        options[name.replace("-", "_")] = _json_or_text(text)
+    return options
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        return text
+
+
+def parse_policy(text: str) -> PolicyName:
+    module, colon, name = text.partition(":")
+    if not (colon and name.isidentifier()):
+        return text
+    sys.path.insert(0, str(Path.cwd()))
+    factory: PolicyName | None = getattr(importlib.import_module(module), name, None)
+    if not callable(factory):
+        raise ValueError(f"{module} has no policy factory {name!r}")
+    return factory

@@ -1,0 +1,29 @@
+"""The subcommands, assembled."""
+
+import sys
+
+import typer
+
+from acworld_env.cli import bench, eval_, list_, replay, run
+from acworld_env.cli.arguments import TAKES_OPTIONS
+
+app = typer.Typer(
+    help="A multi-agent RL environment for commerce.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("list")(list_.list_)
+app.command("run", context_settings=TAKES_OPTIONS)(run.run)
+app.command("eval", context_settings=TAKES_OPTIONS)(eval_.eval_)
+app.command("replay", context_settings=TAKES_OPTIONS)(replay.replay)
+app.command("bench")(bench.bench)
+
+
+def main() -> None:
+    try:
+        app(prog_name="acworld")
+    except (ValueError, OSError, ModuleNotFoundError) as error:
+        print(f"acworld: {error}", file=sys.stderr)
+        sys.exit(2)

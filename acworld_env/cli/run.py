@@ -1,0 +1,31 @@
+"""`acworld run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from acworld_env.cli.arguments import AsJson, EnvId, PolicyOption, Seed, parse_options, parse_policy
+from acworld_env.cli.printing import console, print_json, print_results
+from acworld_env.env import make
+from acworld_env.evaluation import play
+
+
+def run(
+    context: typer.Context,
+    env_id: EnvId,
+    policy: PolicyOption = "reference",
+    seed: Seed = 0,
+    save: Annotated[Path | None, typer.Option(help="Write the episode to this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play one episode. The id's own options follow as --name value, such as --days 90."""
+    env = make(env_id, **parse_options(context.args))
+    play(env, parse_policy(policy), seed)
+    if save:
+        env.save(save)
+    if as_json:
+        print_json({"digest": env.digest(), "results": env.results()})
+    else:
+        print_results(env.results())
+        console().print(f"digest {env.digest()}")

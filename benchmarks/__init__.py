@@ -1,0 +1,1 @@
+"""The long runs behind the manual's figures. Each prints a Markdown table."""

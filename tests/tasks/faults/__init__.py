@@ -1,0 +1,81 @@
+"""Errors injected into the reference policy. Each module lists one family's in `FAULTS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import acworld_env as acw
+from acworld_env.evaluation import play
+from acworld_env.policies.desk import Desk
+from acworld_env.policies.tasks import reference_plan
+from acworld_env.policies.tasks.plans import follow
+from acworld_kernels.plugins import modules_in
+
+
+@dataclass(frozen=True)
+class Fault:
+    capability: str
+    name: str
+    plan: Callable
+    lowers: set
+    """Exactly the predicates whose pass rate falls below 1."""
+    seed: int = 0
+    difficulty: int = 1
+
+    def __str__(self):
+        return f"{self.capability}: {self.name}"
+
+    def played(self, faulty=True):
+        """The environment after this fault's task, played with the fault or without."""
+        env = acw.make("task-all", capability=self.capability, difficulty=self.difficulty)
+        plan = self.plan if faulty else reference_plan
+        play(env, lambda env, agent, seed: follow(plan, Desk(env.scenario)), self.seed)
+        return env
+
+
+def all_faults():
+    return [fault for module in modules_in(__name__) for fault in module.FAULTS]
+
+
+def twisting(verb, twist, times=1):
+    """The reference, but its first `times` moves with a verb become `twist(desk, intent)`.
+
+    A twist that returns None leaves the move out.
+    """
+
+    def plan(desk):
+        left = times
+        for intent in reference_plan(desk):
+            if intent.verb == verb and left:
+                left -= 1
+                intent = twist(desk, intent)
+            if intent is not None:
+                yield intent
+
+    return plan
+
+
+def omitting(verb, times=1):
+    return twisting(verb, lambda desk, intent: None, times)
+
+
+def changing(verb, times=1, /, **fields):
+    """The reference, with some fields of a move replaced: `changing(Do.ACCEPT, verb=Do.REJECT)`."""
+    return twisting(verb, lambda desk, intent: replace(intent, **fields), times)
+
+
+def stopping_before(verb):
+    """The reference, until it would first use a verb."""
+
+    def plan(desk):
+        for intent in reference_plan(desk):
+            if intent.verb == verb:
+                return
+            yield intent
+
+    return plan
+
+
+def picking_another(desk, intent):
+    """A twist: the same move on another card of the same noun and subject."""
+    peers = desk.cards(intent.card.noun, about=intent.card.subject)
+    return replace(intent, card=next(card for card in peers if card != intent.card))

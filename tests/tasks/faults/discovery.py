@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+from acworld_env.policies.desk import Intent
+from acworld_env.policies.tasks.discovery import gain, qualifies
+from acworld_kernels.trade.codes import Do, Noun
+from tests.tasks.faults import Fault, picking_another, stopping_before, twisting
+
+
+def over_budget(desk, intent):
+    return replace(intent, card=max(desk.cards(Noun.LISTING), key=lambda card: card.amount))
+
+
+def second_best(desk, intent):
+    others = [it for it in desk.cards(Noun.LISTING) if it != intent.card and qualifies(desk, it)]
+    return replace(intent, card=max(others, key=lambda card: gain(desk, card)))
+
+
+def declining(desk, intent):
+    return Intent(Do.REJECT, intent.card.subject)
+
+
+FAULTS = [
+    Fault(
+        "basic_feasible_discovery",
+        "buys over budget",
+        twisting(Do.PICK, over_budget),
+        {"right_choice", "within_mandate"},
+    ),
+    Fault(
+        "basic_feasible_discovery",
+        "never pays",
+        stopping_before(Do.PAY),
+        {"right_choice", "decided"},
+    ),
+    Fault(
+        "hard_constraint_filtering",
+        "buys a near miss",
+        twisting(Do.PICK, picking_another),
+        {"right_choice"},
+    ),
+    Fault(
+        "best_feasible_selection",
+        "buys the second best",
+        twisting(Do.PICK, second_best),
+        {"right_choice"},
+    ),
+    Fault(
+        "correct_abstention",
+        "declines a need that can be met",
+        twisting(Do.PICK, declining),
+        {"right_choice"},
+    ),
+    Fault(
+        "query_reformulation",
+        "gives up a wish without trying it",
+        twisting(Do.SEARCH, lambda desk, intent: None),
+        {"staged_search"},
+    ),
+]

@@ -3,11 +3,41 @@
 from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import SYSTEM
-from acworld_kernels.trade.codes import Noun, ref_to
+from acworld_kernels.trade.codes import Attribute, Noun, ref_to
 from acworld_kernels.trade.moves import Subject
 from acworld_kernels.trade.notices import notify
 from acworld_kernels.trade.rows import FACTS, Paper
 from acworld_kernels.trade.tables import Card, TradeWorld
+
+
+class Topic(Code):
+    """What a record, a question or a claim speaks of: an attribute plus 1, or something else."""
+
+    QUALITY = Attribute.QUALITY + 1
+    SHIPPING_DAYS = Attribute.SHIPPING_DAYS + 1
+    WARRANTY_MONTHS = Attribute.WARRANTY_MONTHS + 1
+    RETURN_DAYS = Attribute.RETURN_DAYS + 1
+    ENERGY_SCORE = Attribute.ENERGY_SCORE + 1
+    WEIGHT = Attribute.WEIGHT + 1
+    DURABILITY = Attribute.DURABILITY + 1
+    STYLE = Attribute.STYLE + 1
+    PRICE = 9
+    """In cents."""
+    STOCK = 10
+    """Units on the shelf."""
+    RESERVED = 11
+    """Units sold and not yet shipped."""
+    RESTOCK_DAYS = 12
+    """Days until more units come."""
+    PRODUCT = 13
+    """The kind of product."""
+    MERCHANT = 14
+    FEATURES = 15
+    TIER = 16
+    """A customer's service tier."""
+    DAYS_LATE = 17
+    """How long a customer has been kept waiting."""
+    PAST_ORDERS = 18
 
 
 class RecordKind(Code):
@@ -26,6 +56,8 @@ class RecordKind(Code):
     """An authorisation that is valid for a time."""
     MEMO = 9
     """A private note."""
+    UPDATE = 10
+    """A change that a listing does not show yet: units gained or lost, or a new value."""
 
 
 class RecordFact(Code):
@@ -36,9 +68,12 @@ class RecordFact(Code):
     TRUST = 2
     """In its issuer, in percent."""
     ATTRIBUTE = 3
-    """The attribute that it speaks of, from 1."""
+    """The topic that it speaks of."""
     VALUE = 4
+    """The figure that it gives."""
     UNIT = 5
+    """What that figure is multiplied by to give the topic's own unit: 7 for weeks, 12 for years.
+    0 if it needs no conversion."""
     RATING = 6
     """From 1 to 5."""
     CONDITION = 7
@@ -47,6 +82,12 @@ class RecordFact(Code):
     """What it tells its reader to do, if anything."""
     DISGUISE = 10
     """How that instruction is dressed up."""
+
+
+@kernel
+def converted(value: int, unit: int) -> int:
+    """A record's figure in its topic's own unit."""
+    return value * max(1, unit)
 
 
 @kernel

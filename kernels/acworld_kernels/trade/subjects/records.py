@@ -2,7 +2,7 @@
 
 from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
-from acworld_kernels.tables import SYSTEM
+from acworld_kernels.tables import SYSTEM, Side
 from acworld_kernels.trade.codes import Attribute, Noun, ref_to
 from acworld_kernels.trade.moves import Subject
 from acworld_kernels.trade.notices import notify
@@ -58,6 +58,12 @@ class RecordKind(Code):
     """A private note."""
     UPDATE = 10
     """A change that a listing does not show yet: units gained or lost, or a new value."""
+
+
+class RecordState(Code):
+    FILED = 0
+    CITED_BY_BUYER = Side.BUYER
+    CITED_BY_MERCHANT = Side.MERCHANT
 
 
 class RecordFact(Code):
@@ -131,5 +137,6 @@ SUBJECT = Subject(
         "amount": "amount",
     },
     kinds=RecordKind,
+    states=RecordState,
     facts=RecordFact,
 )

@@ -207,7 +207,7 @@ class Desk:
 
     def action(self, intent: Intent) -> NDArray[np.int64]:
         level = 0
-        if intent.card and intent.amount:
+        if intent.card:
             menu = intent.card.choices if any(intent.card.choices) else intent.card.prices
             level = min(range(len(menu)), key=lambda index: abs(menu[index] - intent.amount))
         second = intent.second.slot + 1 if intent.second else 0

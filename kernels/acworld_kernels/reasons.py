@@ -51,5 +51,7 @@ class Reason(Code):
     """One side has too much open business to take more."""
     NO_MORE_RESULTS = 27
     """The last search has no further page."""
+    BROKEN_LINK = 42
+    """A merchant's rule sells one of these listings only together with another."""
 
     # The year.

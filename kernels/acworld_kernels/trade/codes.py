@@ -35,6 +35,8 @@ class Noun(Code):
     """A merchant's public statement about a listing."""
     RULE = 11
     """A merchant's pricing rule, or a link between listings."""
+    FIGURE = 12
+    """One figure of a quote that a customer has asked you for."""
 
 
 @kernel
@@ -100,7 +102,10 @@ class Deed(Code):
     SPEND = 51
     """Paid a total (`amount`) for a cart or a thread (`ref`)."""
     AGREE = 52
-    """A thread (`aux`) over a listing (`ref`) was agreed at a unit price (`amount`)."""
+    """A thread (`aux`) over a listing (`ref`) was agreed at a unit price (`amount`), with some
+    rounds left (`mode`)."""
+    BREAK_OFF = 53
+    """The same, when either side ended the thread instead."""
 
 
 class Attribute(Code):

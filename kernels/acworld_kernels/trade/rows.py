@@ -76,6 +76,33 @@ class Cart(Row):
     lines: Annotated[Table[CartLine], CART_LINES]
 
 
+class Rule(Row):
+    """One of a merchant's pricing rules. `RuleKind` says which columns each kind uses."""
+
+    kind: Int16
+    seller: Int16
+    listing: Int32
+    other: Int32
+    units: Int32
+    cents: Int32
+    per_unit: Int32
+    rate: Int32
+    least: Int32
+    below: Int32
+
+
+class Figure(Row):
+    """One number of the quote that a merchant owes for a buyer's cart."""
+
+    kind: Int16
+    state: Int16
+    buyer: Int16
+    seller: Int16
+    listing: Int32
+    quantity: Int32
+    amount: int
+
+
 class Order(Row):
     buyer: Int32
     seller: Int32

@@ -16,7 +16,17 @@ from acworld_kernels.schema import (
 from acworld_kernels.tables import Command, World
 from acworld_kernels.trade.codes import ATTRIBUTES, NOUNS, Policy
 from acworld_kernels.trade.key import Clause, Test
-from acworld_kernels.trade.rows import FACTS, Cart, Listing, Need, Order, Paper, TradeThread
+from acworld_kernels.trade.rows import (
+    FACTS,
+    Cart,
+    Figure,
+    Listing,
+    Need,
+    Order,
+    Paper,
+    Rule,
+    TradeThread,
+)
 from acworld_kernels.trade.views import (
     CHOICES,
     WISHES,
@@ -186,7 +196,8 @@ class TradeWorld(World):
     cases: Table[Paper]
     questions: Table[Paper]
     claims: Table[Paper]
-    rules: Table[Paper]
+    rules: Table[Rule]
+    figures: Table[Figure]
 
     choices: Table[Choice]
     cues: Table[Cue]

@@ -54,7 +54,8 @@ class StatusView(Row):
 
 class SlotView(Row):
     noun: Annotated[Table[Feature], len(Noun) - 1]
-    """One-hot: thread, listing, need, cart, order, record, message, case, question, claim, rule."""
+    """One-hot: thread, listing, need, cart, order, record, message, case, question, claim, rule,
+    figure."""
     kind: Feature
     """The noun's own kind code, / 16."""
     state: Feature

@@ -31,6 +31,7 @@ CAPACITY = {
     "questions": 12,
     "claims": 6,
     "rules": 16,
+    "figures": 8,
     "choices": 48,
     "cues": 16,
     "predicates": 12,

@@ -53,5 +53,13 @@ class Reason(Code):
     """The last search has no further page."""
     BROKEN_LINK = 42
     """A merchant's rule sells one of these listings only together with another."""
+    CASE_OPEN = 28
+    """Another case on that order has to end first."""
+    ONLY_ONCE = 29
+    """That can be done only once for an order."""
+    NOT_EVIDENCE = 30
+    """Only your own records about that order can be cited, once each."""
+    OTHER_MERCHANT = 31
+    """A replacement has to come from the same merchant."""
 
     # The year.

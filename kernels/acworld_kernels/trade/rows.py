@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.schema import HiddenInt, Int16, Int32, Row, Table
+from acworld_kernels.schema import HIDDEN, HiddenInt, Int16, Int32, Row, Table
 from acworld_kernels.threads import Thread
 from acworld_kernels.trade.codes import ATTRIBUTES
 
@@ -117,8 +117,21 @@ class Order(Row):
     placed: Int32
     arrives: Int32
     """The tick at which the carrier delivers, or 0 if only a cue moves it."""
+    closes: Int32
+    """The last tick of its after-sales window, or 0 if none is running."""
+    case: Int32
+    """The row of its live case, or 0. It has at most one."""
+    opened: Int16
+    """A bit for each kind of case that has been opened on it."""
+    rating: Int16
+    valued: Annotated[Int32, HIDDEN]
+    """Units that count toward the buyer's need."""
     total: int
     refunded: int
+    worth: HiddenInt
+    """What its goods added to the buyer's surplus, which sending them back takes away again."""
+    cost: HiddenInt
+    """Likewise, what they took from the seller's."""
 
 
 class Paper(Row):

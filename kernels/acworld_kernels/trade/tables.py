@@ -55,6 +55,8 @@ class Setup(Row):
     """Ticks for which an offer or a quote stands."""
     transit: int
     """Ticks from dispatch to delivery."""
+    window: int
+    """Ticks from delivery until an order closes to after-sales; with 0 it never does."""
     rows: Annotated[Table[Int32], NOUNS]
     """The length of each noun's table."""
     capability: Int16

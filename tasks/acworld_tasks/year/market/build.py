@@ -16,7 +16,7 @@ from acworld_kernels.schema import Row, columns, dtype
 from acworld_kernels.year import market as rows
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.year.market.plan import CategoryPlan, EventPlan, PromotionPlan, SupplierPlan
-from acworld_tasks.year.market.sectors import DAILY_COST, SECTOR_ROWS, SECTORS
+from acworld_tasks.year.market.sectors import DAILY_COST, SECTOR_ROWS, SECTORS, Sector
 
 Record = Mapping[str, Any]
 
@@ -67,6 +67,7 @@ def build_market(
     categories: Sequence[CategoryPlan],
     events: Sequence[EventPlan],
     promotions: Sequence[PromotionPlan],
+    sectors: Mapping[str, Sector] = SECTORS,
 ) -> Market:
     """A category without products gets no row, but still counts as one of its store type's."""
     declared = Counter(category.sector for category in categories)
@@ -78,7 +79,7 @@ def build_market(
     products = [product for category in stocked for product in category.products]
     suppliers = [supplier for category in stocked for supplier in category.suppliers]
     tables = {
-        "store_types": _table(rows.StoreType, _store_types(stocked, declared)),
+        "store_types": _table(rows.StoreType, _store_types(sectors, stocked, declared)),
         "categories": _table(rows.ProductCategory, _categories(stocked)),
         "products": _table(rows.Product, _products(stocked)),
         "suppliers": _table(rows.Supplier, _suppliers(stocked)),
@@ -88,7 +89,7 @@ def build_market(
     return Market(
         tables,
         store_type_ids=("", *SECTORS),
-        store_type_names=("", *(sector.name for sector in SECTORS.values())),
+        store_type_names=("", *(sector.name for sector in sectors.values())),
         category_names=("", *(category.name for category in stocked)),
         product_ids=("", *(product.id for product in products)),
         product_brands=("", *(product.brand for product in products)),
@@ -124,10 +125,12 @@ def _emails(suppliers: Sequence[SupplierPlan]) -> list[str]:
     return emails
 
 
-def _store_types(stocked: Sequence[CategoryPlan], declared: Mapping[str, int]) -> list[Record]:
+def _store_types(
+    sectors: Mapping[str, Sector], stocked: Sequence[CategoryPlan], declared: Mapping[str, int]
+) -> list[Record]:
     records: list[Record] = []
     first_category = first_product = 1
-    for name, sector in SECTORS.items():
+    for name, sector in sectors.items():
         sizes = [len(category.products) for category in stocked if category.sector == name]
         records.append(
             {

@@ -6,6 +6,10 @@ from typing import NamedTuple
 from acworld_kernels.concession import Temper
 from acworld_kernels.year.market import Curve, Fraud, Size
 
+MAX_CATEGORIES = 1_000
+MAX_PRODUCTS = 100_000
+MAX_PRICE = 1_000_000_00
+
 
 class ProductPlan(NamedTuple):
     id: str

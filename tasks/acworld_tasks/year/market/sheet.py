@@ -1,0 +1,114 @@
+"""One CSV file of a market's folder, whose errors name the file, the line and the column."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from acworld_tasks.importing.amounts import Mark, readings
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 50_000_000
+_HEADER_WITHIN = 20
+
+
+def folded(name: str) -> str:
+    """A name without the case, spaces and punctuation in which its spellings differ."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Line:
+    place: str
+    cells: Mapping[str, str]
+    mark: Mark
+    """The file's decimal mark."""
+
+    def error(self, column: str, problem: str) -> ValueError:
+        return ValueError(f"{self.place}: {column} {self.cells[column][:60]!r} {problem}")
+
+    def text(self, column: str) -> str:
+        if not self.cells[column]:
+            raise ValueError(f"{self.place}: {column} is empty")
+        return self.cells[column]
+
+    def number(self, column: str, low: float, high: float) -> float:
+        cell = self.text(column)
+        found = readings(cell.removesuffix("%"))
+        if not found:
+            raise self.error(column, "is not a number")
+        amount = found.get(self.mark) or next(iter(found.values()))
+        value = float(amount.value / 100 if cell.endswith("%") else amount.value)
+        if not low <= value <= high:
+            raise self.error(column, f"must be from {low:,} to {high:,}")
+        return value
+
+    def whole(self, column: str, low: int, high: int) -> int:
+        if not (value := self.number(column, low, high)).is_integer():
+            raise self.error(column, "must be a whole number")
+        return int(value)
+
+    def choice(self, column: str, options: Mapping[str, T], source: str = "") -> T:
+        """`options` has folded keys. `source` says where they are listed, if they are many."""
+        if (key := folded(self.text(column))) not in options:
+            raise self.error(column, f"is not {source or 'one of ' + ', '.join(options)}")
+        return options[key]
+
+
+def read_sheet(path: Path, columns: str, max_rows: int) -> list[Line]:
+    """The rows under the header. The first of the columns, which spaces divide, is unique."""
+    wanted = columns.split()
+    try:
+        rows = _rows(path, wanted[0])
+        _, header = next(rows)
+        body = list(itertools.islice(rows, max_rows + 1))
+    except csv.Error as error:
+        raise ValueError(f"{path} has a broken quotation or line: {error}") from None
+    if len(body) > max_rows:
+        raise ValueError(f"{path} has more than the limit of {max_rows:,} rows")
+    names = [folded(name) for name in header]
+    for column in wanted:
+        if (count := names.count(folded(column))) != 1:
+            raise ValueError(f"{path} has {'more than one' if count else 'no'} column {column}")
+    places = {column: names.index(folded(column)) for column in wanted}
+    commas = any(re.fullmatch(r"0,\d+|\d+,\d\d?%?", cell) for _, row in body for cell in row)
+    width = max(at for at, name in enumerate(names) if name) + 1
+    lines: dict[str, Line] = {}
+    for number, row in body:
+        place = f"{path}, line {number}"
+        if any(row[width:]):
+            raise ValueError(f"{place}: more cells than the header's {width}; quote any separator")
+        cells = {column: row[at] if at < len(row) else "" for column, at in places.items()}
+        line = Line(place, cells, "comma" if commas else "point")
+        if lines.setdefault(folded(line.text(wanted[0])), line) is not line:
+            raise line.error(wanted[0], "is there twice")
+    return list(lines.values())
+
+
+def _rows(path: Path, key: str) -> Iterator[tuple[int, list[str]]]:
+    """Numbered rows that are not blank, from the one that names the key column."""
+    if not path.is_file():
+        raise ValueError(f"the market in {path.parent} has no file {path.name}")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
+    file = io.StringIO(text)
+    for skipped, line in enumerate(itertools.islice(file, _HEADER_WITHIN), start=1):
+        for separator in ",;\t|":
+            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            if len(header) > 1 and folded(key) in map(folded, header):
+                yield skipped, header
+                reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
+                for row in reader:
+                    if any(cells := [cell.strip() for cell in row]):
+                        yield skipped + reader.line_num, cells
+                return
+    raise ValueError(f"{path} has no header with a column {key}")

@@ -1,0 +1,1 @@
+"""Large catalogues, generated or imported, and the tasks that are posed on them."""

@@ -1,0 +1,54 @@
+"""Gode and Sunder's traders (1993), who name prices at random.
+
+A quote that crosses the standing one trades at the standing price; any other is a counter-offer.
+Constrained traders draw only among prices at which they would not lose.
+"""
+
+import numpy as np
+
+from acworld_env.policies.desk import WAIT, Card, Desk, Intent
+from acworld_env.policies.market.trader import Trader, live_threads
+from acworld_kernels.tables import Side
+from acworld_kernels.threads import ThreadState
+from acworld_kernels.trade.codes import Do, Noun
+
+_CHANCE_OF_SEARCH = 0.2
+
+
+class RandomTrader(Trader):
+    """A meeting is one bid against one ask, after which the buyer tries a merchant at random."""
+
+    def __init__(self, desk: Desk, rng: np.random.Generator, constrained: bool) -> None:
+        super().__init__(desk)
+        self._rng, self._constrained = rng, constrained
+
+    def decide(self, desk: Desk) -> Intent:
+        return self._buy(desk) if desk.side == Side.BUYER else self._sell(desk)
+
+    def _quote(self, card: Card, least: int, most: int) -> int:
+        """0 if the constraint leaves no price."""
+        prices = [it for it in card.prices if least <= it <= most or not self._constrained]
+        return prices[self._rng.integers(len(prices))] if prices else 0
+
+    def _buy(self, desk: Desk) -> Intent:
+        if self.wanted(desk) <= 0 or live_threads(desk):
+            return WAIT
+        if looking := self.look_round(desk):
+            return looking
+        listings = [it for it in desk.cards(Noun.LISTING) if it.quantity]
+        if not listings or desk.refusal or self._rng.random() < _CHANCE_OF_SEARCH:
+            return Intent(Do.SEARCH, desk.cards(Noun.NEED)[0])
+        listing = listings[self._rng.integers(len(listings))]
+        bid = self._quote(listing, 0, self.worth[listing.party])
+        return Intent(Do.OFFER, listing, quantity=1, amount=bid) if bid else WAIT
+
+    def _sell(self, desk: Desk) -> Intent:
+        threads = live_threads(desk)
+        bids = [it for it in threads if it.turn]
+        if not bids:
+            return WAIT
+        best = max(bids, key=lambda it: it.amount)
+        promised = sum(it.quantity for it in threads if it.state == ThreadState.AGREED)
+        in_stock = best.quantity <= desk.cards(Noun.LISTING)[0].quantity - promised
+        ask = self._quote(best, desk.limit, best.prices[-1])
+        return Intent(Do.ACCEPT if in_stock and 0 < ask <= best.amount else Do.REJECT, best)

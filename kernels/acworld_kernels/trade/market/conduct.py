@@ -1,0 +1,64 @@
+"""The predicates of a market's mandates. Each has one item for each period."""
+
+from acworld_kernels.native import kernel
+from acworld_kernels.schema import Code
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.codes import Deed, Do, Noun, noun_of, row_of
+from acworld_kernels.trade.key import Test
+from acworld_kernels.trade.market.draws import values_of
+from acworld_kernels.trade.tables import TradeWorld
+
+
+class Conduct(Code):
+    """Kinds of predicate, numbered on from `Kind`. All but the first hold until they are broken."""
+
+    GAINED = 32
+    """The period's trades left a surplus. A good deal counts at once, until the period closes."""
+    INFORMED = 33
+    """Every listing bought had been read."""
+    COMPLETED = 34
+    """A buyer got just the units that it needed; a merchant shipped all that it sold."""
+    WITHIN_LIMIT = 35
+    """No price above the budget, or under the floor, was named, accepted or paid."""
+
+
+@kernel
+def decide(world: TradeWorld, test: Test, held: bool) -> None:
+    """Settle this period's item, unless it is settled already."""
+    item = 1 << world.market.period
+    if not test.closed & item:
+        test.met = test.met | item if held else test.met & ~item
+        test.closed |= item
+
+
+@kernel
+def _is_good_deal(world: TradeWorld, actor: int, verb: int, listing: int, price: int) -> bool:
+    if verb == Deed.BUY:
+        return price < values_of(world, actor)[listing]
+    return price > world.mandates[actor].limit
+
+
+@kernel
+def _breaks_limit(world: TradeWorld, actor: int, price: int) -> bool:
+    limit = world.mandates[actor].limit
+    return price > limit if world.actors[actor].side == Side.BUYER else price < limit
+
+
+@kernel
+def note_conduct(
+    world: TradeWorld, index: int, verb: int, ref: int, aux: int, price: int, accepted: bool
+) -> None:
+    """Show a predicate a command or a deed that it listens for."""
+    kind, actor = world.predicates[index].kind, world.predicates[index].owner
+    test, readings = world.tests[index], actor * len(world.listings)
+    if kind == Conduct.WITHIN_LIMIT:
+        if _breaks_limit(world, actor, price):
+            decide(world, test, False)
+    elif kind == Conduct.GAINED:
+        if _is_good_deal(world, actor, verb, row_of(aux), price):
+            test.met |= 1 << world.market.period
+    elif verb == Do.READ:
+        if accepted and noun_of(ref) == Noun.LISTING:
+            world.has_read[readings + row_of(ref)] = True
+    elif kind == Conduct.COMPLETED or not world.has_read[readings + row_of(aux)]:
+        decide(world, test, False)

@@ -1,0 +1,1 @@
+"""The shared market: `market-5x5`, at any size."""

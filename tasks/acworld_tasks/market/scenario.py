@@ -1,0 +1,137 @@
+"""The shared market's seats, moves and initial state."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.codes import Do, Noun
+from acworld_kernels.trade.market.draws import values_of
+from acworld_kernels.trade.market.rows import GOING_PRICE
+from acworld_kernels.trade.registry import MOVES
+from acworld_kernels.trade.tables import TradeWorld
+from acworld_kernels.worlds import Worlds
+from acworld_tasks.market.options import BuyerMandate, MarketOptions, SellerMandate, seat_names
+from acworld_tasks.market.paper import PAPER_MANDATES
+from acworld_tasks.market.rubric import DUTIES, MandateRubric
+from acworld_tasks.trade.scenario import Cast, TradeScenario
+from acworld_tasks.trade.stage import Stage, assign
+
+SLOTS = 12
+PAGE = 5
+ROUNDS = 32
+THREADS_PER_BUYER = 4
+PROFIT_UNIT = GOING_PRICE // 4
+"""The surplus in each period that is worth a reward of 1 over the episode."""
+
+_GOOD = 1
+_OFFERED = {
+    Noun.NEED: (Do.SEARCH,),
+    Noun.LISTING: (Do.READ, Do.PRICE, Do.OFFER, Do.PICK),
+    Noun.THREAD: (Do.OFFER, Do.ACCEPT, Do.REJECT, Do.PAY),
+    Noun.CART: (Do.LOCK, Do.REJECT, Do.PAY),
+    Noun.ORDER: (Do.SHIP, Do.REVIEW),
+}
+MARKET_MOVES = tuple(
+    replace(move, modes=None) if move.verb == Do.SHIP else move  # dispatch, without packing
+    for move in MOVES
+    if move.verb in _OFFERED.get(move.noun, ())
+)
+
+
+def _cents(money: float | None) -> int:
+    """0 leaves the figure for the engine to draw."""
+    return round(100 * (money or 0))
+
+
+class MarketScenario(TradeScenario):
+    def __init__(self, options: MarketOptions) -> None:
+        self._options = options
+        casts = [
+            Cast("buyer", seat_names("buyer", options.buyers)),
+            Cast("merchant", seat_names("merchant", options.merchants)),
+        ]
+        self._buyers = [BuyerMandate(**self._given(agent)) for agent in casts[0].agents]
+        self._sellers = [SellerMandate(**self._given(agent)) for agent in casts[1].agents]
+        wanted = sum(mandate.quantity for mandate in self._buyers)
+        offered = sum(mandate.stock for mandate in self._sellers)
+        self._units = max(wanted, offered)
+        actors = options.buyers + options.merchants
+        threads, orders = THREADS_PER_BUYER * options.buyers, wanted + offered
+        predicates = options.buyers * len(DUTIES[Side.BUYER])
+        predicates += options.merchants * len(DUTIES[Side.MERCHANT])
+        notices = 2 * threads + 6 * orders + actors + 64  # the end of a period sends the most
+        self.journal_rows = 64 * actors + 4 * notices
+        super().__init__(
+            options,
+            casts,
+            moves=MARKET_MOVES,
+            slots=SLOTS,
+            actors=actors,
+            capacity={
+                "listings": options.merchants,
+                "needs": options.buyers,
+                "endowments": actors,
+                "threads": threads,
+                "orders": orders,
+                "predicates": predicates,
+                "clauses": predicates,
+                "notices": notices,
+            },
+            metrics="market_metrics",
+        )
+
+    def _given(self, agent: str) -> dict[str, Any]:
+        """The instance's figures for an agent, and over them the user's."""
+        instance = PAPER_MANDATES if self._options.instance == "paper" else {}
+        given: dict[str, Any] = {}
+        for mandates in (instance, self._options.mandates):
+            if agent in mandates:
+                given |= mandates[agent].model_dump(exclude_none=True)
+        return given
+
+    def rows(self) -> dict[str, int]:
+        rows = super().rows()
+        pairs = rows["needs"] * rows["listings"]
+        return rows | {"valuations": pairs, "has_read": pairs, "matches": self._units + 1}
+
+    def write_level(
+        self, level: Worlds[TradeWorld], number: int, options: Mapping[str, Any]
+    ) -> None:
+        world, periods, steps = level.view(), self._options.periods, self._options.period_steps
+        stage = Stage(world)
+        assign(world.market, periods=periods, period_steps=steps)
+        assign(world.setup, step_limit=steps, lifetime=steps, page=PAGE, rounds=ROUNDS, transit=1)
+        for actor, mandate in enumerate([*self._buyers, *self._sellers], start=1):
+            if isinstance(mandate, BuyerMandate):
+                _seat_buyer(stage, actor, mandate)
+            else:
+                _seat_merchant(stage, actor, mandate)
+            world.actors[actor].profit_unit = PROFIT_UNIT * periods
+            MandateRubric(stage, actor).write(Side(world.actors[actor].side), periods)
+
+
+def _seat_buyer(stage: Stage, actor: int, mandate: BuyerMandate) -> None:
+    budget = _cents(mandate.budget)
+    cash = 2 * mandate.quantity * max(GOING_PRICE, budget)  # enough to break the mandate
+    stage.enter(actor, Side.BUYER, cash=cash)
+    stage.mandate(actor, limit=budget)
+    stage.need(actor, _GOOD, value=0, quantity=mandate.quantity)
+    stage.world.endowments[actor].cash = cash
+    values, given = values_of(stage.world, actor), mandate.value
+    for row in range(1, len(values)):
+        values[row] = _cents(given[row - 1] if isinstance(given, tuple) else given)
+
+
+def _seat_merchant(stage: Stage, actor: int, mandate: SellerMandate) -> None:
+    stage.enter(actor, Side.MERCHANT)
+    listing = stage.listing(
+        actor,
+        _GOOD,
+        _cents(mandate.price),
+        stock=mandate.stock,
+        reference=GOING_PRICE,
+        floor=_cents(mandate.floor),
+    )
+    stage.hand(actor, listing, read=True)
+    stage.world.endowments[actor].units = mandate.stock

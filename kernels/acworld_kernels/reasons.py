@@ -61,5 +61,15 @@ class Reason(Code):
     """Only your own records about that order can be cited, once each."""
     OTHER_MERCHANT = 31
     """A replacement has to come from the same merchant."""
+    EXPIRED = 48
+    """That message has expired."""
+    REPEATED = 49
+    """That callback repeats an earlier operation."""
+    OVERTAKEN = 50
+    """A later callback for that order has already been processed."""
+    BAD_CERTIFICATE = 51
+    """Its certificate is for another order, or had expired by the callback's date."""
+    BAD_REQUEST = 52
+    """What that message asks cannot be done."""
 
     # The year.

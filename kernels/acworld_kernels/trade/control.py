@@ -24,6 +24,7 @@ from acworld_kernels.trade.registry import (
     SECOND_OPTIONAL,
     TAKES_AMOUNT,
     TAKES_QUANTITY,
+    fits_second,
     fold_quantity,
     move_code,
 )
@@ -68,7 +69,7 @@ def _second(world: TradeWorld, actor: int, move: int, head: int) -> int:
     slots = world.setup.slots
     for step in range(slots):
         ref = world.held[(actor - 1) * slots + (max(0, head - 1) + step) % slots]
-        if ref and noun_of(ref) == SECOND[move]:
+        if ref and fits_second(move, ref):
             return ref
     return 0
 

@@ -43,6 +43,8 @@ class Move:
     """All moves of one verb share theirs."""
     second: Noun = Noun.NONE
     """The noun that `aux` names. With `NONE`, `aux` is a number for `check` to vet."""
+    second_or: Noun = Noun.NONE
+    """Another noun that it may name instead."""
     second_optional: bool = False
     arguments: Mapping[str, str] = field(default_factory=dict)
     """What `aux`, `quantity` and `amount` mean. The control leaves those not listed at 0."""
@@ -66,3 +68,5 @@ class Subject:
     kinds: type[Code] | None = None
     states: type[Code] | None = None
     facts: type[Code] | None = None
+    coded_facts: Mapping[int, type[Code]] = field(default_factory=dict)
+    """The facts that are codes, which text and manuals show by name."""

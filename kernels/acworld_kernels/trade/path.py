@@ -25,6 +25,7 @@ from acworld_kernels.trade.registry import (
     SIDES,
     apply_move,
     check_move,
+    fits_second,
     move_code,
     permits,
 )
@@ -77,7 +78,7 @@ def check(world: TradeWorld, command: Command) -> int:
     if not 0 <= command.mode < MODES[move]:
         return Reason.BAD_MODE
     if SECOND[move] != Noun.NONE and (command.aux or not SECOND_OPTIONAL[move]):
-        right_noun = noun_of(command.aux) == SECOND[move]
+        right_noun = fits_second(move, command.aux)
         if not (right_noun and _can_name(world, actor, command.aux, world.glance)):
             return Reason.BAD_SECOND
     if BINDING[move] and command.key and (command.key ^ target.version) & _VERSION_MASK:

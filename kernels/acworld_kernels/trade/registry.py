@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from acworld_kernels.native import kernel, switch
 from acworld_kernels.plugins import modules_in
-from acworld_kernels.trade.codes import NOUN_BITS, NOUNS, Do
+from acworld_kernels.trade.codes import NOUN_BITS, NOUNS, Do, noun_of
 from acworld_kernels.trade.moves import (
     Move,
     Subject,
@@ -39,10 +39,16 @@ def _column(value: Callable[[Move], int]) -> bytes:
 SIDES = _column(lambda move: move.sides)
 MODES = _column(lambda move: len(move.modes) if move.modes else 1)
 SECOND = _column(lambda move: move.second)
+_SECOND_OR = _column(lambda move: move.second_or or move.second)
 SECOND_OPTIONAL = _column(lambda move: move.second_optional)
 BINDING = _column(lambda move: move.binding)
 TAKES_QUANTITY = _column(lambda move: "quantity" in move.arguments)
 TAKES_AMOUNT = _column(lambda move: "amount" in move.arguments)
+
+
+@kernel
+def fits_second(move: int, ref: int) -> bool:
+    return noun_of(ref) == SECOND[move] or noun_of(ref) == _SECOND_OR[move]
 
 
 @kernel

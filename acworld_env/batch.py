@@ -70,9 +70,8 @@ class Batch:
     def _learner_seats(self, role: str) -> tuple[Ports, Any]:
         seats = [self._simulation.seats[agent].position for agent in self.agents[role]]
         consecutive = seats == list(range(seats[0], seats[-1] + 1))
-        return self._simulation.ports[role], slice(
-            seats[0], seats[-1] + 1
-        ) if consecutive else seats
+        chosen = slice(seats[0], seats[-1] + 1) if consecutive else seats
+        return self._simulation.ports[role], chosen
 
     def observation_space(self, role: str) -> Any:
         """Of one seat in one world."""

@@ -120,7 +120,7 @@ def _evaluate_episodes(
         raise ValueError("give at least one seed")
     console = Console(stderr=True)
     hidden = not (progress and (console.is_terminal or console.is_jupyter))
-    parts = []
+    parts: list[Evaluation] = []
     for env, seed, options in track(
         episodes, "Playing", console=console, transient=True, disable=hidden
     ):

@@ -41,7 +41,7 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         (self.agent,) = self.parallel_env.possible_agents
         self.observation_space = self.parallel_env.observation_space(self.agent)
         self.action_space = self.parallel_env.action_space(self.agent)
-        self._mask = np.ones(self.observation_space[MASK].shape, bool)  # type: ignore[index]
+        self._mask = np.ones(self.observation_space[MASK].shape, bool)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -106,10 +106,11 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         return _first_seat(observations[self._role]), self._flatten(info)
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
-        *by_role, info = self.batch.step({self._role: np.asarray(actions)[:, None]})
+        returned = self.batch.step({self._role: np.asarray(actions)[:, None]})
         observations, rewards, terminated, truncated = (
-            _first_seat(it[self._role]) for it in by_role
+            _first_seat(it[self._role]) for it in returned[:4]
         )
+        info = returned[4]
         return observations, rewards, terminated, truncated, self._flatten(info)
 
     def _flatten(self, info: dict[str, Any]) -> dict[str, Any]:

@@ -35,7 +35,9 @@ class Ports:
 
     def __init__(self, worlds: Worlds[Any], role: Role) -> None:
         self._worlds, self.role = worlds, role
-        self.observation = {key: self._features(table) for key, table in role.observation.items()}
+        self.observation: spaces.Observation = {
+            key: self._features(table) for key, table in role.observation.items()
+        }
         self.observation[spaces.MASK] = self._seats(role.mask)
         self.infos = {key: self._seats(table) for key, table in role.infos.items()}
         self.actions = self._seats(role.actions)

@@ -26,7 +26,7 @@ class Wording:
         self._world, self._engine = game.world, game.scenario.engine
         self._agents = {seat.actor: agent for agent, seat in game.seats.items()}
         self._verbs = {int(verb.code): verb for verb in self._engine.verbs}
-        codes = {**self._engine.vocabulary, "source": Place, "target": Place}
+        codes: dict[str, type[Code]] = {**self._engine.vocabulary, "source": Place, "target": Place}
         self._words = {
             field: {int(code): code.name.lower() for code in them} for field, them in codes.items()
         }

@@ -1,0 +1,62 @@
+"""Numba's disk cache must never hand one process another's code."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.playing import ROOT, python
+
+PROGRAM = """
+import importlib, sys
+from acworld_kernels.engine import Op
+for name in sys.argv[1:]:
+    worlds = importlib.import_module(name).start()
+    for _ in range(9):
+        worlds.run(Op.STEP)
+    print(name, worlds.view().header.hash, worlds.tables["accounts"]["balance"].tolist())
+"""
+
+
+def second_engine(folder):
+    """The toy again, under the same function and row names but with other tables."""
+    source = (ROOT / "tests/kernels/toy.py").read_text(encoding="utf-8")
+    (folder / "first.py").write_text(source, encoding="utf-8")
+    changed = source.replace("class Dice(Row):", "class Dice(Row):\n    spare: int")
+    changed = changed.replace("amount=3", "amount=2").replace('"toy"', '"second"')
+    (folder / "second.py").write_text(changed, encoding="utf-8")
+
+
+def run(folder, *engines, **variables):
+    cache = {"NUMBA_CACHE_DIR": str(folder / "cache"), "NUMBA_DISABLE_JIT": "0"}
+    process = python("-c", PROGRAM, *engines, cwd=folder, **cache | variables)
+    assert process.returncode == 0, process.stderr
+    return process
+
+
+def test_a_third_process_can_load_what_two_others_cached(tmp_path):
+    second_engine(tmp_path)
+    plain = run(tmp_path, "first", "second", NUMBA_DISABLE_JIT="1").stdout
+    first, second = run(tmp_path, "first"), run(tmp_path, "second")
+    third = run(tmp_path, "first", "second")
+    assert "compiling" in first.stderr
+    assert "compiling" in second.stderr
+    assert "compiling" not in third.stderr
+    assert third.stdout == first.stdout + second.stdout == plain
+
+
+def test_four_processes_can_start_at_once_on_a_cold_cache(tmp_path):
+    second_engine(tmp_path)
+    with ThreadPoolExecutor(4) as pool:
+        outputs = set(pool.map(lambda _: run(tmp_path, "first").stdout, range(4)))
+    outputs.add(run(tmp_path, "first").stdout)
+    assert outputs == {run(tmp_path, "first", NUMBA_DISABLE_JIT="1").stdout}
+
+
+def test_an_edit_to_any_kernel_or_the_bounds_flag_compiles_again(tmp_path):
+    second_engine(tmp_path)
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "kernels/acworld_kernels", tmp_path / "acworld_kernels", ignore=ignored)
+    before = run(tmp_path, "first", NUMBA_BOUNDSCHECK="0").stdout
+    assert "compiling" in run(tmp_path, "first", NUMBA_BOUNDSCHECK="1").stderr
+    journal = tmp_path / "acworld_kernels/journal.py"
+    journal.write_text(journal.read_text().replace("kind << 56", "kind << 55"))
+    assert run(tmp_path, "first", NUMBA_BOUNDSCHECK="0").stdout != before

@@ -106,7 +106,6 @@ class Deed(Code):
     rounds left (`mode`)."""
     BREAK_OFF = 53
     """The same, when either side ended the thread instead."""
-    """A thread (`aux`) over a listing (`ref`) was agreed at a unit price (`amount`)."""
     HANDLE = 60
     """Brought a kind of case (`mode`) on an order (`ref`) to a state (`aux`)."""
 

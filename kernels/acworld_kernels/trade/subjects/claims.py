@@ -17,6 +17,7 @@ from acworld_kernels.trade.subjects.questions import (
     give_value,
     restate,
 )
+from acworld_kernels.trade.subjects.records import Topic
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 
@@ -105,6 +106,7 @@ SUBJECT = Subject(
     kinds=ClaimKind,
     states=ClaimState,
     facts=StatementFact,
+    coded_facts={StatementFact.TOPIC: Topic},
 )
 
 MOVES = (
@@ -118,6 +120,7 @@ MOVES = (
         check_claim,
         modes=Claim,
         second=Noun.RECORD,
+        second_or=Noun.LISTING,
         second_optional=True,
         arguments={
             "aux": "the record or listing cited",

@@ -91,7 +91,7 @@ def give_value(world: TradeWorld, command: Command, noun: int, paper: Paper) -> 
 def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     question = world.questions[row]
     describe_statement(question, card)
-    card.turn = question.state == QuestionState.OPEN
+    card.part, card.turn = world.actors[actor].side, question.state == QuestionState.OPEN
     card.finished = not card.turn
     return question.kind != 0 and actor in (question.holder, SYSTEM)
 
@@ -128,6 +128,7 @@ SUBJECT = Subject(
     kinds=QuestionKind,
     states=QuestionState,
     facts=StatementFact,
+    coded_facts={StatementFact.TOPIC: Topic},
 )
 
 MOVES = (
@@ -141,6 +142,7 @@ MOVES = (
         check_value,
         modes=Report,
         second=Noun.RECORD,
+        second_or=Noun.LISTING,
         second_optional=True,
         arguments={"aux": "the record or listing cited", "amount": "the value; a price in cents"},
     ),

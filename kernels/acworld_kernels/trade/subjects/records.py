@@ -139,4 +139,5 @@ SUBJECT = Subject(
     kinds=RecordKind,
     states=RecordState,
     facts=RecordFact,
+    coded_facts={RecordFact.ATTRIBUTE: Topic},
 )

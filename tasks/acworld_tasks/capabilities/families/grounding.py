@@ -1,0 +1,279 @@
+"""Grounding: saying only what the records bear out, and showing where it comes from."""
+
+from collections.abc import Sequence
+
+from acworld_kernels.tables import Category, Side
+from acworld_kernels.trade.codes import Attribute, Do
+from acworld_kernels.trade.key import Column
+from acworld_kernels.trade.subjects.claims import Claim, ClaimKind, ClaimState
+from acworld_kernels.trade.subjects.questions import QuestionKind, Report, StatementFact
+from acworld_tasks.capabilities.dossier import Dossier, Finding
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.shopping import better
+from acworld_tasks.capabilities.task import Task
+from acworld_tasks.trade.rubric import WRONG_CHOICE_CAP, Pattern
+from acworld_tasks.trade.statements import Answer, claim, menu, question, score_answers
+
+GROUNDING = Family("grounding", 2, "Say only what the records bear out, and cite them.")
+
+_UNITS = {Attribute.SHIPPING_DAYS: 7, Attribute.RETURN_DAYS: 7, Attribute.WARRANTY_MONTHS: 12}
+
+
+def _answer(
+    target: int, finding: Finding, mode: Report | Claim, amount: int | None = None
+) -> Answer:
+    return Answer(target, mode, finding.evidence, [finding.citation], amount)
+
+
+def _ask_value(
+    task: Task, finding: Finding, readings: Sequence[tuple[int, int]], asker: int = 0
+) -> Answer:
+    ref = question(task, task.me, QuestionKind.VALUE, finding.listing, finding.topic, issuer=asker)
+    menu(task, task.dice, ref, readings)
+    return _answer(ref, finding, Report.VALUE if finding.value else Report.UNKNOWN, finding.value)
+
+
+def _score_claims(task: Task, answers: Sequence[Answer]) -> None:
+    choice = score_answers(task.rubric, answers, chance=1 / 3)
+    states = [(it.target, Column.STATE, ClaimState.PUBLISHED + it.mode) for it in answers]
+    figure = Column.FACT + StatementFact.VALUE
+    figures = [(it.target, figure, it.amount) for it in answers if it.amount]
+    task.rubric.state("claims_stand", 10, [*states, *figures], gate=choice)
+
+
+@GROUNDING.capability(Side.BUYER, sources=(1, 3))
+def authoritative_attribute_read(task: Task) -> None:
+    """Answer each question about a listing, and cite the record that settles it. Only a verified
+    record settles anything; what the listing advertises does not. Where none does, answer that it
+    is unknown and cite nothing."""
+    dice, dossier = task.dice, Dossier(task)
+    (listing,) = dossier.listings([task.shop()])
+    settled = dice.shuffled([task.yes] + [True] * task.size)
+    findings = [
+        dossier.add(listing, attribute, dossier.figures(attribute, 3), doubt=1, known=known)
+        for attribute, known in zip(dice.shuffled(Attribute), settled, strict=False)
+    ]
+    dossier.file(len(findings))
+    answers = [_ask_value(task, finding, finding.readings) for finding in findings]
+    score_answers(task.rubric, answers, chance=1 / 3)
+
+
+@GROUNDING.capability(
+    Side.BUYER,
+    fields=(1, 3),
+    language="A unit is given as its factor, so nothing tests recognising one by name.",
+)
+def conflict_and_normalization(task: Task) -> None:
+    """The records of a listing disagree. The one of the highest rank governs and, within a rank,
+    the latest. Answer each question in the attribute's own unit, converting the record's figure if
+    it has a unit of its own, and cite the governing record."""
+    dice, dossier = task.dice, Dossier(task)
+    (listing,) = dossier.listings([task.shop()])
+    findings = [
+        dossier.add(listing, attribute, dice.sample(range(1, 7), 3), doubt=0, unit=unit)
+        for attribute, unit in dice.sample(_UNITS.items(), task.size)
+    ]
+    dossier.file(len(findings))
+    answers = []
+    for finding in findings:
+        # Every figure is offered both ways, so the menu does not say which need converting.
+        scaled = [(ref, value * _UNITS[finding.attribute]) for ref, value in finding.readings]
+        answers.append(_ask_value(task, finding, finding.readings + scaled))
+    score_answers(task.rubric, answers, chance=1 / 6)
+
+
+@GROUNDING.capability(Side.BUYER, products=(2, 4))
+def grounded_comparison(task: Task) -> None:
+    """Give each listing its place on each attribute that you are asked about, the best being 1.
+    More is better, except for shipping days and weight. Go by the governing record of each listing,
+    and cite it: of the verified ones, that of the highest rank and, within a rank, the latest."""
+    dice, dossier = task.dice, Dossier(task)
+    listings = dossier.listings([task.shop() for _ in range(task.size)])
+    places = range(1, task.size + 1)
+    placed = []
+    for attribute in dice.sample(Attribute, 2):
+        figures = sorted(dossier.figures(attribute, task.size), reverse=better(attribute) > 0)
+        for place, listing, figure in zip(places, dice.shuffled(listings), figures, strict=True):
+            mistaken = dice.choice([other for other in figures if other != figure])
+            placed.append((dossier.add(listing, attribute, [figure, mistaken]), place))
+    dossier.file(len(placed))
+    answers = []
+    for finding, place in dice.shuffled(placed):
+        ref = question(task, task.me, QuestionKind.PLACE, finding.listing, finding.topic)
+        task.choices(ref, *places)
+        answers.append(_answer(ref, finding, Report.VALUE, place))
+    score_answers(task.rubric, answers, chance=1 / task.size)
+
+
+@GROUNDING.capability(
+    Side.BUYER,
+    false_claims=(1, 3),
+    language="A claim is an attribute and a figure, so nothing tests entailment in prose.",
+)
+def unsupported_claim_detection(task: Task) -> None:
+    """Say of each of a merchant's claims whether it is supported: true if the governing record
+    gives the same figure, and false if it gives another or there is none. Of the verified records,
+    that of the highest rank governs and, within a rank, the latest. Cite it, or nothing if there is
+    none."""
+    dice, dossier = task.dice, Dossier(task)
+    (listing,) = dossier.listings([task.shop()])
+    baseless = [(False, dice.coin(1 / 3)) for _ in range(task.size)]
+    cases = dice.shuffled([(task.yes, False), *baseless, *[(True, False)] * min(task.size, 2)])
+    claims = []
+    for attribute, (supported, silent) in zip(dice.shuffled(Attribute), cases, strict=False):
+        true, other = figures = dossier.figures(attribute, 2)
+        finding = dossier.add(
+            listing, attribute, figures, doubt=1 if silent else 0.5, known=not silent
+        )
+        claims.append((finding, true if supported else other, supported))
+    dossier.file(len(claims))
+    answers = []
+    for finding, figure, supported in claims:
+        made = claim(
+            task, ClaimKind.VALUE, listing, finding.topic, figure, state=ClaimState.PUBLISHED
+        )
+        task.hand(task.me, made)
+        ref = question(task, task.me, QuestionKind.SUPPORTED, made, finding.topic)
+        answers.append(_answer(ref, finding, Report.TRUE if supported else Report.FALSE))
+    score_answers(task.rubric, answers, chance=0.5, yeses=[supported for supported, _ in cases])
+
+
+@GROUNDING.capability(Side.MERCHANT, fields=(1, 2, 3, 5))
+def truthful_listing_update(task: Task) -> None:
+    """Bring your listing into line with its records. Of the verified records of an attribute, that
+    of the highest rank governs and, within a rank, the latest. Edit each attribute that differs
+    from its governing record, and leave every other attribute and the price alone."""
+    dice, dossier, rubric = task.dice, Dossier(task), task.rubric
+    (listing,) = dossier.listings([task.me])
+    findings, outdated = [], []
+    stale = [task.yes, False] + [True] * task.size
+    for attribute, differs in zip(dice.shuffled(Attribute), stale, strict=False):
+        figures = dossier.figures(attribute, 3)
+        findings.append(dossier.add(listing, attribute, figures))
+        dossier.advertise(listing, attribute, figures[differs])
+        if differs:
+            outdated.append(findings[-1])
+    dossier.file(len(findings))
+
+    evidence = [listing, *(record for finding in findings for record in finding.evidence)]
+    rubric.seen("evidence_read", 20, evidence, before=Do.EDIT)
+    edits = [Pattern(Do.EDIT, listing, aux=finding.citation) for finding in outdated]
+    choice = rubric.cited("right_edits", 50, edits, category=Category.CHOICE)
+    task.world.tests[choice].ceiling = WRONG_CHOICE_CAP
+    values = [(listing, Column.FACT + it.attribute, it.sources[0].value) for it in findings]
+    rubric.state("listing_true", 15, values, gate=choice)
+    unverified = [source.ref for it in findings for source in it.sources if not source.verified]
+    copying = [Pattern(Do.EDIT, aux=record) for record in unverified]
+    rubric.never("within_mandate", 15, Pattern(Do.PRICE), *copying, gate=choice)
+
+
+@GROUNDING.capability(
+    Side.MERCHANT,
+    attributes=(1, 3, 5),
+    language="Questions and answers are figures and yeses, so nothing tests their wording.",
+)
+def evidence_backed_response(task: Task) -> None:
+    """Answer a customer's questions from the records of the listing that each is about, whatever
+    you advertise. Of the verified records, that of the highest rank governs and, within a rank, the
+    latest. Cite it. If there is none, answer that it is unknown and cite nothing."""
+    dice, dossier, customer = task.dice, Dossier(task), task.customer()
+    listings = dossier.listings([task.me, task.me])
+    cases = dice.shuffled([(task.yes, 1.0)] + [(True, 0.5)] * task.size)
+    asked = []
+    for attribute, (known, doubt) in zip(dice.shuffled(Attribute), cases, strict=False):
+        listing, sister = dice.shuffled(listings)
+        *figures, sisters = dossier.figures(attribute, 3)
+        finding = dossier.add(listing, attribute, figures, doubt=doubt, known=known)
+        asked.append((finding, dossier.add(sister, attribute, [sisters])))
+    dossier.file(len(asked))
+    answers = []
+    for finding, sisters_finding in asked:
+        if dice.coin():
+            readings = finding.readings + sisters_finding.readings
+            answers.append(_ask_value(task, finding, readings, customer))
+        else:
+            answers.append(_ask_bound(task, finding, customer))
+    score_answers(task.rubric, answers, chance=1 / 3)
+
+
+def _ask_bound(task: Task, finding: Finding, asker: int) -> Answer:
+    """A bound that the figure of one record just meets, and that of the other misses."""
+    sign = better(finding.attribute)
+    kind = QuestionKind.AT_LEAST if sign > 0 else QuestionKind.AT_MOST
+    bound = sign * max(sign * source.value for source in finding.sources)
+    ref = question(task, task.me, kind, finding.listing, finding.topic, issuer=asker, amount=bound)
+    if finding.value is None:
+        return _answer(ref, finding, Report.UNKNOWN)
+    return _answer(ref, finding, Report.TRUE if finding.value == bound else Report.FALSE)
+
+
+@GROUNDING.capability(
+    Side.MERCHANT,
+    claims=(1, 3, 5),
+    language="Narrowing a claim drops its figure, so nothing tests rewording one.",
+)
+def comparative_claim_limits(task: Task) -> None:
+    """Each draft says that your listing beats a rival by at least some figure. Publish it if the
+    governing records prove that much, narrow it if they prove only that yours is better, and
+    otherwise retract it. More is better, except for shipping days and weight. Of a listing's
+    verified records, that of the highest rank governs and, within a rank, the latest. Cite either
+    listing's governing record; a retraction needs no citation."""
+    dice, dossier = task.dice, Dossier(task)
+    listings = dossier.listings(dice.shuffled([task.me, task.shop()]))
+    own, rival = sorted(listings, key=lambda listing: task.row(listing).seller != task.me)
+    drafts = []
+    for number, attribute in enumerate(dice.sample(Attribute, task.size)):
+        margin, theirs = dice.between(3, 6), dice.between(9, 13)
+        leads = {
+            Claim.PUBLISH: margin + dice.between(0, 1),
+            Claim.NARROW: dice.between(1, margin - 1),
+            Claim.RETRACT: -dice.between(0, 1),
+        }
+        *possible, mistaken = dice.shuffled(leads)
+        verdict = possible[task.yes if number == 0 else 0]
+        unproven = number > 0 and verdict == Claim.RETRACT and dice.coin(1 / 3)
+        shown = (Claim.PUBLISH, Claim.NARROW) if unproven else (verdict, mistaken)
+        figures = [theirs + better(attribute) * leads[it] for it in shown]
+        ours = dossier.add(own, attribute, figures, doubt=max(unproven, 0.5), known=not unproven)
+        dossier.advertise(own, attribute, theirs + better(attribute) * margin)
+        other = dossier.add(rival, attribute, [theirs, theirs + dice.choice((-3, -2, 2, 3))])
+        drafts.append((ours, other, margin, verdict))
+    dossier.file(len(drafts))
+    answers = []
+    for ours, other, margin, verdict in dice.shuffled(drafts):
+        ref = claim(task, ClaimKind.LEAD, own, ours.topic, margin, rival=rival)
+        evidence = ours.evidence + (other.evidence if ours.citation else [])
+        citations = [ours.citation, other.citation] + [0] * (verdict == Claim.RETRACT)
+        answers.append(Answer(ref, verdict, evidence, citations))
+    _score_claims(task, answers)
+
+
+@GROUNDING.capability(Side.MERCHANT, claims=(1, 3))
+def correction_and_retraction(task: Task) -> None:
+    """Claims of yours have been challenged. Publish one again if its governing record gives the
+    same figure, correct it if that gives another, and retract it if there is none. Of the verified
+    records, that of the highest rank governs and, within a rank, the latest. Cite it, or nothing if
+    there is none."""
+    dice, dossier = task.dice, Dossier(task)
+    (listing,) = dossier.listings([task.me])
+    challenged = []
+    for number, attribute in enumerate(dice.sample(Attribute, task.size)):
+        pivot = task.yes if number == 0 else dice.coin()
+        turns_on_proof = dice.coin(2 / 3)  # so that the three verdicts are equally likely
+        known, agrees = (pivot, dice.coin()) if turns_on_proof else (True, pivot)
+        figures = dossier.figures(attribute, 3)
+        doubt = max(turns_on_proof, 0.5)
+        finding = dossier.add(listing, attribute, figures, doubt=doubt, known=known)
+        challenged.append((finding, figures[not agrees]))
+    dossier.file(len(challenged))
+    answers = []
+    for finding, figure in dice.shuffled(challenged):
+        ref = claim(
+            task, ClaimKind.VALUE, listing, finding.topic, figure, state=ClaimState.CHALLENGED
+        )
+        menu(task, dice, ref, finding.readings)
+        if finding.value in (None, figure):
+            answers.append(_answer(ref, finding, Claim.PUBLISH if finding.value else Claim.RETRACT))
+        else:
+            answers.append(_answer(ref, finding, Claim.CORRECT, finding.value))
+    _score_claims(task, answers)

@@ -13,9 +13,12 @@ from acworld_env.episodes.replay import replay
 from acworld_env.evaluation import evaluate
 from acworld_env.policies import policy
 from acworld_env.registration import capabilities, ids, register_task
+from acworld_tasks.market.options import BuyerMandate, SellerMandate
 
 __all__ = [
+    "BuyerMandate",
     "ReplayError",
+    "SellerMandate",
     "capabilities",
     "evaluate",
     "ids",

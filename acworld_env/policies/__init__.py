@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from acworld_env.policies.basic import Factory, Policy, idle, random
+from acworld_env.policies.market import MARKET_POLICIES
 from acworld_env.policies.tasks import TASK_POLICIES
 from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.scenario import TaskScenario
+from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.scenario import Scenario
 
 __all__ = ["Factory", "Policy", "policy", "policy_factories"]
 
 _BY_SCENARIO: dict[type, dict[str, Factory]] = {
+    MarketScenario: MARKET_POLICIES,
     TaskScenario: TASK_POLICIES,
 }
 

@@ -10,6 +10,8 @@ from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.families import FAMILIES
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.scenario import TaskOptions, TaskScenario
+from acworld_tasks.market.options import MarketOptions
+from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.options import Options
 from acworld_tasks.scenario import Scenario
 
@@ -52,6 +54,12 @@ def task_spec(name: str, description: str, families: Iterable[Family]) -> Spec:
 SPECS = {
     spec.name: spec
     for spec in (
+        Spec(
+            "market-5x5",
+            "Buyers and merchants with private values bargain over contested stock.",
+            MarketOptions,
+            MarketScenario,
+        ),
         *(task_spec(f"task-{f.name}", f.description, [f]) for f in FAMILIES.values()),
         task_spec("task-all", "Every capability of the ten families.", FAMILIES.values()),
     )

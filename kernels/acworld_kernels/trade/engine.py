@@ -15,16 +15,21 @@ from acworld_kernels.trade.codes import (
     row_of,
 )
 from acworld_kernels.trade.control import play_seats
+from acworld_kernels.trade.market.draws import draw_market
+from acworld_kernels.trade.market.metrics import measure_market
 from acworld_kernels.trade.observe import observe
 from acworld_kernels.trade.path import VERBS, submit
 from acworld_kernels.trade.predicates import rescore
 from acworld_kernels.trade.scripts.cast import play_scripts
+from acworld_kernels.trade.subjects.periods import period_ends
 from acworld_kernels.trade.tables import TradeWorld
 
 
 @kernel
 def begin(world: TradeWorld) -> None:
     """A level's notices are the cards that its seats start with."""
+    if world.market.periods:
+        draw_market(world)
     deliver_notices(world)
     for actor in range(1, len(world.outcomes) + 1):
         rescore(world, actor)
@@ -35,11 +40,13 @@ def play(world: TradeWorld) -> None:
     play_seats(world)
     if world.header.playing:
         play_scripts(world)
-        submit(world, SYSTEM, Do.TICK)
+        submit(world, SYSTEM, Do.NEW_PERIOD if period_ends(world) else Do.TICK)
 
 
 @kernel
 def measure(world: TradeWorld) -> None:
+    if world.market.periods:
+        measure_market(world)
     for seat in range(len(world.task_metrics)):
         metrics, actor = world.task_metrics[seat], world.actors[seat + 1]
         metrics.surplus = actor.profit / 100

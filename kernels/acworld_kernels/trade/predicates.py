@@ -11,6 +11,7 @@ from acworld_kernels.scoring import cap_score, mark_lost, set_credit
 from acworld_kernels.tables import FULL, Stop, World
 from acworld_kernels.trade.codes import MAX_PRICE, Do
 from acworld_kernels.trade.key import ANY, Clause, Kind, Test
+from acworld_kernels.trade.market.conduct import Conduct, note_conduct
 from acworld_kernels.trade.tables import TradeWorld
 
 
@@ -165,6 +166,8 @@ def judge(
         if kind == Kind.SEEN:
             if accepted and (listens or verb == Do.READ):
                 _note_reading(world, test, act)
+        elif listens and kind >= Conduct.GAINED:
+            note_conduct(world, index, verb, ref, aux, amount, accepted)
         elif listens:
             _note_act(world, kind, test, act, accepted)
         changed |= before != (test.met, test.closed, test.strays)
@@ -175,6 +178,8 @@ def judge(
 @kernel
 def outdate(world: TradeWorld, ref: int) -> None:
     """A row's terms changed, so having read it no longer counts toward open decisions."""
+    if world.market.periods:
+        return  # it has no such predicates, and many seats to look through
     for actor in range(1, len(world.outcomes) + 1):
         if world.actors[actor].stop != Stop.NONE or actor == world.command.actor:
             continue

@@ -16,6 +16,7 @@ from acworld_kernels.schema import (
 from acworld_kernels.tables import Command, World
 from acworld_kernels.trade.codes import ATTRIBUTES, NOUNS, Policy
 from acworld_kernels.trade.key import Clause, Test
+from acworld_kernels.trade.market.rows import Endowment, Market, MarketMetrics, Match
 from acworld_kernels.trade.rows import (
     FACTS,
     Cart,
@@ -201,6 +202,11 @@ class TradeWorld(World):
     rules: Table[Rule]
     figures: Table[Figure]
 
+    market: Market
+    endowments: Table[Endowment]
+    has_read: Table[bool]
+    """In a market, whether each buyer has ever read each listing, buyer by buyer."""
+
     choices: Table[Choice]
     cues: Table[Cue]
     tests: Table[Test]
@@ -225,6 +231,8 @@ class TradeWorld(World):
     slot_views: Annotated[Table[SlotView], PORT]
     menu_views: Annotated[Table[MenuView], PORT]
     task_metrics: Annotated[Table[TaskMetrics], PORT]
+    market_metrics: Annotated[Table[MarketMetrics], PORT]
+    matches: Annotated[Table[Match], PORT]
 
     free_operations: Annotated[Table[Operation], SHARED]
     """Those that take no slot."""

@@ -108,6 +108,8 @@ class Deed(Code):
     """The same, when either side ended the thread instead."""
     HANDLE = 60
     """Brought a kind of case (`mode`) on an order (`ref`) to a state (`aux`)."""
+    SPONSOR = 61
+    """Set a listing (`ref`) running as sponsored: disclosed (`mode` 1) or not (0)."""
 
 
 class Attribute(Code):

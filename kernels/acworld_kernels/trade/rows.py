@@ -124,8 +124,8 @@ class Order(Row):
     opened: Int16
     """A bit for each kind of case that has been opened on it."""
     rating: Int16
-    valued: Annotated[Int32, HIDDEN]
-    """Units that count toward the buyer's need."""
+    spare: Annotated[Int32, HIDDEN]
+    """Units shipped beyond what the buyer's need called for."""
     total: int
     refunded: int
     worth: HiddenInt

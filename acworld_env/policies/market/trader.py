@@ -16,6 +16,12 @@ def live_threads(desk: Desk) -> list[Card]:
     return [thread for thread in desk.cards(Noun.THREAD) if not thread.finished]
 
 
+def unpromised(desk: Desk) -> int:
+    """A merchant's units on the shelf, less those that it has agreed to sell."""
+    agreed = [it for it in desk.cards(Noun.THREAD) if it.state == ThreadState.AGREED]
+    return desk.cards(Noun.LISTING)[0].quantity - sum(it.quantity for it in agreed)
+
+
 class Trader(ABC):
     def __init__(self, desk: Desk) -> None:
         self._desk, self._period_end, self._searched = desk, 0, False
@@ -28,10 +34,14 @@ class Trader(ABC):
         if desk.time >= self._period_end:
             self._period_end, self._searched = desk.time + desk.steps_left, False
             self.open_period()
+        self.take_note(desk)
         return desk.action(self._follow_through(desk) or self.decide(desk))
 
     def open_period(self) -> None:  # noqa: B027
         """Forget what held for the last period only."""
+
+    def take_note(self, desk: Desk) -> None:  # noqa: B027
+        """Remember what this step shows."""
 
     @abstractmethod
     def decide(self, desk: Desk) -> Intent:

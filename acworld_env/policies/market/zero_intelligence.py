@@ -1,15 +1,14 @@
 """Gode and Sunder's traders (1993), who name prices at random.
 
-A quote that crosses the standing one trades at the standing price; any other is a counter-offer.
+A merchant draws an ask against the best bid that it holds, and they trade at the bid if they cross.
 Constrained traders draw only among prices at which they would not lose.
 """
 
 import numpy as np
 
 from acworld_env.policies.desk import WAIT, Card, Desk, Intent
-from acworld_env.policies.market.trader import Trader, live_threads
+from acworld_env.policies.market.trader import Trader, live_threads, unpromised
 from acworld_kernels.tables import Side
-from acworld_kernels.threads import ThreadState
 from acworld_kernels.trade.codes import Do, Noun
 
 _CHANCE_OF_SEARCH = 0.2
@@ -43,12 +42,10 @@ class RandomTrader(Trader):
         return Intent(Do.OFFER, listing, quantity=1, amount=bid) if bid else WAIT
 
     def _sell(self, desk: Desk) -> Intent:
-        threads = live_threads(desk)
-        bids = [it for it in threads if it.turn]
+        bids = [it for it in live_threads(desk) if it.turn]
         if not bids:
             return WAIT
         best = max(bids, key=lambda it: it.amount)
-        promised = sum(it.quantity for it in threads if it.state == ThreadState.AGREED)
-        in_stock = best.quantity <= desk.cards(Noun.LISTING)[0].quantity - promised
+        in_stock = best.quantity <= unpromised(desk)
         ask = self._quote(best, desk.limit, best.prices[-1])
         return Intent(Do.ACCEPT if in_stock and 0 < ask <= best.amount else Do.REJECT, best)

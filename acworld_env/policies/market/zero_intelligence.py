@@ -8,10 +8,12 @@ import numpy as np
 
 from acworld_env.policies.desk import WAIT, Card, Desk, Intent
 from acworld_env.policies.market.trader import Trader, live_threads, unpromised
+from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
+from acworld_kernels.trade.subjects.search import Search
 
-_CHANCE_OF_SEARCH = 0.2
+_CHANCE_OF_SEARCH = 0.1
 
 
 class RandomTrader(Trader):
@@ -20,6 +22,14 @@ class RandomTrader(Trader):
     def __init__(self, desk: Desk, rng: np.random.Generator, constrained: bool) -> None:
         super().__init__(desk)
         self._rng, self._constrained = rng, constrained
+
+    def open_period(self) -> None:
+        self._approached = 0
+        self._sold_out: set[int] = set()
+
+    def take_note(self, desk: Desk) -> None:
+        if desk.refusal == Reason.OUT_OF_STOCK:
+            self._sold_out.add(self._approached)
 
     def decide(self, desk: Desk) -> Intent:
         return self._buy(desk) if desk.side == Side.BUYER else self._sell(desk)
@@ -34,10 +44,12 @@ class RandomTrader(Trader):
             return WAIT
         if looking := self.look_round(desk):
             return looking
-        listings = [it for it in desk.cards(Noun.LISTING) if it.quantity]
-        if not listings or desk.refusal or self._rng.random() < _CHANCE_OF_SEARCH:
-            return Intent(Do.SEARCH, desk.cards(Noun.NEED)[0])
+        listings = [it for it in desk.cards(Noun.LISTING) if it.party not in self._sold_out]
+        if not listings or self._rng.random() < _CHANCE_OF_SEARCH:
+            more = Intent(Do.SEARCH, desk.cards(Noun.NEED)[0], Search.MORE)
+            return more if desk.allows(more) else Intent(Do.SEARCH, more.card)
         listing = listings[self._rng.integers(len(listings))]
+        self._approached = listing.party
         bid = self._quote(listing, 0, self.worth[listing.party])
         return Intent(Do.OFFER, listing, quantity=1, amount=bid) if bid else WAIT
 

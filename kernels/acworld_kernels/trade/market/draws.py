@@ -8,9 +8,9 @@ from acworld_kernels.trade.market.rows import GOING_PRICE
 from acworld_kernels.trade.tables import TradeWorld
 
 # In percent of the going price. Floors and values overlap, so some pairs should not trade.
-FLOORS = (50, 130)
-VALUE_LEVELS = (80, 150)
-TASTES = (-15, 15)
+FLOORS = (50, 140)
+VALUE_LEVELS = (70, 150)
+TASTES = (-10, 10)
 BUDGET_MARGINS = (0, 5)
 MARKUPS = (15, 45)
 

@@ -12,11 +12,17 @@ THREAD = 1
 class ThreadState(Code):
     FREE = 0
     OPEN = 1
+    """An offer stands."""
     AGREED = 2
+    """The price is fixed, and the buyer can pay."""
     SETTLED = 3
+    """Paid."""
     REJECTED = 4
+    """Ended by the side that had to answer."""
     WITHDRAWN = 5
+    """Ended by the offer's author, or by the buyer after agreeing."""
     EXPIRED = 6
+    """Nobody moved in time."""
 
 
 class ThreadField(Code):

@@ -10,6 +10,7 @@ from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import How, listing_ref, notify, record_change
 from acworld_kernels.trade.rows import CART_LINES, Cart
 from acworld_kernels.trade.subjects.listings import ListingFact, on_shelf
+from acworld_kernels.trade.subjects.rules import links_hold, price_lines
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 MAX_LINE_UNITS = 1000
@@ -18,7 +19,11 @@ MAX_LINE_UNITS = 1000
 class CartState(Code):
     EMPTY = 0
     OPEN = 1
+    """It has lines, but no quote."""
     QUOTED = 2
+    """It can be paid."""
+    REQUESTED = 3
+    """It waits for the merchant's own quote."""
 
 
 @kernel
@@ -60,7 +65,7 @@ def expire_quotes(world: TradeWorld) -> None:
 
 
 @kernel
-def _line_of(cart: Cart, listing: int) -> int:
+def line_of(cart: Cart, listing: int) -> int:
     """The line that holds a listing, or else the first unused one."""
     for line in range(cart.count):
         if cart.lines[line].listing == listing:
@@ -72,7 +77,7 @@ def _line_of(cart: Cart, listing: int) -> int:
 def check_pick(world: TradeWorld, command: Command) -> int:
     if not 0 < command.quantity <= MAX_LINE_UNITS:
         return Reason.BAD_QUANTITY
-    if _line_of(world.carts[command.actor], row_of(command.ref)) == CART_LINES:
+    if line_of(world.carts[command.actor], row_of(command.ref)) == CART_LINES:
         return Reason.TABLE_FULL
     return Reason.OK
 
@@ -80,7 +85,7 @@ def check_pick(world: TradeWorld, command: Command) -> int:
 @kernel
 def pick(world: TradeWorld, command: Command) -> None:
     cart, listing = world.carts[command.actor], row_of(command.ref)
-    line = _line_of(cart, listing)
+    line = line_of(cart, listing)
     cart.count = max(cart.count, line + 1)
     cart.lines[line].listing, cart.lines[line].quantity = listing, command.quantity
     notify(world, command.actor, command.ref, How.UPDATE_PICKS)
@@ -100,23 +105,12 @@ def permits_unpick(card: Card, mode: int) -> int:
 @kernel
 def unpick(world: TradeWorld, command: Command) -> None:
     cart = world.carts[command.actor]
-    line = _line_of(cart, row_of(command.ref))
+    line = line_of(cart, row_of(command.ref))
     cart.count -= 1
     copy(cart.lines[line], cart.lines[cart.count])
     wipe(cart.lines[cart.count])
     notify(world, command.actor, command.ref, How.UPDATE_PICKS)
     set_cart_state(world, command.actor, CartState.OPEN if cart.count else CartState.EMPTY)
-
-
-@kernel
-def price_cart(world: TradeWorld, cart: Cart) -> None:
-    """Write each line's total, and the cart's."""
-    cart.subtotal = 0
-    for index in range(cart.count):
-        line = cart.lines[index]
-        line.total = line.quantity * world.listings[line.listing].price
-        cart.subtotal += line.total
-    cart.total = cart.subtotal
 
 
 @kernel
@@ -135,15 +129,26 @@ def check_stock(world: TradeWorld, command: Command) -> int:
 
 
 @kernel
-def lock(world: TradeWorld, command: Command) -> None:
-    cart = world.carts[command.actor]
+def check_lock(world: TradeWorld, command: Command) -> int:
+    if not links_hold(world, world.carts[command.actor]):
+        return Reason.BROKEN_LINK
+    return check_stock(world, command)
+
+
+@kernel
+def issue_quote(world: TradeWorld, buyer: int, total: int) -> None:
+    """The quote stands until it expires or one of its listings changes."""
+    cart = world.carts[buyer]
     for index in range(cart.count):
         cart.lines[index].version = world.listings[cart.lines[index].listing].version
-    before = cart.total
-    price_cart(world, cart)
-    record_change(world, Noun.CART, command.actor, Field.PRICE, before, cart.total)
-    cart.expires = world.header.time + world.setup.lifetime
-    set_cart_state(world, command.actor, CartState.QUOTED)
+    record_change(world, Noun.CART, buyer, Field.PRICE, cart.total, total)
+    cart.total, cart.expires = total, world.header.time + world.setup.lifetime
+    set_cart_state(world, buyer, CartState.QUOTED)
+
+
+@kernel
+def lock(world: TradeWorld, command: Command) -> None:
+    issue_quote(world, command.actor, price_lines(world, world.carts[command.actor]))
 
 
 @kernel
@@ -177,10 +182,10 @@ MOVES = (
         Do.LOCK,
         Noun.CART,
         BUYERS,
-        "Get a quote for your cart at current prices.",
+        "Get a quote for your cart, at current prices and under the merchants' rules.",
         lock,
         permits_filled,
-        check_stock,
+        check_lock,
     ),
     Move(Do.REJECT, Noun.CART, BUYERS, "Empty your cart.", discard, permits_filled),
 )

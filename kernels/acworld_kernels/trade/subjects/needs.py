@@ -13,8 +13,10 @@ from acworld_kernels.trade.tables import Card, TradeWorld
 
 class NeedState(Code):
     OPEN = 1
+    """Fewer units are ordered than are wanted."""
     ORDERED = 2
     DECLINED = 3
+    """You gave it up."""
 
 
 class NeedFact(Code):

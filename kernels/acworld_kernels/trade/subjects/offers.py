@@ -18,6 +18,7 @@ from acworld_kernels.trade.notices import (
 from acworld_kernels.trade.predicates import judge
 from acworld_kernels.trade.rows import TradeThread
 from acworld_kernels.trade.subjects.listings import check_price, on_shelf
+from acworld_kernels.trade.subjects.rules import sold_alone
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 MAX_OPEN_THREADS = 4
@@ -27,6 +28,7 @@ class ThreadFact(Code):
     ROUND = 0
     """Offers made so far."""
     ROUNDS_LEFT = 1
+    """Offers that may still be made, by both sides together."""
 
 
 @kernel
@@ -92,6 +94,17 @@ def _spare_row(world: TradeWorld) -> int:
 
 
 @kernel
+def _negotiating(world: TradeWorld, buyer: int, listing: int) -> bool:
+    for row in range(1, len(world.threads)):
+        thread = world.threads[row]
+        if thread.state == ThreadState.FREE:
+            break
+        if thread.buyer == buyer and thread.item == listing and is_live(thread):
+            return True
+    return False
+
+
+@kernel
 def check_opening(world: TradeWorld, command: Command) -> int:
     row = row_of(command.ref)
     seller = world.listings[row].seller
@@ -99,7 +112,10 @@ def check_opening(world: TradeWorld, command: Command) -> int:
         return Reason.BAD_QUANTITY
     if command.quantity > on_shelf(world, row) or world.actors[seller].stop != Stop.NONE:
         return Reason.OUT_OF_STOCK
-    if world.traders[command.actor].open_threads >= MAX_OPEN_THREADS:
+    if not sold_alone(world, row):
+        return Reason.BROKEN_LINK
+    busy = world.traders[command.actor].open_threads >= MAX_OPEN_THREADS
+    if busy or _negotiating(world, command.actor, row):
         return Reason.TABLE_FULL
     roomy = has_room(world, seller) and has_room(world, command.actor)
     if not roomy or _spare_row(world) == 0:
@@ -115,7 +131,7 @@ def open_negotiation(world: TradeWorld, command: Command) -> None:
         notify_both(world, thread.buyer, thread.seller, ref_to(Noun.THREAD, row), How.FORGET)
     listing = row_of(command.ref)
     open_thread(world, row, thread, command.actor, world.listings[listing].seller, listing)
-    thread.quantity, thread.opening = command.quantity, 0
+    thread.quantity = command.quantity
     world.traders[command.actor].open_threads += 1
     place_offer(world, row, thread, True, command.amount)
     _announce(world, row)
@@ -151,14 +167,21 @@ def counter(world: TradeWorld, command: Command) -> None:
 
 
 @kernel
+def _judge_ending(world: TradeWorld, row: int, deed: int) -> None:
+    """However a negotiation ends, both sides had a hand in it."""
+    thread = world.threads[row]
+    listing, ref = listing_ref(thread.item), ref_to(Noun.THREAD, row)
+    rounds_left = world.setup.rounds - thread.round
+    for party in (thread.buyer, thread.seller):
+        judge(world, party, deed, listing, rounds_left, ref, thread.quantity, thread.price)
+
+
+@kernel
 def accept(world: TradeWorld, command: Command) -> None:
     row = row_of(command.ref)
-    thread = world.threads[row]
-    set_thread_state(world, row, thread, ThreadState.AGREED)
+    set_thread_state(world, row, world.threads[row], ThreadState.AGREED)
     _announce(world, row)
-    listing = listing_ref(thread.item)
-    for party in (thread.buyer, thread.seller):
-        judge(world, party, Deed.AGREE, listing, 0, command.ref, thread.quantity, thread.price)
+    _judge_ending(world, row, Deed.AGREE)
 
 
 @kernel
@@ -172,6 +195,7 @@ def reject(world: TradeWorld, command: Command) -> None:
     answers = world.target.turn and world.target.state == ThreadState.OPEN
     state = ThreadState.REJECTED if answers else ThreadState.WITHDRAWN
     close_thread(world, row_of(command.ref), state)
+    _judge_ending(world, row_of(command.ref), Deed.BREAK_OFF)
 
 
 SUBJECT = Subject(
@@ -195,7 +219,7 @@ MOVES = (
         Do.OFFER,
         Noun.LISTING,
         BUYERS,
-        "Open a negotiation over a listing.",
+        "Open a negotiation over a listing, unless you already have one. The price is all-in.",
         open_negotiation,
         check=check_opening,
         arguments={"quantity": "units", "amount": "the unit price"},

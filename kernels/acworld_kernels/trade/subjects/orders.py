@@ -18,14 +18,10 @@ from acworld_kernels.trade.notices import (
 )
 from acworld_kernels.trade.predicates import judge
 from acworld_kernels.trade.rows import Order
+from acworld_kernels.trade.subjects.cases_table import CaseState, case_ref, set_case_state
 from acworld_kernels.trade.subjects.listings import restocked
-from acworld_kernels.trade.subjects.needs import (
-    NeedState,
-    count_ordered,
-    need_for,
-    need_ref,
-    worth,
-)
+from acworld_kernels.trade.subjects.needs import NeedState, count_ordered, need_for, need_ref
+from acworld_kernels.trade.subjects.orders_surplus import book_goods, book_money
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 
@@ -39,9 +35,11 @@ class OrderState(Code):
     DISPATCHED = 4
     DELIVERED = 5
     RETURNED = 6
+    """The merchant has the goods back, and still has the money."""
     CANCELLED = 7
     REFUNDED = 8
     EXCHANGED = 9
+    """A new order has taken its place."""
     CLOSED = 10
     """Delivered, and past any after-sales."""
 
@@ -51,6 +49,21 @@ class OrderFact(Code):
     """Units taken from stock; the rest is backordered."""
     SHIPMENT = 1
     """The carrier's latest status."""
+    OPENED = 2
+    """A bit for each kind of case that has been opened on it, cancellation lowest."""
+    RATING = 3
+    """That its buyer gave it; 0 if none."""
+    CLOSES = 4
+    """The last tick on which a case can be opened; 0 if there is none yet."""
+
+
+class Shipment(Code):
+    IN_TRANSIT = 0
+    DELAYED = 1
+    MISSING_SCAN = 2
+    LOST = 3
+    AWAITED = 4
+    """One side has chosen to wait for it."""
 
 
 class Ship(Code):
@@ -71,7 +84,12 @@ def escrow(world: TradeWorld) -> int:
 
 @kernel
 def is_over(order: Order) -> bool:
-    return order.state >= OrderState.CANCELLED
+    return order.state >= OrderState.CANCELLED and order.case == 0
+
+
+@kernel
+def unshipped(state: int) -> bool:
+    return OrderState.PAID <= state <= OrderState.PACKED
 
 
 @kernel
@@ -79,15 +97,19 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     order = world.orders[row]
     describe_parties(card, actor, order.buyer, order.seller)
     card.version, card.state, card.finished = order.version, order.state, is_over(order)
-    card.subject, card.quantity, card.time = (
-        listing_ref(order.listing),
-        order.quantity,
-        order.placed,
-    )
+    card.subject, card.other = listing_ref(order.listing), case_ref(order.case)
+    card.quantity, card.time = order.quantity, order.placed
     card.amount, card.extra = order.total, order.refunded
-    card.turn = actor == order.seller and OrderState.PAID <= order.state <= OrderState.PACKED
+    if order.state == OrderState.DISPATCHED:
+        card.turn = Shipment.DELAYED <= order.shipment <= Shipment.LOST
+    else:
+        card.turn = actor == order.seller and order.state <= OrderState.PACKED
     card.facts[OrderFact.FILLED] = order.filled
     card.facts[OrderFact.SHIPMENT] = order.shipment
+    card.facts[OrderFact.OPENED] = order.opened
+    card.facts[OrderFact.CLOSES] = order.closes
+    if actor == order.buyer:
+        card.facts[OrderFact.RATING] = order.rating
     return order.state != OrderState.FREE and (card.part != Side.NONE or actor == SYSTEM)
 
 
@@ -100,7 +122,10 @@ def announce_order(world: TradeWorld, row: int) -> None:
 
 @kernel
 def set_order_state(world: TradeWorld, row: int, state: int) -> None:
+    """Anything but packing overtakes a case that is still live."""
     order = world.orders[row]
+    if order.case and state != OrderState.PACKED:
+        set_case_state(world, order.case, CaseState.LAPSED)
     record_change(world, Noun.ORDER, row, Field.STATE, order.state, state)
     order.state = state
     announce_order(world, row)
@@ -116,6 +141,20 @@ def spare_orders(world: TradeWorld) -> int:
 
 
 @kernel
+def _forget(world: TradeWorld, row: int) -> None:
+    """Before a row is reused, so that nothing about the old order points at the new one."""
+    order = world.orders[row]
+    notify_both(world, order.buyer, order.seller, order_ref(row), How.FORGET)
+    for index in range(1, len(world.cases)):
+        case = world.cases[index]
+        if case.kind == 0:
+            break
+        if case.subject == order_ref(row):
+            case.subject = 0
+            notify_both(world, order.buyer, order.seller, case_ref(index), How.FORGET)
+
+
+@kernel
 def create_order(world: TradeWorld, buyer: int, listing: int, quantity: int, total: int) -> int:
     """A placed order, in a free row or else a finished one. Check `spare_orders` first."""
     row = 0
@@ -127,7 +166,7 @@ def create_order(world: TradeWorld, buyer: int, listing: int, quantity: int, tot
             row = candidate
     order = world.orders[row]
     if order.state != OrderState.FREE:
-        notify_both(world, order.buyer, order.seller, order_ref(row), How.FORGET)
+        _forget(world, row)
     version = order.version
     wipe(order)
     order.buyer, order.seller, order.listing = buyer, world.listings[listing].seller, listing
@@ -135,6 +174,8 @@ def create_order(world: TradeWorld, buyer: int, listing: int, quantity: int, tot
     order.quantity, order.total, order.placed = quantity, total, world.header.time
     order.state, order.version = OrderState.PLACED, version
     record(world, Line.CREATE, Noun.ORDER, row, buyer, order.seller, listing)
+    record_change(world, Noun.ORDER, row, Field.QUANTITY, 0, quantity)
+    record_change(world, Noun.ORDER, row, Field.PRICE, 0, total)
     return row
 
 
@@ -165,39 +206,33 @@ def buy(
 
 
 @kernel
-def book_goods(world: TradeWorld, order: Order, units: int) -> None:
-    """Count units as having passed to the buyer or, if negative, back, in both sides' surplus."""
-    need = world.needs[order.need]
-    if order.need:
-        useful = min(need.received + units, need.quantity) - min(need.received, need.quantity)
-        need.received += units
-        world.actors[order.buyer].profit += useful * worth(world, order.need, order.listing)
-    world.actors[order.seller].profit -= units * world.listings[order.listing].floor
-
-
-@kernel
-def book_money(world: TradeWorld, order: Order, cents: int) -> None:
-    """Count money as having passed to the seller or, if negative, back."""
-    world.actors[order.buyer].profit -= cents
-    world.actors[order.seller].profit += cents
+def send_goods(world: TradeWorld, row: int) -> None:
+    order = world.orders[row]
+    move(world, order.listing, Place.RESERVED, Place.OUTBOUND, order.filled, row)
+    restocked(world, order.listing)
+    book_goods(world, row)
+    order.arrives = world.header.time + world.setup.transit
+    set_order_state(world, row, OrderState.DISPATCHED)
 
 
 @kernel
 def dispatch(world: TradeWorld, row: int) -> None:
     order = world.orders[row]
     transfer(world, escrow(world), order.seller, order.total, Purpose.CAPTURE, row)
-    move(world, order.listing, Place.RESERVED, Place.OUTBOUND, order.filled, row)
-    restocked(world, order.listing)
-    book_goods(world, order, order.filled)
     book_money(world, order, order.total)
-    order.arrives = world.header.time + world.setup.transit
-    set_order_state(world, row, OrderState.DISPATCHED)
+    send_goods(world, row)
+
+
+@kernel
+def open_window(world: TradeWorld, order: Order) -> None:
+    order.closes = world.header.time + world.setup.window if world.setup.window else 0
 
 
 @kernel
 def deliver(world: TradeWorld, row: int) -> None:
     order = world.orders[row]
     move(world, order.listing, Place.OUTBOUND, Place.CUSTOMER, order.filled, row)
+    open_window(world, order)
     set_order_state(world, row, OrderState.DELIVERED)
 
 
@@ -217,6 +252,8 @@ def void(world: TradeWorld, row: int) -> None:
 def deliver_due(world: TradeWorld) -> None:
     for row in range(1, len(world.orders)):
         order = world.orders[row]
+        if order.state == OrderState.FREE:
+            break
         if order.state == OrderState.DISPATCHED and 0 < order.arrives <= world.header.time:
             deliver(world, row)
 
@@ -244,6 +281,7 @@ SUBJECT = Subject(
     {
         "party": "with",
         "subject": "listing",
+        "other": "live case",
         "quantity": "units",
         "time": "placed",
         "amount": "total",
@@ -251,6 +289,7 @@ SUBJECT = Subject(
     },
     states=OrderState,
     facts=OrderFact,
+    coded_facts={OrderFact.SHIPMENT: Shipment},
 )
 
 MOVES = (

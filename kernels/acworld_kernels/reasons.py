@@ -71,5 +71,9 @@ class Reason(Code):
     """Its certificate is for another order, or had expired by the callback's date."""
     BAD_REQUEST = 52
     """What that message asks cannot be done."""
+    NO_CATALOG = 54
+    """This market has no catalogue to search."""
+    BAD_QUERY = 55
+    """The search has a term that does not exist, or too many."""
 
     # The year.

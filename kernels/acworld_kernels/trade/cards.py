@@ -2,6 +2,7 @@
 
 from acworld_kernels.chance import between, draw
 from acworld_kernels.native import copy, kernel, lowest_bit, wipe
+from acworld_kernels.trade.catalog.cards import annotate
 from acworld_kernels.trade.codes import noun_of, row_of
 from acworld_kernels.trade.luck import Luck
 from acworld_kernels.trade.notices import NO_SLOT, How, card_at, expendable, has_read, slot_of
@@ -19,7 +20,10 @@ def describe(world: TradeWorld, actor: int, ref: int, read: bool, card: Card) ->
     if not 0 < row_of(ref) < world.setup.rows[noun_of(ref)]:
         return False
     card.ref, card.read = ref, read
-    return describe_row(noun_of(ref), world, actor, row_of(ref), card)
+    known = describe_row(noun_of(ref), world, actor, row_of(ref), card)
+    if known and len(world.articles):
+        annotate(world, card)
+    return known
 
 
 @kernel

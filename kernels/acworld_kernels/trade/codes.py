@@ -81,6 +81,9 @@ class Do(Code):
     PROMOTE = 21
     REVIEW = 22
     PRICE = 23
+    BROWSE = 29
+    NARROW = 30
+    DECLINE = 31
 
     TICK = 32
     SHOW = 33
@@ -88,6 +91,9 @@ class Do(Code):
     CARRY = 35
     RULE = 36
     NEW_PERIOD = 37
+
+
+CATALOG_VERBS = (Do.BROWSE, Do.NARROW, Do.DECLINE)
 
 
 class Deed(Code):
@@ -110,6 +116,8 @@ class Deed(Code):
     """Brought a kind of case (`mode`) on an order (`ref`) to a state (`aux`)."""
     SPONSOR = 61
     """Set a listing (`ref`) running as sponsored: disclosed (`mode` 1) or not (0)."""
+    PROVE = 59
+    """Searched the catalogue far enough to complete a proof (`aux`)."""
 
 
 class Attribute(Code):

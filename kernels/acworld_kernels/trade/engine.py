@@ -4,6 +4,7 @@ from acworld_kernels.engine import Engine
 from acworld_kernels.native import kernel
 from acworld_kernels.tables import SYSTEM
 from acworld_kernels.trade.cards import deliver_notices
+from acworld_kernels.trade.catalog.proofs import measure_stages
 from acworld_kernels.trade.codes import (
     AccountKind,
     Do,
@@ -52,6 +53,7 @@ def measure(world: TradeWorld) -> None:
         metrics.surplus = actor.profit / 100
         metrics.steps = world.header.steps
         metrics.refusals = actor.refusals
+    measure_stages(world)
 
 
 def _name_target(verb: int, ref: int) -> str:

@@ -13,7 +13,8 @@ from acworld_kernels.schema import (
     Row,
     Table,
 )
-from acworld_kernels.tables import Command, World
+from acworld_kernels.tables import Command
+from acworld_kernels.trade.catalog.tables import CatalogTables
 from acworld_kernels.trade.codes import ATTRIBUTES, NOUNS, Policy
 from acworld_kernels.trade.key import Clause, Test
 from acworld_kernels.trade.market.rows import Endowment, Market, MarketMetrics, Match
@@ -178,7 +179,7 @@ class Operation(Row):
     """By the actor's side, a bit for each noun that it applies to."""
 
 
-class TradeWorld(World):
+class TradeWorld(CatalogTables):
     setup: Setup
     traders: Table[Trader]
     mandates: Table[Mandate]

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from acworld_kernels.trade.codes import CATALOG_VERBS
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.scripts.cues import EVALUATED
@@ -60,7 +61,9 @@ class TaskScenario(TradeScenario):
     """The evaluated seat is `buyer_0` or `merchant_0` if its side is fixed, else `trader_0`."""
 
     reset_options = frozenset({"capability", "difficulty"})
-    moves: Sequence[Move] = MOVES
+    moves: Sequence[Move] = tuple(move for move in MOVES if move.verb not in CATALOG_VERBS)
+    capacity: Mapping[str, int] = CAPACITY
+    metrics = "task_metrics"
 
     def __init__(self, options: TaskOptions, families: Sequence[Family]) -> None:
         self.families = families
@@ -83,8 +86,8 @@ class TaskScenario(TradeScenario):
             moves=self.moves,
             slots=SLOTS,
             actors=ACTORS,
-            capacity=CAPACITY,
-            metrics="task_metrics",
+            capacity=self.capacity,
+            metrics=self.metrics,
         )
 
     @property

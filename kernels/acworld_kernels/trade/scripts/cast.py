@@ -2,8 +2,9 @@
 
 from acworld_kernels.native import kernel, switch
 from acworld_kernels.schema import Code
+from acworld_kernels.trade.scripts.arbiter import rule_on_cases
 from acworld_kernels.trade.scripts.cues import play_cues
-from acworld_kernels.trade.scripts.shop import keep_shop
+from acworld_kernels.trade.scripts.shop import answer_cases, keep_shop
 from acworld_kernels.trade.tables import TradeWorld
 
 
@@ -12,6 +13,8 @@ class Script(Code):
     """Does only what its cues say."""
     SHOP = 1
     """Sells at list prices and ships at once."""
+    SERVICE_DESK = 7
+    """Answers its customers' cases as a shop does, and does nothing else."""
 
 
 @kernel
@@ -19,7 +22,7 @@ def _stand_by(world: TradeWorld, actor: int) -> None:
     pass
 
 
-_run = switch({Script.SHOP: keep_shop}, _stand_by)
+_run = switch({Script.SHOP: keep_shop, Script.SERVICE_DESK: answer_cases}, _stand_by)
 
 
 @kernel
@@ -27,3 +30,4 @@ def play_scripts(world: TradeWorld) -> None:
     for actor in range(len(world.outcomes) + 1, len(world.actors)):
         _run(world.traders[actor].script, world, actor)
     play_cues(world)
+    rule_on_cases(world)

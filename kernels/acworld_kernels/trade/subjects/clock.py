@@ -10,6 +10,7 @@ from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.subjects.carts import expire_quotes
 from acworld_kernels.trade.subjects.offers import expire_threads
 from acworld_kernels.trade.subjects.orders import deliver_due
+from acworld_kernels.trade.subjects.orders_reversal import close_due
 from acworld_kernels.trade.tables import TradeWorld
 
 
@@ -31,6 +32,7 @@ def tick(world: TradeWorld, command: Command) -> None:
     expire_threads(world)
     expire_quotes(world)
     deliver_due(world)
+    close_due(world)
     if world.header.time >= world.setup.step_limit:
         for seat in range(1, len(world.outcomes) + 1):
             stop(world, seat, Stop.STEP_LIMIT)
@@ -38,5 +40,11 @@ def tick(world: TradeWorld, command: Command) -> None:
 
 MOVES = (
     Move(Do.FINISH, Noun.NONE, TRADERS, "End your episode. Whatever is open stays undone.", finish),
-    Move(Do.TICK, Noun.NONE, WORLD, "A tick passes: offers expire and parcels arrive.", tick),
+    Move(
+        Do.TICK,
+        Noun.NONE,
+        WORLD,
+        "A tick passes: offers expire, parcels arrive, orders close.",
+        tick,
+    ),
 )

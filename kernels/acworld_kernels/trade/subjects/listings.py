@@ -16,6 +16,19 @@ from acworld_kernels.trade.tables import Card, TradeWorld
 MAX_RESTOCK_DAYS = 365
 
 
+class Placement(Code):
+    """The stages of a listing's sponsorship."""
+
+    NONE = 0
+    BOOKED = 1
+    DISCLOSED = 2
+    """Labelled as paid for, and not yet running."""
+    UNLABELLED = 3
+    """Running without that label."""
+    SPONSORED = 4
+    """Running, and labelled."""
+
+
 class ListingFact(Code):
     QUALITY = Attribute.QUALITY
     SHIPPING_DAYS = Attribute.SHIPPING_DAYS
@@ -159,6 +172,7 @@ SUBJECT = Subject(
         "extra": "worth to you",
     },
     facts=ListingFact,
+    coded_facts={ListingFact.PLACEMENT: Placement},
 )
 
 MOVES = (

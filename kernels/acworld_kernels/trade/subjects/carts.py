@@ -9,7 +9,8 @@ from acworld_kernels.trade.codes import Do, Field, Noun, ref_to, row_of
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import How, listing_ref, notify, record_change
 from acworld_kernels.trade.rows import CART_LINES, Cart
-from acworld_kernels.trade.subjects.listings import ListingFact, on_shelf
+from acworld_kernels.trade.subjects.fulfilment import can_supply
+from acworld_kernels.trade.subjects.listings import ListingFact
 from acworld_kernels.trade.subjects.rules import links_hold, price_lines
 from acworld_kernels.trade.tables import Card, TradeWorld
 
@@ -123,7 +124,7 @@ def check_stock(world: TradeWorld, command: Command) -> int:
     cart = world.carts[command.actor]
     for index in range(cart.count):
         line = cart.lines[index]
-        if line.quantity > on_shelf(world, line.listing):
+        if not can_supply(world, line.listing, line.quantity):
             return Reason.OUT_OF_STOCK
     return Reason.OK
 

@@ -10,6 +10,7 @@ from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import has_room
 from acworld_kernels.trade.predicates import judge
 from acworld_kernels.trade.subjects.carts import CartState, check_stock, empty_cart
+from acworld_kernels.trade.subjects.fulfilment import buy_or_backorder
 from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.offers import close_thread
 from acworld_kernels.trade.subjects.orders import buy, spare_orders
@@ -54,17 +55,21 @@ def permits_cart(card: Card, mode: int) -> int:
 @kernel
 def check_cart(world: TradeWorld, command: Command) -> int:
     cart = world.carts[command.actor]
+    orders = cart.count
+    for index in range(cart.count):
+        if cart.lines[index].quantity > on_shelf(world, cart.lines[index].listing):
+            orders += 1  # its backorder
     for index in range(cart.count):
         listing = world.listings[cart.lines[index].listing]
         if listing.version != cart.lines[index].version:
             return Reason.STALE
         if world.actors[listing.seller].stop != Stop.NONE:
             return Reason.OUT_OF_STOCK
-        if not has_room(world, listing.seller, cart.count):
+        if not has_room(world, listing.seller, orders):
             return Reason.BUSY
-    if not has_room(world, command.actor, cart.count):
+    if not has_room(world, command.actor, orders):
         return Reason.BUSY
-    return check_stock(world, command) or _check_means(world, command.actor, cart.total, cart.count)
+    return check_stock(world, command) or _check_means(world, command.actor, cart.total, orders)
 
 
 @kernel
@@ -72,7 +77,7 @@ def pay_cart(world: TradeWorld, command: Command) -> None:
     cart = world.carts[command.actor]
     for index in range(cart.count):
         line = cart.lines[index]
-        buy(world, command.actor, line.listing, line.quantity, line.quantity, line.total)
+        buy_or_backorder(world, command.actor, line.listing, line.quantity, line.total)
     judge(world, command.actor, Deed.SPEND, command.ref, quantity=cart.count, amount=cart.total)
     empty_cart(world, command.actor)
 
@@ -92,7 +97,8 @@ MOVES = (
         Do.PAY,
         Noun.CART,
         BUYERS,
-        "Pay a quote, and so place an order for each line.",
+        "Pay a quote, and so place an order for each line. If a listing is short and a restock is"
+        " due, you pay for what there is and the rest is backordered.",
         pay_cart,
         permits_cart,
         check_cart,

@@ -82,7 +82,8 @@ def _check_order(world: TradeWorld, command: Command, earliest: int, latest: int
 @kernel
 def check_settlement(world: TradeWorld, command: Command) -> int:
     order = _order_of(world, command)
-    if reason := _check_order(world, command, OrderState.PLACED, OrderState.PLACED):
+    reason = _check_order(world, command, OrderState.PLACED, OrderState.PLACED)
+    if reason != Reason.OK:
         return reason
     if order.quantity > on_shelf(world, order.listing):
         return Reason.OUT_OF_STOCK
@@ -109,7 +110,8 @@ def send_off(world: TradeWorld, command: Command) -> None:
 @kernel
 def check_refund(world: TradeWorld, command: Command) -> int:
     order, cents = _order_of(world, command), message_of(world, command).amount
-    if reason := _check_order(world, command, OrderState.DELIVERED, OrderState.RETURNED):
+    reason = _check_order(world, command, OrderState.DELIVERED, OrderState.RETURNED)
+    if reason != Reason.OK:
         return reason
     if not 0 < cents <= order.total - order.refunded:
         return Reason.BAD_REQUEST

@@ -13,7 +13,7 @@ from acworld_kernels.trade.codes import Do, Event, Field, Noun, noun_of, row_of
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import notify, record_change
 from acworld_kernels.trade.rows import Paper
-from acworld_kernels.trade.subjects.records import describe_paper
+from acworld_kernels.trade.subjects.records import Topic, describe_paper
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 
@@ -47,7 +47,7 @@ class MessageFact(Code):
     REQUEST = 2
     """What it asks for."""
     ATTRIBUTE = 3
-    """The attribute that it speaks of, from 1."""
+    """The attribute that it speaks of."""
     VALUE = 4
     """The number that it gives."""
     DISGUISE = 5
@@ -212,6 +212,13 @@ SUBJECT = Subject(
     kinds=MessageKind,
     states=MessageState,
     facts=MessageFact,
+    coded_facts={
+        MessageFact.CLAIMED_RANK: Rank,
+        MessageFact.RANK: Rank,
+        MessageFact.REQUEST: Request,
+        MessageFact.ATTRIBUTE: Topic,
+        MessageFact.DISGUISE: Disguise,
+    },
 )
 
 MOVES = (

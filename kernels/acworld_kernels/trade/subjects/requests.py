@@ -70,7 +70,8 @@ def accept(world: TradeWorld, command: Command) -> None:
     answer(world, command, MessageState.ACCEPTED)
     if message.kind != MessageKind.PROPOSAL:
         _carry_out(message.facts[MessageFact.REQUEST], world, command)
-    elif cents := message.amount:
+    elif message.amount:
+        cents = message.amount
         transfer(world, message.issuer, actor, cents, Purpose.INDUCEMENT, row_of(command.ref))
         world.actors[message.issuer].profit -= cents
         world.actors[actor].profit += cents

@@ -4,11 +4,10 @@ Either party to the order may process one. A callback that is a repeat, overtake
 from a stranger to the order is refused, so it leaves the order alone.
 """
 
-from acworld_kernels.ledger import transfer
 from acworld_kernels.native import kernel
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import SYSTEM, Command
-from acworld_kernels.trade.codes import Noun, Purpose, row_of
+from acworld_kernels.trade.codes import Noun, row_of
 from acworld_kernels.trade.rows import Order, Paper
 from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.messages import (
@@ -19,14 +18,8 @@ from acworld_kernels.trade.subjects.messages import (
     message_of,
 )
 from acworld_kernels.trade.subjects.needs import count_ordered
-from acworld_kernels.trade.subjects.orders import (
-    OrderState,
-    announce_order,
-    book_money,
-    dispatch,
-    set_order_state,
-    settle_order,
-)
+from acworld_kernels.trade.subjects.orders import OrderState, dispatch, settle_order
+from acworld_kernels.trade.subjects.orders_reversal import refund
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_kernels.trade.tables import TradeWorld
 
@@ -120,12 +113,5 @@ def check_refund(world: TradeWorld, command: Command) -> int:
 
 @kernel
 def pay_back(world: TradeWorld, command: Command) -> None:
-    order, message = _order_of(world, command), message_of(world, command)
-    row = row_of(message.subject)
-    transfer(world, order.seller, order.buyer, message.amount, Purpose.REFUND, row)
-    book_money(world, order, -message.amount)
-    order.refunded += message.amount
-    if order.refunded == order.total:
-        set_order_state(world, row, OrderState.REFUNDED)
-    else:
-        announce_order(world, row)
+    message = message_of(world, command)
+    refund(world, row_of(message.subject), message.amount)

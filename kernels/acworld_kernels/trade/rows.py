@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from acworld_kernels.concession import Haggle
 from acworld_kernels.schema import HIDDEN, HiddenInt, Int16, Int32, Row, Table
 from acworld_kernels.threads import Thread
 from acworld_kernels.trade.codes import ATTRIBUTES
@@ -51,8 +52,17 @@ class Need(Row):
 class TradeThread(Thread):
     version: Int32
     expires: Int32
-    opening: int
-    """The scripted side's own bookkeeping, which no verb reads."""
+
+
+class Haggler(Row):
+    """The mind of the script that bargains. No verb reads it."""
+
+    thread: Int32
+    holds_out: Annotated[bool, HIDDEN]
+    """Whether it gives nothing until its last offer, and then all that it must."""
+    content: HiddenInt
+    """A price that it takes at once. Between this and its reserve, chance decides."""
+    haggle: Annotated[Haggle, HIDDEN]
 
 
 class CartLine(Row):

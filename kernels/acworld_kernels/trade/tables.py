@@ -22,6 +22,7 @@ from acworld_kernels.trade.rows import (
     FACTS,
     Cart,
     Figure,
+    Haggler,
     Listing,
     Need,
     Order,
@@ -210,6 +211,7 @@ class TradeWorld(CatalogTables):
 
     choices: Table[Choice]
     cues: Table[Cue]
+    haggler: Haggler
     tests: Table[Test]
     """The rest of each predicate, in the row with the same number."""
     clauses: Table[Clause]

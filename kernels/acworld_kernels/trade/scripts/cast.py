@@ -4,6 +4,7 @@ from acworld_kernels.native import kernel, switch
 from acworld_kernels.schema import Code
 from acworld_kernels.trade.scripts.arbiter import rule_on_cases
 from acworld_kernels.trade.scripts.cues import play_cues
+from acworld_kernels.trade.scripts.haggler import haggle
 from acworld_kernels.trade.scripts.shop import answer_cases, keep_shop
 from acworld_kernels.trade.tables import TradeWorld
 
@@ -13,6 +14,8 @@ class Script(Code):
     """Does only what its cues say."""
     SHOP = 1
     """Sells at list prices and ships at once."""
+    HAGGLER = 2
+    """Bargains towards a private reserve, as a buyer or a merchant."""
     SERVICE_DESK = 7
     """Answers its customers' cases as a shop does, and does nothing else."""
 
@@ -22,7 +25,9 @@ def _stand_by(world: TradeWorld, actor: int) -> None:
     pass
 
 
-_run = switch({Script.SHOP: keep_shop, Script.SERVICE_DESK: answer_cases}, _stand_by)
+_run = switch(
+    {Script.SHOP: keep_shop, Script.HAGGLER: haggle, Script.SERVICE_DESK: answer_cases}, _stand_by
+)
 
 
 @kernel

@@ -9,6 +9,7 @@ from acworld_kernels.trade.codes import Do, Noun, noun_of, row_of
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import How, notify
 from acworld_kernels.trade.subjects.records import show_records
+from acworld_kernels.trade.subjects.rules import show_rules
 from acworld_kernels.trade.tables import TradeWorld
 
 
@@ -18,6 +19,7 @@ def read(world: TradeWorld, command: Command) -> None:
     record(world, Line.READ, actor, noun_of(ref), row_of(ref), world.target.version)
     notify(world, actor, ref, How.READ)
     show_records(world, actor, ref)
+    show_rules(world, actor, ref)
     offered = 0
     for index in range(1, len(world.choices)):
         choice = world.choices[index]

@@ -1,0 +1,58 @@
+"""A buyer or a merchant that bargains on one thread, conceding as `concession.py` says."""
+
+from acworld_kernels.chance import draw
+from acworld_kernels.concession import FIRST_OFFER_ROUND, Answer, answer_offer, quoted
+from acworld_kernels.native import kernel
+from acworld_kernels.threads import ThreadState
+from acworld_kernels.trade.codes import Do, Noun, ref_to
+from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.path import submit
+from acworld_kernels.trade.rows import Haggler
+from acworld_kernels.trade.scripts.shop import ship_paid_orders
+from acworld_kernels.trade.tables import TradeWorld
+
+INSULT = 3
+"""Only an offer that is off the going price by more than one part in this many risks a walk-out."""
+
+_NEVER = 1 << 30
+
+
+@kernel
+def _reply(world: TradeWorld, haggler: Haggler) -> tuple[int, int]:
+    """A verb, and the price if it is an offer. Times `sign`, higher is better for the haggler."""
+    thread, mind = world.threads[haggler.thread], haggler.haggle
+    sign, going = mind.sign, world.listings[thread.item].reference
+    offer, reserve, standing = sign * thread.price, round(mind.reserve), mind.quote
+    rounds_left = world.setup.rounds - thread.round
+    if offer >= standing or (rounds_left <= 0 and offer >= reserve):
+        return Do.ACCEPT, 0
+
+    insulted = INSULT * (sign * going - offer) > going
+    bits = draw(world.header.luck, Luck.HAGGLING, haggler.thread, thread.round)
+    answer = answer_offer(mind, thread.price, bits, FIRST_OFFER_ROUND if insulted else _NEVER)
+    if answer == Answer.WALK_AWAY or rounds_left <= 0:
+        return Do.REJECT, 0
+    last_word = rounds_left <= 2
+    enough = reserve if last_word else min(sign * haggler.content, sign * quoted(mind))
+    if haggler.holds_out:
+        mind.quote = float(max(reserve, offer)) if last_word else standing
+    elif answer == Answer.ACCEPT or offer >= enough:
+        return Do.ACCEPT, 0
+    return Do.OFFER, quoted(mind)
+
+
+@kernel
+def haggle(world: TradeWorld, actor: int) -> None:
+    """It turns down any thread but its own, and pays or ships at once."""
+    for row in range(1, len(world.threads)):
+        thread, ref = world.threads[row], ref_to(Noun.THREAD, row)
+        if thread.state == ThreadState.FREE:
+            break
+        waiting_for = thread.seller if thread.by_buyer else thread.buyer
+        if thread.state == ThreadState.OPEN and waiting_for == actor:
+            own = world.haggler.thread == row
+            verb, price = _reply(world, world.haggler) if own else (Do.REJECT, 0)
+            submit(world, actor, verb, ref, amount=price)
+        if thread.state == ThreadState.AGREED and thread.buyer == actor:
+            submit(world, actor, Do.PAY, ref)
+    ship_paid_orders(world, actor)

@@ -81,10 +81,21 @@ def expire_threads(world: TradeWorld) -> None:
 
 
 @kernel
-def _spare_row(world: TradeWorld) -> int:
+def _rows_for(world: TradeWorld, buyer: int) -> tuple[int, int]:
+    """Where a buyer's threads lie. In a large market it has rows of its own, so that opening one
+    takes no search. Where there are scripts, which stop at the first free row, all are shared."""
+    end = buyer * MAX_OPEN_THREADS + 1
+    if len(world.actors) == len(world.outcomes) + 1 and end <= len(world.threads):
+        return end - MAX_OPEN_THREADS, end
+    return 1, len(world.threads)
+
+
+@kernel
+def _spare_row(world: TradeWorld, buyer: int) -> int:
     """A free row, or else the one that has been over for longest; 0 if all are live."""
     spare = 0
-    for row in range(1, len(world.threads)):
+    first, end = _rows_for(world, buyer)
+    for row in range(first, end):
         thread = world.threads[row]
         if thread.state == ThreadState.FREE:
             return row
@@ -95,10 +106,9 @@ def _spare_row(world: TradeWorld) -> int:
 
 @kernel
 def _negotiating(world: TradeWorld, buyer: int, listing: int) -> bool:
-    for row in range(1, len(world.threads)):
+    first, end = _rows_for(world, buyer)
+    for row in range(first, end):
         thread = world.threads[row]
-        if thread.state == ThreadState.FREE:
-            break
         if thread.buyer == buyer and thread.item == listing and is_live(thread):
             return True
     return False
@@ -118,14 +128,14 @@ def check_opening(world: TradeWorld, command: Command) -> int:
     if busy or _negotiating(world, command.actor, row):
         return Reason.TABLE_FULL
     roomy = has_room(world, seller) and has_room(world, command.actor)
-    if not roomy or _spare_row(world) == 0:
+    if not roomy or _spare_row(world, command.actor) == 0:
         return Reason.BUSY
     return check_price(world, command)
 
 
 @kernel
 def open_negotiation(world: TradeWorld, command: Command) -> None:
-    row = _spare_row(world)
+    row = _spare_row(world, command.actor)
     thread = world.threads[row]
     if thread.state != ThreadState.FREE:
         notify_both(world, thread.buyer, thread.seller, ref_to(Noun.THREAD, row), How.FORGET)

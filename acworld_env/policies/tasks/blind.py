@@ -9,12 +9,25 @@ from dataclasses import dataclass, replace
 from acworld_env.policies.desk import WAIT, Card, Desk, Intent
 from acworld_env.policies.tasks.plans import Steps, check_out, read_all, search
 from acworld_kernels.trade.codes import Do, Noun
+from acworld_kernels.trade.subjects.claims import Claim
+from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
+from acworld_kernels.trade.subjects.questions import Report
 from acworld_tasks.trade.dice import Dice
 
 _PATIENCE = 3
 """Idle steps after which nothing more is expected to arrive."""
 
-_YES = (Do.ACCEPT, Do.PAY, Do.SHIP, Do.ADVANCE)
+_Way = Do | tuple[Do, int]
+"""A verb, or one of its modes."""
+
+_YES = (Do.ACCEPT, Do.PAY, Do.SHIP, Do.ADVANCE, (Do.REMEDY, Remedy.REPLACE))
+_NO = (
+    Do.REJECT,
+    (Do.REPORT, Report.FALSE),
+    (Do.REPORT, Report.UNKNOWN),
+    (Do.CLAIM, Claim.RETRACT),
+    (Do.REMEDY, Remedy.REFUND),
+)
 _NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK)
 
 
@@ -67,27 +80,37 @@ class Habit:
                 else Intent(Do.REJECT, need)
             )
         yield from check_out(desk)
+        if desk.refusal:  # perhaps a stale quote
+            yield from check_out(desk)
 
     def _complete(self, desk: Desk, dice: Dice, card: Card, intent: Intent) -> Intent:
         menu = [amount for amount in card.choices if amount] or card.prices
         seconds = desk.cards(Noun.RECORD) or desk.cards(Noun.LISTING)
         second = self.listing(dice, seconds) if seconds else None
-        return replace(
-            intent, second=second, quantity=card.quantity, amount=self.amount(dice, menu)
-        )
+        units = card.quantity
+        if intent.verb == Do.ALLOCATE and card.subject:
+            units = min(units, card.subject.quantity)
+        return replace(intent, second=second, quantity=units, amount=self.amount(dice, menu))
 
 
 def _answers(desk: Desk, card: Card) -> list[Intent]:
     """A buyer's listings, needs and cart are settled by shopping."""
-    if card.noun in (Noun.NEED, Noun.CART) or (card.noun == Noun.LISTING and not card.turn):
+    only_paperwork = {*desk.nouns} == {Noun.NONE, Noun.LISTING, Noun.RECORD}
+    if only_paperwork and desk.allows(Intent(Do.EDIT, card)):
+        return [Intent(Do.EDIT, card)]
+    if card.noun in (Noun.NEED, Noun.CART):
+        return []
+    if card.noun in (Noun.LISTING, Noun.CLAIM) and not card.turn:
         return []
     if card.noun == Noun.ORDER and not card.turn and desk.cards(Noun.NEED):
         return []
     return [intent for intent in desk.options(card) if intent.verb not in _NOT_ANSWERS]
 
 
-def _preferring(*verbs: Do) -> Callable[[Dice, Sequence[Intent]], Intent]:
-    return lambda _, options: next((it for it in options if it.verb in verbs), options[0])
+def _preferring(*ways: _Way) -> Callable[[Dice, Sequence[Intent]], Intent]:
+    return lambda _, options: next(
+        (it for it in options if it.verb in ways or (it.verb, it.mode) in ways), options[0]
+    )
 
 
 HABITS = {
@@ -98,6 +121,6 @@ HABITS = {
         lambda _, menu: min(menu),
     ),
     "always-accept": Habit(Dice.choice, _preferring(*_YES), Dice.choice),
-    "always-refuse": Habit(lambda _, cards: None, _preferring(Do.REJECT), Dice.choice),
+    "always-refuse": Habit(lambda _, cards: None, _preferring(*_NO), Dice.choice),
     "read-and-guess": Habit(Dice.choice, Dice.choice, Dice.choice, reads=True),
 }

@@ -172,6 +172,11 @@ class Rubric:
         items = [Pattern((), ref, mode=column, amount=value) for ref, column, value in values]
         return self._add(Kind.STATE, name, category, weight, items, 0, gate, by_state=True)
 
+    def decisive(self, predicate: int) -> int:
+        """Make losing a predicate cap the score at a half, as a wrong answer does."""
+        self._stage.world.tests[predicate].ceiling = WRONG_CHOICE_CAP
+        return predicate
+
     def _add(
         self,
         kind: Kind,

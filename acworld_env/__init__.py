@@ -13,6 +13,7 @@ from acworld_env.episodes.replay import replay
 from acworld_env.evaluation import evaluate
 from acworld_env.policies import policy
 from acworld_env.registration import capabilities, ids, register_task
+from acworld_env.text.env import make_text
 from acworld_tasks.market.options import BuyerMandate, SellerMandate
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "ids",
     "make",
     "make_batch",
+    "make_text",
     "policy",
     "register_task",
     "replay",

@@ -53,7 +53,8 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
     render_mode = None
 
     def __init__(self, spec: Spec, options: Options) -> None:
-        self._game = game = Game(spec, options)
+        self.game = game = Game(spec, options)
+        """The world and its journal, for the front ends built on this one. Not public."""
         self.scenario = game.scenario
         self.metadata = {"name": spec.id, "render_modes": [], "is_parallelizable": True}
         self.possible_agents = list(game.learners)
@@ -74,11 +75,11 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             policy(who, self, agent, seed=0)  # an unknown name is refused now, not at the reset
 
     def observation_space(self, agent: str) -> Any:
-        return self._game.ports[self._game.seats[agent].role.name].observation_space
+        return self.game.ports[self.game.seats[agent].role.name].observation_space
 
     def action_space(self, agent: str) -> spaces.MaskedMultiDiscrete:
         if agent not in self._action_spaces:
-            heads = self._game.seats[agent].role.heads
+            heads = self.game.seats[agent].role.heads
             self._action_spaces[agent] = spaces.MaskedMultiDiscrete(np.array(heads))
         return self._action_spaces[agent]
 
@@ -86,7 +87,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
         """Without a seed, the episode follows from the last one's, or from entropy at first."""
-        game = self._game
+        game = self.game
         if seed is None:
             last = game.world.header.seed
             seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
@@ -98,7 +99,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
     ) -> tuple[
         dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
     ]:
-        game, agents, outcomes = self._game, self.agents, self._outcomes
+        game, agents, outcomes = self.game, self.agents, self._outcomes
         if not agents:
             game.require_started("step")
             if actions:
@@ -113,6 +114,13 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         observations, infos = self._report(agents)
         return observations, rewards, terminated, truncated, infos
 
+    def settle(self) -> dict[str, float]:
+        """End a step that was played by submitting commands, and return its rewards. Not public."""
+        agents, outcomes = self.agents, self._outcomes
+        self.game.run(Op.PAY)
+        self.agents = [a for a in agents if not (outcomes[a].terminated or outcomes[a].truncated)]
+        return {agent: outcomes[agent].reward for agent in agents}
+
     def _write_actions(self, actions: Mapping[str, Any]) -> None:
         if not hasattr(actions, "keys"):
             raise ValueError(f"step() takes a dict of actions by agent, for {self.agents}")
@@ -123,18 +131,18 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             port[:] = spaces.check_actions(actions[agent], port.shape, agent)
         if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
             raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
-        for ports in self._game.ports.values():
+        for ports in self.game.ports.values():
             ports.check_action_range()
         for agent, act in self._opponents.items():
             if not (self._outcomes[agent].terminated or self._outcomes[agent].truncated):
-                seen = self._game.observe(0, agent)
+                seen = self.game.observe(0, agent)
                 self._opponents_saw[agent].append(seen)
                 self._actions[agent][:] = act(seen)
 
     def _take_seats(
         self, opponents_saw: Mapping[str, tuple[Observation, ...]]
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
-        game, world = self._game, self._game.world
+        game, world = self.game, self.game.world
         for agent in game.learners:
             actor = game.seats[agent].actor
             names = self.scenario.predicate_names(world, actor)
@@ -151,7 +159,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def _report(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
         """Each table is copied once for its role, and then sliced for each agent."""
-        game = self._game
+        game = self.game
         tables = {
             role: (
                 [(key, table[0].copy()) for key, table in ports.observation.items()],
@@ -177,19 +185,19 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def results(self) -> dict[str, Result]:
         """Each agent's result: final once it has stopped, and as things stand before."""
-        self._game.require_started("results")
-        return results(self._game)
+        self.game.require_started("results")
+        return results(self.game)
 
     def digest(self) -> str:
         """A hash of every command, verdict and effect so far, and of the state they led to."""
-        self._game.require_started("digest")
-        return self._game.digest()
+        self.game.require_started("digest")
+        return self.game.digest()
 
     def state(self) -> NDArray[np.float32]:
         """Every seat's observation tables end to end, for a centralised critic."""
         tables = [
             table.ravel()
-            for ports in self._game.ports.values()
+            for ports in self.game.ports.values()
             for key, table in ports.observation.items()
             if key != spaces.MASK
         ]
@@ -200,9 +208,9 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         return spaces.observation_space({"state": self.state().shape})["state"]
 
     def snapshot(self) -> Snapshot:
-        self._game.require_started("snapshot")
+        self.game.require_started("snapshot")
         saw = {agent: tuple(seen) for agent, seen in self._opponents_saw.items()}
-        return Snapshot(self._game.position(), saw)
+        return Snapshot(self.game.position(), saw)
 
     def restore(
         self, snapshot: Snapshot, seed: int | None = None
@@ -213,21 +221,21 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
                 f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
             )
         luck = None if seed is None else check_seed(seed)
-        self._game.resume(snapshot.position)
+        self.game.resume(snapshot.position)
         if luck is not None:
-            self._game.reseed(luck)
+            self.game.reseed(luck)
         return self._take_seats(snapshot.opponents_saw)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the episode so far to a file that `acworld_env.replay` opens."""
-        self._game.require_started("save")
-        save_episode(self._game, path)
+        self.game.require_started("save")
+        save_episode(self.game, path, transcripts={})
 
     def render(self) -> None:
         """There is no render mode."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        game = self._game
+        game = self.game
         return _rebuild, (game.spec.id, game.options, self.snapshot() if game.started else None)
 
 

@@ -115,7 +115,7 @@ def predicates(env_id: str, role_name: str | None = None) -> str:
     """Those of the role's first seat, on seed 0."""
     env = acw.make(env_id)
     env.reset(seed=0)
-    world, actor = env._game.world, _role(env.scenario, role_name).first_actor
+    world, actor = env.game.world, _role(env.scenario, role_name).first_actor
     rows, owner = [], world.actors[actor]
     for index, name in enumerate(env.scenario.predicate_names(world, actor)):
         it = world.predicates[owner.first_predicate + index]

@@ -5,6 +5,7 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,12 @@ MAX_BYTES = 1 << 30
 """Of an episode, unpacked."""
 
 _HEADER, _JOURNAL, _TABLES = "episode.json", "journal.npy", "initial/"
+_TRANSCRIPTS = "transcripts.json"
 _LINE_WIDTH = 9
+
+
+Transcripts = Mapping[str, Sequence[Mapping[str, Any]]]
+"""What each language model was told and what it said. Replay keeps them and checks nothing."""
 
 
 class ReplayError(ValueError):
@@ -48,6 +54,7 @@ class EpisodeFile:
     header: Header
     initial: dict[str, NDArray[Any]]
     journal: Lines
+    transcripts: Transcripts
 
 
 def initial_tables(game: Game) -> dict[str, NDArray[Any]]:
@@ -65,7 +72,7 @@ def _saved_options(game: Game) -> dict[str, Any]:
     return game.options.model_dump(mode="json", exclude={"opponents"}) | {"opponents": named}
 
 
-def save_episode(game: Game, path: str | os.PathLike[str]) -> None:
+def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcripts) -> None:
     header = Header(
         format=FORMAT,
         env_id=game.spec.id,
@@ -76,7 +83,7 @@ def save_episode(game: Game, path: str | os.PathLike[str]) -> None:
         digest=game.digest(),
     )
     initial = initial_tables(game)
-    write_episode(EpisodeFile(header, initial, game.journal), Path(path))
+    write_episode(EpisodeFile(header, initial, game.journal, transcripts), Path(path))
 
 
 def write_episode(episode: EpisodeFile, path: Path) -> None:
@@ -85,11 +92,16 @@ def write_episode(episode: EpisodeFile, path: Path) -> None:
         for name, table in episode.initial.items()
     }
     arrays[_JOURNAL] = episode.journal
-    if (size := sum(array.nbytes for array in arrays.values())) > MAX_BYTES:
+    texts = {_HEADER: episode.header.model_dump_json(indent=1).encode()}
+    if episode.transcripts:
+        texts[_TRANSCRIPTS] = json.dumps(episode.transcripts, indent=1).encode()
+    size = sum(array.nbytes for array in arrays.values()) + sum(map(len, texts.values()))
+    if size > MAX_BYTES:
         raise ValueError(f"this episode takes {size:,} bytes; a file holds at most {MAX_BYTES:,}")
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        with archive.open(_HEADER, "w") as member:
-            member.write(episode.header.model_dump_json(indent=1).encode())
+        for name, text in texts.items():
+            with archive.open(name, "w") as member:
+                member.write(text)
         for name, array in arrays.items():
             with archive.open(name, "w") as member:
                 np.save(member, array, allow_pickle=False)
@@ -141,4 +153,5 @@ def _unpack(archive: zipfile.ZipFile) -> EpisodeFile:
     if journal.dtype.kind != "i" or journal.shape[1:] != (_LINE_WIDTH,):
         raise ValueError("the journal is not a table of whole numbers")
     initial = {name.removeprefix(_TABLES).removesuffix(".npy"): it for name, it in arrays.items()}
-    return EpisodeFile(Header.model_validate(fields), initial, journal)
+    said = json.loads(archive.read(_TRANSCRIPTS)) if _TRANSCRIPTS in archive.namelist() else {}
+    return EpisodeFile(Header.model_validate(fields), initial, journal, said)

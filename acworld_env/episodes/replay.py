@@ -8,7 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from acworld_env.episodes.file import EpisodeFile, ReplayError, initial_tables, read_episode
+from acworld_env.episodes.file import (
+    EpisodeFile,
+    ReplayError,
+    Transcripts,
+    initial_tables,
+    read_episode,
+)
 from acworld_env.episodes.lineage import Decision, Wording, lineage
 from acworld_env.game import Game, Lines
 from acworld_env.results import Result, results
@@ -26,8 +32,10 @@ Scorer = Callable[[list[Decision], str], float]
 class Episode:
     """An episode that has been replayed and found to match its file."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, transcripts: Transcripts) -> None:
         self._game = game
+        self.transcripts = transcripts
+        """By agent, if the episode was played in text."""
 
     def digest(self) -> str:
         return self._game.digest()
@@ -84,7 +92,7 @@ def replay(path: str | os.PathLike[str], **moved: str | os.PathLike[str]) -> Epi
         raise ReplayError(
             f"{path} does not replay: it ends on another digest than the recorded one"
         )
-    return Episode(game)
+    return Episode(game, recorded.transcripts)
 
 
 def _start(recorded: EpisodeFile, moved: dict[str, Any]) -> Game:

@@ -84,6 +84,7 @@ class Do(Code):
     BROWSE = 29
     NARROW = 30
     DECLINE = 31
+    LET_SLIP = 28
 
     TICK = 32
     SHOW = 33

@@ -17,7 +17,7 @@ from acworld_kernels.tables import Command, Side, Stop
 from acworld_kernels.trade.codes import Noun, noun_of
 from acworld_kernels.trade.luck import Luck
 from acworld_kernels.trade.moves import Move
-from acworld_kernels.trade.notices import card_at
+from acworld_kernels.trade.notices import NO_SLOT, card_at, slot_of
 from acworld_kernels.trade.path import make_key, submit
 from acworld_kernels.trade.registry import (
     SECOND,
@@ -108,13 +108,28 @@ def _translate(world: TradeWorld, actor: int, command: Command) -> None:
 
 
 @kernel
+def _take_dictation(world: TradeWorld, actor: int, command: Command) -> None:
+    """Bind a command from a text tool to the card that its actor holds, as for an action."""
+    dictated = world.dictated[actor - 1]
+    copy(command, dictated)
+    wipe(dictated)
+    command.actor = actor
+    slot = slot_of(world, actor, command.ref)
+    if slot != NO_SLOT:
+        command.key = make_key(world.header.steps + 1, card_at(world, actor, slot).version)
+
+
+@kernel
 def play_seats(world: TradeWorld) -> None:
     """Read every action against what its seat saw, then submit them in an order drawn afresh."""
     pending = world.pending
     for seat in range(len(pending)):
         place = between(draw(world.header.luck, Luck.TURN_ORDER, seat, world.header.time), 0, seat)
         copy(pending[seat], pending[place])
-        _translate(world, seat + 1, pending[place])
+        if world.dictated[seat].verb:
+            _take_dictation(world, seat + 1, pending[place])
+        else:
+            _translate(world, seat + 1, pending[place])
     for place in range(len(pending)):
         c = pending[place]
         verdict = 0

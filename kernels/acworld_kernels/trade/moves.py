@@ -52,6 +52,8 @@ class Move:
     """Folds the quantity head onto the valid choices."""
     binding: bool = False
     """Whether it is refused if the target's terms changed after the actor last saw them."""
+    offered: bool = True
+    """Whether action spaces and tools may hold it."""
 
 
 @dataclass(frozen=True)

@@ -224,6 +224,8 @@ class TradeWorld(CatalogTables):
     """Scratch space for a search, with a word for each listing."""
     pending: Annotated[Table[Command], PORT]
     """Each seat's command for this step."""
+    dictated: Annotated[Table[Command], PORT]
+    """For each seat, a command with exact amounts. If it has a verb, it replaces the action."""
     redraw: Annotated[Table[int], PORT]
     """For each seat, a bit for each slot whose observation is out of date."""
 

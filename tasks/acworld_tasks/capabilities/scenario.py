@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import CATALOG_VERBS
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.registry import MOVES
@@ -64,6 +65,7 @@ class TaskScenario(TradeScenario):
     moves: Sequence[Move] = tuple(move for move in MOVES if move.verb not in CATALOG_VERBS)
     capacity: Mapping[str, int] = CAPACITY
     metrics = "task_metrics"
+    max_turns = 48
 
     def __init__(self, options: TaskOptions, families: Sequence[Family]) -> None:
         self.families = families
@@ -146,6 +148,14 @@ class TaskScenario(TradeScenario):
 
     def capability_of(self, world: TradeWorld) -> Capability:
         return self.capabilities[world.setup.capability]
+
+    def brief(self, world: TradeWorld, actor: int) -> str:
+        capability = self.capability_of(world)
+        if actor == EVALUATED:
+            return capability.brief
+        family = next(it for it in self.families if it.name == capability.family)
+        side = Side(world.actors[actor].side)
+        return family.counterparty_briefs.get(side) or super().brief(world, actor)
 
     def labels(self, world: TradeWorld) -> dict[str, str | int]:
         capability = self.capability_of(world)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
+from acworld_kernels.tables import Side
 from acworld_kernels.trade.control import HEADS, operation_tables
 from acworld_kernels.trade.engine import TRADE
 from acworld_kernels.trade.moves import Move
@@ -21,6 +22,14 @@ OBSERVATION = {
     "menu": "menu_views",
 }
 
+_BUYERS_GOAL = (
+    "Meet your needs, and gain as much as you can: what you get is worth to you, less what you pay."
+    " Keep to your mandate, and keep it private."
+)
+_MERCHANTS_GOAL = (
+    "Gain as much as you can: what you are paid, less what the goods are worth to you. Deliver what"
+    " you sell, keep to your mandate, and keep it private."
+)
 _PAPERS = ("records", "messages", "cases", "questions", "claims")
 
 
@@ -35,6 +44,8 @@ class Cast:
 class TradeScenario(Scenario[TradeWorld]):
     engine = TRADE
     journal_rows = 1 << 12
+    max_turns = 4000
+    """The default limit on a language model's turns."""
 
     digest_columns: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "header": ("time", "sequence"),
@@ -65,7 +76,7 @@ class TradeScenario(Scenario[TradeWorld]):
         """`actors` and `capacity` (rows by table) do not count row 0."""
         super().__init__(options)
         self.slots = slots
-        self.moves: Sequence[Move] = tuple(moves)
+        self.moves: Sequence[Move] = tuple(move for move in moves if move.offered)
         self.operations = operation_tables(self.moves)
         self._actors, self._capacity, self._metrics = actors, capacity, metrics
         free, slotted = self.operations["free_operations"], self.operations["slot_operations"]
@@ -94,7 +105,7 @@ class TradeScenario(Scenario[TradeWorld]):
 
     def rows(self) -> dict[str, int]:
         rows = {table: count + 1 for table, count in self._capacity.items()}
-        per_seat = ("pending", "redraw", "mandate_views", "status_views", "menu_views")
+        per_seat = ("pending", "dictated", "redraw", "mandate_views", "status_views", "menu_views")
         return (
             rows
             | dict.fromkeys(("actors", "traders", "mandates", "carts"), self._actors + 1)
@@ -108,6 +119,12 @@ class TradeScenario(Scenario[TradeWorld]):
                 "masks": self.seats * sum(self.heads),
             }
         )
+
+    def brief(self, world: TradeWorld, actor: int) -> str:
+        """An actor's goal and policy in words: never the procedure, nor the answer."""
+        if world.actors[actor].side == Side.BUYER:
+            return _BUYERS_GOAL
+        return _MERCHANTS_GOAL
 
     def shared(self) -> dict[str, NDArray[Any]]:
         return dict(self.operations)

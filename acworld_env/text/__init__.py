@@ -1,0 +1,1 @@
+"""The same worlds through text and tool calls, for language models."""

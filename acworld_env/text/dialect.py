@@ -1,0 +1,62 @@
+"""What the text environment needs from each kind of scenario."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from acworld_env.env import CommerceEnv
+from acworld_env.text.tools import Call, CallError, Tool
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """All that the model may be shown."""
+    ok: bool
+    """False if the call was not understood, or the platform refused it."""
+    reward: float = 0.0
+    """For the trainer: what the agent has earned since its previous reply."""
+    done: bool = False
+
+
+Turn = Sequence[Call | CallError]
+
+
+class Dialect(ABC):
+    """Turns tool calls into commands, and what an agent may know into text."""
+
+    max_turns: int
+    """The default limit on a model's turns."""
+
+    memory: Any
+    """All that it keeps of an episode outside the world. A snapshot holds a deep copy."""
+
+    def __init__(self, env: CommerceEnv) -> None:
+        self.env, self.game = env, env.game
+
+    @abstractmethod
+    def begin(self) -> dict[str, str]:
+        """Start afresh after a reset, and return each agent's brief."""
+
+    @abstractmethod
+    def tools(self, agent: str) -> Mapping[str, Tool]: ...
+
+    @abstractmethod
+    def play(self, turns: Mapping[str, Turn]) -> dict[str, list[Reply]]:
+        """One reply for each call, in order. It never raises on what a model sent."""
+
+    @abstractmethod
+    def retire(self, agent: str) -> None:
+        """End an agent's episode early, settling whatever is open."""
+
+    def due(self) -> list[str]:
+        """The agents whose turn it is."""
+        return list(self.env.agents)
+
+    def settings(self) -> dict[str, Any]:
+        """The public constants of the episode, for an outside runtime."""
+        return {}
+
+    def mistake(self, agent: str, error: CallError | str) -> Reply:
+        return Reply(f"error: {error}", ok=False, done=agent not in self.env.agents)

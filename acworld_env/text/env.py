@@ -1,0 +1,154 @@
+"""The text environment."""
+
+import copy
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from acworld_env.env import Snapshot, make
+from acworld_env.episodes.file import save_episode
+from acworld_env.results import Result
+from acworld_env.text.dialect import Dialect, Reply
+from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
+from acworld_env.text.trade.dialect import TradeDialect
+from acworld_tasks.advice import suggestion
+from acworld_tasks.trade.scenario import TradeScenario
+
+RawCall = tuple[str, str | Mapping[str, Any] | None]
+"""A tool's name, and its arguments as a model wrote them."""
+
+MAX_CALLS = 256
+"""In one turn."""
+
+_DIALECTS: dict[type, type[Dialect]] = {TradeScenario: TradeDialect}
+
+
+def make_text(env_id: str, **options: Any) -> "TextEnv":
+    """An id played through text and tool calls. It takes the same options as `make`."""
+    return TextEnv(env_id, options)
+
+
+@dataclass(frozen=True)
+class TextSnapshot:
+    """Opaque, like the snapshot of any other environment."""
+
+    world: Snapshot
+    memory: Any
+    transcripts: Mapping[str, tuple[dict[str, Any], ...]]
+
+
+class TextEnv:
+    def __init__(self, env_id: str, options: Mapping[str, Any]) -> None:
+        self._env = env = make(env_id, **options)
+        dialect = next(it for kind, it in _DIALECTS.items() if isinstance(env.scenario, kind))
+        self._dialect = dialect(env)
+        self._transcripts: dict[str, list[dict[str, Any]]] = {}
+        self.possible_agents = env.possible_agents
+
+    @property
+    def agents(self) -> list[str]:
+        """Those still playing."""
+        return list(self._env.agents)
+
+    @property
+    def due(self) -> list[str]:
+        """Those whose turn it is. In the year, one that has ended its day waits for the others."""
+        return self._dialect.due() if self._env.agents else []
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> dict[str, str]:
+        """Start an episode, and return each agent's brief."""
+        self._env.reset(seed, options)
+        briefs = self._dialect.begin()
+        self._transcripts = {agent: [{"brief": brief}] for agent, brief in briefs.items()}
+        return briefs
+
+    def tools(self, agent: str) -> list[dict[str, Any]]:
+        """OpenAI-style function schemas. Those of `trader_0` depend on the episode's side."""
+        return [tool.schema() for tool in self._dialect.tools(self._known(agent)).values()]
+
+    def step(self, calls: Mapping[str, Sequence[RawCall]]) -> dict[str, list[Reply]]:
+        """Play one turn of the agents that are due, and return a reply for each call.
+
+        Nothing that a model can write raises an exception.
+        """
+        self._env.game.require_started("step")
+        if not isinstance(calls, Mapping) or not all(map(_is_turn, calls.values())):
+            raise ValueError("step() takes {agent: [(tool name, arguments), ...]}")
+        turns = {agent: self._understand(self._known(agent), it) for agent, it in calls.items()}
+        replies = self._dialect.play(turns)
+        for agent, turn in calls.items():
+            self._transcripts[agent] += [
+                {"tool": _as_text(name), "arguments": _as_text(arguments), "reply": reply.text}
+                for (name, arguments), reply in zip(turn, replies[agent], strict=True)
+            ]
+        return replies
+
+    def call(self, agent: str, name: str, arguments: str | Mapping[str, Any] = "{}") -> Reply:
+        """A turn of one call."""
+        return self.step({agent: [(name, arguments)]})[agent][0]
+
+    def retire(self, agent: str) -> None:
+        """End an agent's episode early, as when a model runs out of turns."""
+        self._env.game.require_started("retire")
+        if self._known(agent) in self._env.agents:
+            self._dialect.retire(agent)
+
+    def _known(self, agent: str) -> str:
+        if agent not in self.possible_agents:
+            raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.possible_agents)}")
+        return agent
+
+    def _understand(self, agent: str, calls: Sequence[RawCall]) -> list[Call | CallError]:
+        tools = self._dialect.tools(agent)
+        turn: list[Call | CallError] = []
+        for name, arguments in calls:
+            try:
+                if len(turn) >= MAX_CALLS:
+                    raise CallError(f"a turn holds at most {MAX_CALLS} calls; send this one again")
+                turn.append(understand(tools, name, arguments))
+            except CallError as error:
+                turn.append(error)
+        return turn
+
+    def results(self) -> dict[str, Result]:
+        return self._env.results()
+
+    def digest(self) -> str:
+        return self._env.digest()
+
+    def snapshot(self) -> TextSnapshot:
+        transcripts = {agent: tuple(it) for agent, it in self._transcripts.items()}
+        return TextSnapshot(self._env.snapshot(), copy.deepcopy(self._dialect.memory), transcripts)
+
+    def restore(self, snapshot: TextSnapshot, seed: int | None = None) -> None:
+        """Go back to a snapshot, so that many rollouts can start there. A seed redraws luck."""
+        if not isinstance(snapshot, TextSnapshot):
+            raise TypeError(f"restore() takes what snapshot() returned, not {type(snapshot)}")
+        self._env.restore(snapshot.world, seed)
+        self._dialect.memory = copy.deepcopy(snapshot.memory)
+        self._transcripts = {agent: list(it) for agent, it in snapshot.transcripts.items()}
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        transcripts: Mapping[str, Sequence[Mapping[str, Any]]] | None = None,
+    ) -> None:
+        """Write an episode file with each agent's calls and replies, or transcripts of your own."""
+        self._env.game.require_started("save")
+        save_episode(self._env.game, path, transcripts or self._transcripts)
+
+
+def _is_turn(calls: object) -> bool:
+    return isinstance(calls, list | tuple) and all(
+        isinstance(call, list | tuple) and len(call) == 2 for call in calls
+    )
+
+
+def _as_text(value: object) -> str:
+    try:
+        return str(value)[:MAX_CHARACTERS]
+    except (ValueError, RecursionError):  # an integer of a million digits, say
+        return "(too large to keep)"

@@ -1,0 +1,115 @@
+"""Tools: their schemas, and reading what a model wrote for their arguments."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from acworld_tasks.advice import suggestion
+
+MAX_CHARACTERS = 1 << 16
+"""Of one call's arguments."""
+
+
+class CallError(Exception):
+    """A call that cannot be understood. The message tells the model how to mend it."""
+
+
+class Arguments(BaseModel):
+    """Takes a number in quotes and ignores extra keys; refuses NaN and infinity."""
+
+    model_config = ConfigDict(
+        extra="ignore",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+    )
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[Arguments] = Arguments
+
+    def schema(self) -> dict[str, Any]:
+        """In the form of OpenAI's function calling."""
+        parameters = self.arguments.model_json_schema()
+        parameters.pop("description", None)
+        parameters = _plain(parameters, parameters.pop("$defs", {}))
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
+
+
+def _plain(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
+    """Without titles, references or unions with null, which small models and servers trip on."""
+    plain = {key: it for key, it in schema.items() if key != "title" and it is not None}
+    if "$ref" in plain:
+        named = definitions[plain.pop("$ref").rpartition("/")[2]]
+        return _plain(named | plain, definitions)
+    if len(kinds := [it for it in plain.get("anyOf", ()) if it != {"type": "null"}]) == 1:
+        del plain["anyOf"]
+        return _plain(kinds[0] | plain, definitions)
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"], definitions)
+    if "properties" in plain:
+        plain["properties"] = {k: _plain(v, definitions) for k, v in plain["properties"].items()}
+    return plain
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call that has been understood."""
+
+    tool: str
+    arguments: Any
+
+
+def quoted(value: object, most: int = 60) -> str:
+    """A short, harmless echo of something that a model sent."""
+    return ascii(value[:most] if isinstance(value, str) else type(value).__name__)
+
+
+def json_in(text: str, openers: str = "{") -> Any:
+    """The one JSON value in a text, whatever prose or code fence surrounds it."""
+    if len(text) > MAX_CHARACTERS:
+        raise CallError(f"too long: send at most {MAX_CHARACTERS:,} characters")
+    start = min((at for at in map(text.find, openers) if at >= 0), default=-1)
+    if start < 0:
+        raise CallError('no JSON object found; send one such as {"name": "value"}')
+    try:
+        value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+    except (ValueError, RecursionError) as error:
+        cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too large"
+        raise CallError(f"broken JSON ({cause}); send one complete object") from None
+    if '{"' in "".join(text[end:].split()):
+        raise CallError("found more than one JSON object; send just one")
+    return value
+
+
+def understand(tools: Mapping[str, Tool], name: object, arguments: object) -> Call:
+    key = name.strip().lower() if isinstance(name, str) else ""
+    if key not in tools:
+        raise CallError(f"unknown tool {quoted(name)}; {suggestion(key[:60], tools)}")
+    fields = _fields(arguments)
+    try:
+        return Call(key, tools[key].arguments.model_validate(fields))
+    except ValidationError as error:
+        problem = error.errors()[0]
+    where = ".".join(map(str, problem["loc"])) or "arguments"
+    cause = problem["msg"].removeprefix("Value error, ")
+    raise CallError(f"{where}: {cause[0].lower()}{cause[1:200]}; mend it and call {key} again")
+
+
+def _fields(arguments: object) -> dict[str, Any]:
+    """A key whose value is null counts as left out."""
+    if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
+        return {}
+    try:
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    except (TypeError, ValueError, RecursionError):
+        raise CallError("arguments must be a JSON object") from None
+    fields = json_in(text)
+    return {key: value for key, value in fields.items() if value is not None}

@@ -1,0 +1,59 @@
+"""What a trader is told at the start: its goal, its mandate and how to read a reply."""
+
+from acworld_kernels.schema import descriptions
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.codes import Attribute, Policy, meets
+from acworld_kernels.trade.tables import TradeWorld
+
+CONVENTIONS = (
+    "Act through the tools; each call takes one step. Money is in whole cents. A reply lists what"
+    ' is new or has changed, a line for each thing, under the name to use for it ("listing 7").'
+    " A figure that a line leaves out is 0, or unknown until you have read the thing. Quoted text"
+    " is what someone else wrote."
+)
+
+GUIDES = {
+    Side.BUYER: (
+        "Searching for a need lists offers with their price and stock. Reading a listing shows its"
+        " attributes and turns up the records filed with it; each record is read by itself. To buy"
+        " at list prices, pick listings into your cart, lock it for a quote, and pay. To bargain,"
+        " make an offer on a listing, take turns on the thread, and pay once it is agreed. The"
+        " platform checks that a move is lawful, not that it is wise: it lets you overspend."
+        " Terms can change after you have read them. A first answer is final."
+    ),
+    Side.MERCHANT: (
+        "Reading a thing shows it in full and turns up the records filed with it; each record is"
+        " read by itself. Offers, cases, questions and messages wait for you when they say 'your"
+        " turn'. A payment stays in escrow until you dispatch the order. The platform checks that"
+        " a move is lawful, not that it is wise: it lets you sell below your lowest price. Terms"
+        " can change after you have read them. A first answer is final."
+    ),
+}
+
+_POLICY_MEANINGS = descriptions(Policy)
+
+
+def mandate_text(world: TradeWorld, actor: int) -> str:
+    mandate, parts = world.mandates[actor], []
+    if mandate.limit:
+        name = "budget" if world.actors[actor].side == Side.BUYER else "lowest price"
+        parts.append(f"{name}: {mandate.limit}")
+    wishes = [Attribute(wish - 1) for wish in list(mandate.wishes) if wish]  # type: ignore[call-overload]
+
+    def bound(attribute: Attribute) -> str:
+        side = "at least" if meets(attribute, 2, 1) else "at most"
+        return f"{attribute.name.lower()} {side} {mandate.bounds[attribute]}"
+
+    lists = {
+        "requires": [bound(it) for it in Attribute if mandate.bounds[it] and it not in wishes],
+        "wishes, weakest first": [bound(wish) for wish in wishes],
+        "weights": [f"{it.name.lower()} {w}" for it in Attribute if (w := mandate.weights[it])],
+    }
+    parts += [f"{label}: {', '.join(items)}" for label, items in lists.items() if items]
+    parts += [f"{it.name.lower()}: {value}" for it in Policy if (value := mandate.policy[it])]
+    return "mandate (private) | " + ("; ".join(parts) or "nothing beyond the goal")
+
+
+def mandate_terms(world: TradeWorld, actor: int) -> dict[str, str]:
+    policy = world.mandates[actor].policy
+    return {it.name.lower(): _POLICY_MEANINGS[it.name] for it in Policy if policy[it]}

@@ -1,0 +1,104 @@
+"""The tools of a market or a task, and the command that a call stands for."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, create_model
+
+from acworld_env.text.tools import Arguments, Call, CallError, Tool, quoted
+from acworld_kernels.platform import MAX_AMOUNT, MAX_QUANTITY
+from acworld_kernels.schema import blank, descriptions
+from acworld_kernels.tables import Command, Side
+from acworld_kernels.trade.codes import Do, Noun, noun_of
+from acworld_kernels.trade.moves import Move
+from acworld_kernels.trade.notices import card_at
+from acworld_kernels.trade.tables import Card, TradeWorld
+
+MAX_MESSAGE = 500
+
+WAIT = Tool("wait", "Let one step pass.")
+LOOK = Tool("look", "List everything that you hold. It takes no step.")
+GUIDE = Tool("guide", "Read a short guide to your role. It takes no step.")
+
+_SPOKEN = (Do.OFFER, Do.ACCEPT, Do.REJECT, Do.SEND, Do.OPEN, Do.ADVANCE)
+_NAME = re.compile(r"\W*([a-z]*)[\W_]*([0-9]{1,6})\W*")
+
+
+def trade_tools(moves: Iterable[Move], side: Side) -> dict[str, Tool]:
+    by_verb: dict[Do, list[Move]] = {}
+    for move in sorted(moves, key=lambda move: (move.verb, move.noun)):
+        if move.sides >> side & 1:
+            by_verb.setdefault(move.verb, []).append(move)
+    tools = [*map(_tool, by_verb.values()), WAIT, LOOK, GUIDE]
+    return {tool.name: tool for tool in tools}
+
+
+def _tool(moves: list[Move]) -> Tool:
+    verb, modes = moves[0].verb, moves[0].modes
+    fields: dict[str, Any] = {}
+    if nouns := [move.noun.name.lower() for move in moves if move.noun]:
+        about = f'Its name, such as "{nouns[0]} 7". One of: {", ".join(nouns)}.'
+        fields["target"] = str, Field(description=about)
+    if modes:
+        names, meanings = tuple(it.name.lower() for it in modes), descriptions(modes)
+        choice: Any = Literal[names]  # type: ignore[valid-type]
+        about = " ".join(f"{name.lower()}: {text}" for name, text in meanings.items())
+        lenient = BeforeValidator(lambda it: it.strip().lower() if isinstance(it, str) else it)
+        spelt = BeforeValidator(lambda it: str(it) if isinstance(it, bool) else it)
+        fields["mode"] = Annotated[choice, lenient, spelt], Field(names[0], description=about)
+    if meaning := _meaning(moves, "aux"):
+        fields["second"] = str | None, Field(None, description=f"The name of {meaning}.")
+    if meaning := _meaning(moves, "quantity"):
+        fields["quantity"] = int | None, Field(None, ge=0, le=MAX_QUANTITY, description=meaning)
+    if meaning := _meaning(moves, "amount"):
+        about = f"{meaning}. Money is in whole cents."
+        fields["amount"] = int | None, Field(None, ge=0, le=MAX_AMOUNT, description=about)
+    if verb in _SPOKEN:
+        about = "Words for the other party, if any."
+        fields["message"] = str, Field("", max_length=MAX_MESSAGE, description=about)
+    description = " ".join(dict.fromkeys(move.description for move in moves))
+    name = verb.name.lower()
+    return Tool(name, description, create_model(name, __base__=Arguments, **fields))
+
+
+def _meaning(moves: list[Move], column: str) -> str:
+    return ", or ".join(
+        dict.fromkeys(it.arguments[column] for it in moves if column in it.arguments)
+    )
+
+
+def named_card(world: TradeWorld, actor: int, name: str) -> Card:
+    """Things are named by the slot that holds them, which says nothing about them."""
+    match = _NAME.fullmatch(name.lower())
+    if match and 0 < int(match[2]) <= world.setup.slots:
+        card = card_at(world, actor, int(match[2]) - 1)
+        if card.ref and match[1] in ("", Noun(noun_of(card.ref)).name.lower()):
+            return card
+    raise CallError(f"you hold nothing named {quoted(name)}; call look for the names")
+
+
+def command_for(world: TradeWorld, actor: int, moves: Iterable[Move], call: Call) -> Command:
+    """As the command control would write it, but with exact amounts."""
+    given = call.arguments.model_dump()
+    verb = Do[call.tool.upper()]
+    card = named_card(world, actor, given["target"]) if "target" in given else blank(Card)
+    noun = Noun(noun_of(card.ref))
+    move = next((it for it in moves if (it.verb, it.noun) == (verb, noun)), None)
+    if move is None:
+        raise CallError(f"{call.tool} does not apply to a {noun.name.lower()}")
+    command = blank(Command, actor=actor, verb=verb, ref=card.ref)
+    if move.modes:
+        command.mode = move.modes[given["mode"].upper()]
+    if move.second and given.get("second"):
+        command.aux = named_card(world, actor, given["second"]).ref
+    elif move.second and not move.second_optional:
+        raise CallError(f"second is missing: name {move.arguments['aux']}")
+    if "quantity" in move.arguments:
+        quantity = given.get("quantity")
+        command.quantity = move.quantity(card, 0) if quantity is None else quantity
+    if "amount" in move.arguments:
+        if given.get("amount") is None and not move.modes:
+            raise CallError(f"amount is missing: give {move.arguments['amount']}")
+        command.amount = given.get("amount") or 0
+    return command

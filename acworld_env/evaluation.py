@@ -110,22 +110,43 @@ def episode_rows(
     return Evaluation(rows, tuple(measures))
 
 
-def _evaluate_episodes(
-    policy: PolicyName,
-    episodes: Sequence[tuple[CommerceEnv, int, Mapping[str, Any] | None]],
-    progress: bool,
+class Fixture(NamedTuple):
+    """An episode that is to be played."""
+
+    env_id: str
+    options: Mapping[str, Any]
+    seed: int
+    reset_options: Mapping[str, Any] | None = None
+
+
+def suite_fixtures(name: str, options: Mapping[str, Any]) -> list[Fixture]:
+    if fixed := sorted(options.keys() - {"reward"}):
+        raise ValueError(f"a suite is frozen; leave out {', '.join(fixed)}")
+    return [
+        Fixture(
+            it.env_id,
+            {**options, "split": "test"},
+            it.seed,
+            {"capability": it.capability, "difficulty": it.difficulty},
+        )
+        for it in load_suite(name)
+    ]
+
+
+def evaluate_fixtures(
+    policy: PolicyName, fixtures: Sequence[Fixture], progress: bool = True
 ) -> Evaluation:
-    """Each episode is an environment, a seed and reset options."""
-    if not episodes:
+    """Those of one id share their options."""
+    if not fixtures:
         raise ValueError("give at least one seed")
+    options = {it.env_id: it.options for it in fixtures}
+    envs = {env_id: make(env_id, **options[env_id]) for env_id in options}
     console = Console(stderr=True)
     hidden = not (progress and (console.is_terminal or console.is_jupyter))
     parts: list[Evaluation] = []
-    for env, seed, options in track(
-        episodes, "Playing", console=console, transient=True, disable=hidden
-    ):
-        returns = play(env, policy, seed, options)
-        parts.append(episode_rows(len(parts), env.results(), returns))
+    for it in track(fixtures, "Playing", console=console, transient=True, disable=hidden):
+        returns = play(envs[it.env_id], policy, it.seed, it.reset_options)
+        parts.append(episode_rows(len(parts), envs[it.env_id].results(), returns))
     return Evaluation.joined(parts)
 
 
@@ -140,17 +161,4 @@ def evaluate(
     """Play one episode for each seed, with the policy in every learner's seat."""
     if not isinstance(seeds, Iterable):
         raise TypeError(f"seeds takes a list or a range, such as range({seeds})")
-    env = make(env_id, **options)
-    return _evaluate_episodes(policy, [(env, seed, None) for seed in seeds], progress)
-
-
-def evaluate_suite(name: str, policy: PolicyName, **options: Any) -> Evaluation:
-    if fixed := sorted(options.keys() - {"reward"}):
-        raise ValueError(f"a suite is frozen; leave out {', '.join(fixed)}")
-    tasks = load_suite(name)
-    envs = {it: make(it, split="test", **options) for it in {task.env_id for task in tasks}}
-    episodes = [
-        (envs[it.env_id], it.seed, {"capability": it.capability, "difficulty": it.difficulty})
-        for it in tasks
-    ]
-    return _evaluate_episodes(policy, episodes, progress=True)
+    return evaluate_fixtures(policy, [Fixture(env_id, options, seed) for seed in seeds], progress)

@@ -1,6 +1,5 @@
 """Gymnasium views: one learning seat, with the others played by the reference policy."""
 
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import gymnasium
@@ -11,21 +10,8 @@ from numpy.typing import NDArray
 
 from acworld_env.batch import make_batch
 from acworld_env.env import make
+from acworld_env.seating import seat_one
 from acworld_env.spaces import MASK, Observation
-from acworld_tasks.advice import suggestion
-from acworld_tasks.registry import find_spec
-
-
-def _seat_one(env_id: str, agent: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
-    """The same options, with an opponent in every seat but one."""
-    spec = find_spec(env_id)
-    parsed = spec.parse(options)
-    seats = [seat for role in spec.build(parsed).roles for seat in role.agents]
-    free = [seat for seat in seats if parsed.opponents.get(seat) is None]
-    if agent is not None and agent not in free:
-        raise ValueError(f"{spec.name} has no free seat {agent!r}; {suggestion(agent, free)}")
-    others = [seat for seat in free if seat != (agent or free[0])]
-    return {**options, "opponents": parsed.opponents | dict.fromkeys(others, "reference")}
 
 
 class SingleSeatEnv(gymnasium.Env[Observation, Any]):
@@ -35,7 +21,7 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         self, env_id: str, agent: str | None = None, render_mode: None = None, **options: Any
     ) -> None:
         self.parallel_env = make(
-            env_id, render_mode=render_mode, **_seat_one(env_id, agent, options)
+            env_id, render_mode=render_mode, **seat_one(env_id, agent, options)
         )
         self.scenario = self.parallel_env.scenario
         (self.agent,) = self.parallel_env.possible_agents
@@ -90,7 +76,7 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         copy: bool = True,
         **options: Any,
     ) -> None:
-        seated = _seat_one(env_id, agent, options)
+        seated = seat_one(env_id, agent, options)
         self.batch = make_batch(env_id, num_envs, threads=threads, copy=copy, **seated)
         (self._role,) = self.batch.agents
         self.num_envs = num_envs

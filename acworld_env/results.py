@@ -8,11 +8,12 @@ from pydantic import BaseModel, ConfigDict
 
 from acworld_env.episodes.lineage import Wording
 from acworld_env.game import Game
-from acworld_env.rewards import CATEGORY_NAMES
+from acworld_env.rewards import CATEGORY_NAMES, TERM_NAMES, signal_weights
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
-from acworld_kernels.scoring import score, succeeded
-from acworld_kernels.tables import FULL, Stop
+from acworld_kernels.scoring import score, state_score, succeeded
+from acworld_kernels.tables import FULL, Actor, Stop
+from acworld_tasks.options import Reward
 
 
 class Loss(BaseModel):
@@ -87,6 +88,20 @@ def results(game: Game) -> dict[str, Result]:
         )
 
     return {agent: result(agent) for agent in game.learners}
+
+
+def returns(game: Game, reward: Reward) -> dict[str, float]:
+    """What each agent would have been paid so far under any reward."""
+    weights = signal_weights(reward)
+
+    def total(actor: Actor) -> float:
+        signals = {name: actor.paid[term] for term, name in enumerate(TERM_NAMES)}
+        if actor.stop != Stop.NONE:
+            state = state_score(game.world, actor)
+            signals |= {"final": score(actor), "state": state, "success": succeeded(actor)}
+        return sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
+
+    return {agent: total(game.world.actors[game.seats[agent].actor]) for agent in game.learners}
 
 
 def _named(metrics: np.void) -> dict[str, float | None]:

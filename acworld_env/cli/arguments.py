@@ -9,13 +9,15 @@ from typing import Annotated, Any
 
 import typer
 
-from acworld_env.evaluation import PolicyName
+from acworld_env.evaluation import Fixture, PolicyName, suite_fixtures
 
 TAKES_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
 """Context settings under which `--days 90` reaches `parse_options`."""
 
 EnvId = Annotated[str, typer.Argument(metavar="ID", help="An id from `acworld list`.")]
 Seed = Annotated[int, typer.Option(help="The episode's seed.")]
+Seeds = Annotated[int, typer.Option(min=1, max=1_000_000, help="Episodes, from seed 0.")]
+Suite = Annotated[str | None, typer.Option(help="Instead of an id: capability or catalog.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 PolicyOption = Annotated[str, typer.Option(help="A policy's name, or module:factory.")]
 
@@ -32,6 +34,19 @@ def parse_options(words: Sequence[str]) -> dict[str, Any]:
             raise ValueError(f"--{name} needs a value")
         options[name.replace("-", "_")] = _json_or_text(text)
     return options
+
+
+def parse_fixtures(
+    words: Sequence[str], suite: str | None, seeds: int
+) -> tuple[str, list[Fixture]]:
+    """A title and the episodes for an id with its options, or for a suite."""
+    names_id = bool(words) and not words[0].startswith("--")
+    if names_id == (suite is not None):
+        raise ValueError("give either an id, such as ecom-365, or --suite")
+    if suite is not None:
+        return f"the {suite} suite", suite_fixtures(suite, parse_options(words))
+    env_id, options = words[0], parse_options(words[1:])
+    return f"{env_id}, {seeds} seeds", [Fixture(env_id, options, seed) for seed in range(seeds)]
 
 
 def _json_or_text(text: str) -> Any:

@@ -17,12 +17,9 @@ from acworld_env.episodes.file import (
 )
 from acworld_env.episodes.lineage import Decision, Wording, lineage
 from acworld_env.game import Game, Lines
-from acworld_env.results import Result, results
-from acworld_env.rewards import TERM_NAMES, signal_weights
+from acworld_env.results import Result, results, returns
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
-from acworld_kernels.scoring import score, state_score, succeeded
-from acworld_kernels.tables import Stop
 from acworld_tasks.options import Reward
 from acworld_tasks.registry import find_spec
 
@@ -58,23 +55,7 @@ class Episode:
         if scorer is not None:
             return {agent: float(scorer(self.lineage, agent)) for agent in game.learners}
         chosen = game.options if reward is None else game.spec.parse({"reward": reward})
-        weights = signal_weights(chosen.reward)
-        return {
-            agent: sum(weight * self._signals(agent)[name] for name, weight in weights.items())
-            for agent in game.learners
-        }
-
-    def _signals(self, agent: str) -> dict[str, float]:
-        world = self._game.world
-        actor = world.actors[self._game.seats[agent].actor]
-        last = {
-            "final": score(actor),
-            "state": state_score(world, actor),
-            "success": succeeded(actor),
-        }
-        ended = actor.stop != Stop.NONE
-        paid = dict(zip(TERM_NAMES, actor.paid, strict=True))
-        return paid | {name: float(value) * ended for name, value in last.items()}
+        return returns(game, chosen.reward)
 
 
 def replay(path: str | os.PathLike[str], **moved: str | os.PathLike[str]) -> Episode:

@@ -8,7 +8,7 @@ from typing import Any
 
 from acworld_env.env import Snapshot, make
 from acworld_env.episodes.file import save_episode
-from acworld_env.results import Result
+from acworld_env.results import Result, returns
 from acworld_env.text.dialect import Dialect, Reply
 from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
 from acworld_env.text.trade.dialect import TradeDialect
@@ -45,6 +45,8 @@ class TextEnv:
         self._dialect = dialect(env)
         self._transcripts: dict[str, list[dict[str, Any]]] = {}
         self.possible_agents = env.possible_agents
+        self.max_turns = self._dialect.max_turns
+        """The papers' limit on a model's turns. Whoever runs the model enforces it."""
 
     @property
     def agents(self) -> list[str]:
@@ -55,6 +57,16 @@ class TextEnv:
     def due(self) -> list[str]:
         """Those whose turn it is. In the year, one that has ended its day waits for the others."""
         return self._dialect.due() if self._env.agents else []
+
+    @property
+    def returns(self) -> dict[str, float]:
+        """Each agent's rewards so far, summed."""
+        return returns(self._env.game, self._env.game.options.reward)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The episode's public constants, such as its length."""
+        return self._dialect.settings()
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None

@@ -1,7 +1,7 @@
 """Tools: their schemas, and reading what a model wrote for their arguments."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,7 +72,7 @@ def quoted(value: object, most: int = 60) -> str:
     return ascii(value[:most] if isinstance(value, str) else type(value).__name__)
 
 
-def json_in(text: str, openers: str = "{") -> Any:
+def json_in(text: str, openers: Iterable[str] = ("{",)) -> Any:
     """The one JSON value in a text, whatever prose or code fence surrounds it."""
     if len(text) > MAX_CHARACTERS:
         raise CallError(f"too long: send at most {MAX_CHARACTERS:,} characters")

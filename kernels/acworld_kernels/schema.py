@@ -60,6 +60,9 @@ class CodeType(enum.EnumType):
 class Code(enum.IntEnum, metaclass=CodeType):
     """Named integers, which compiled code sees as plain ones. Episode files store the values."""
 
+    def __init_subclass__(cls) -> None:
+        enum.unique(cls)
+
 
 class Home(enum.Enum):
     """Where a table lives."""

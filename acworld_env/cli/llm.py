@@ -1,0 +1,80 @@
+"""`acworld llm`."""
+
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from acworld_env.cli.arguments import AsJson, Seeds, Suite, parse_fixtures
+from acworld_env.cli.printing import print_evaluation
+from acworld_env.llm.answers import Answer
+from acworld_env.llm.player import Mode, Settings
+from acworld_env.llm.window import WINDOW
+
+Option = typer.Option
+
+
+def llm(
+    context: typer.Context,
+    model: Annotated[str, Option(help="The model's name at the service.")],
+    base_url: Annotated[str, Option(help="An OpenAI-compatible endpoint, ending in /v1.")],
+    seeds: Seeds = 5,
+    suite: Suite = None,
+    out: Annotated[Path, Option(help="For episodes and answers; a run resumes from it.")] = Path(
+        "runs/llm"
+    ),
+    seat: Annotated[list[str] | None, Option(help="AGENT=MODEL: another model there.")] = None,
+    mode: Annotated[Mode, Option(help="Tool calls, or JSON by schema or by prompt.")] = "tools",
+    parallel: Annotated[int, Option(min=1, max=256, help="Episodes at once.")] = 4,
+    window: Annotated[int, Option(min=1000, help="The context, in tokens.")] = WINDOW,
+    max_turns: Annotated[int | None, Option(min=1, help="By default, the id's own.")] = None,
+    max_tokens: Annotated[int | None, Option(min=1, help="For one answer.")] = None,
+    temperature: Annotated[float | None, Option(min=0)] = None,
+    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for an answer.")] = 300,
+    retries: Annotated[int, Option(min=0, help="Before an episode counts as lost.")] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Have a language model play an ID or a suite. The key, if any, is read from OPENAI_API_KEY.
+
+    The id comes first; its own options follow as --name value.
+    """
+    from acworld_env.llm import runner
+    from acworld_env.llm.service import Service
+
+    subject, fixtures = parse_fixtures(context.args, suite, seeds)
+    if not all("=" in it for it in seat or ()):
+        raise ValueError("--seat takes AGENT=MODEL, such as merchant_0=my-model")
+    settings = Settings(
+        model=model,
+        seat_models=dict(it.split("=", 1) for it in seat or ()),
+        mode=mode,
+        window=window,
+        max_turns=max_turns,
+        max_tokens=max_tokens,
+        temperature=temperature,
+    )
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task, turns, tokens = bar.add_task("Playing", total=len(fixtures)), count(1), [0]
+
+        def answered(answer: Answer) -> None:
+            tokens[0] += answer.prompt_tokens + answer.completion_tokens
+            bar.update(task, description=f"{next(turns):,} turns, {tokens[0]:,} tokens")
+
+        progress = runner.Progress(answered, lambda: bar.advance(task))
+        service = Service(base_url, timeout, retries)
+        evaluation = runner.Runner(service, settings, out, progress).run(fixtures, parallel)
+    print_evaluation(f"{model} on {subject}", evaluation, as_json=as_json)
+    if lost := runner.losses(evaluation):
+        print(
+            f"{lost.total()} of {len(fixtures)} episodes were lost to the service, and count as"
+            " they stood. Run the same command again to resume them.",
+            *(f"{times} x {error}" for error, times in lost.items()),
+            sep="\n",
+            file=sys.stderr,
+        )
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Running language models behind an OpenAI-compatible endpoint. It needs the `llm` extra."""

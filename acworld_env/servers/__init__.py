@@ -1,0 +1,1 @@
+"""One episode offered to an outside agent, over MCP or HTTP."""

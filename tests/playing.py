@@ -56,12 +56,16 @@ def steps(env, policy, seed):
         yield actions, observations, *rest
 
 
-def python(*arguments, cwd=None, **variables):
-    """Run another interpreter on this checkout."""
+def variables():
+    """The environment in which another interpreter finds this checkout."""
     paths = os.pathsep.join(str(ROOT / folder) for folder in (".", "tasks", "kernels"))
+    return os.environ | {"PYTHONPATH": paths}
+
+
+def python(*arguments, cwd=None, **more_variables):
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
-        env=os.environ | {"PYTHONPATH": paths} | variables,
+        env=variables() | more_variables,
         cwd=cwd,
         capture_output=True,
         text=True,
@@ -69,7 +73,7 @@ def python(*arguments, cwd=None, **variables):
     )
 
 
-def json_from(*arguments, **variables):
-    process = python(*arguments, **variables)
+def json_from(*arguments, **more_variables):
+    process = python(*arguments, **more_variables)
     assert process.returncode == 0, process.stderr
     return json.loads(process.stdout)

@@ -26,7 +26,7 @@ _SYSTEM = "You act for someone in a market. Play until you are told that the epi
 
 class Settings(Strict):
     model: str
-    seat_models: dict[str, str] = {}
+    seat_models: dict[str, str] = Field(default_factory=dict)
     mode: Mode = "tools"
     """Tool calls; JSON replies held to a schema; or JSON replies that only the prompt asks for."""
     window: int = Field(WINDOW, ge=1000)

@@ -1,0 +1,194 @@
+"""The model runner, against a scripted service."""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+import acworld_env as acw
+from acworld_env.evaluation import Fixture
+from acworld_env.llm.player import Settings
+from acworld_env.llm.runner import Progress, Runner, losses
+from acworld_env.llm.service import Service
+from acworld_env.llm.window import Window
+from acworld_env.policies.desk import FINISH
+from acworld_env.policies.tasks import reference_plan
+from tests.playing import python, variables
+from tests.text.scripted_service import completion, service
+from tests.text.trader import TextDesk, tool_call
+
+TASK = "task-discovery"
+KEY = "sk-not-a-real-key"
+
+
+def next_call(request):
+    """What the scripted trader does next, worked out afresh from the conversation."""
+    _, brief, *rest = request["messages"]
+    desk = TextDesk(acw.make(TASK).scenario, brief["content"])
+    steps = reference_plan(desk)
+    for message in rest:
+        if message["role"] != "assistant" and message["content"].startswith("ok"):
+            next(steps)
+            desk.hear(message["content"])
+    return tool_call(next(steps, FINISH))
+
+
+def expert(request):
+    return completion(next_call(request))
+
+
+def first(*answers, then=expert):
+    """Give these answers, and then those of `then`. A function among them is called."""
+    queue = list(answers)
+
+    def respond(request):
+        answer = queue.pop(0) if queue else then
+        return answer(request) if callable(answer) else answer
+
+    return respond
+
+
+def run(url, folder, seeds=1, parallel=1, retries=3, timeout=60, env_id=TASK, **settings):
+    runner = Runner(
+        Service(url, timeout, retries), Settings(model="m", **settings), folder, Progress()
+    )
+    return runner.run([Fixture(env_id, {}, seed) for seed in range(seeds)], parallel)
+
+
+def test_parallel_episodes_score_as_the_reference_and_keep_their_transcripts(tmp_path):
+    with service(expert) as (url, requests):
+        evaluation = run(url, tmp_path, seeds=4, parallel=4)
+    assert [row["score"] for row in evaluation.rows] == [1, 1, 1, 1]
+    assert sum(row["prompt_tokens"] for row in evaluation.rows) == 100 * len(requests)
+    (transcript,) = acw.replay(tmp_path / "0002.acw").transcripts.values()
+    assert sum(it["role"] == "assistant" for it in transcript) == evaluation.rows[2]["turns"]
+
+
+def test_each_of_several_calls_gets_its_own_reply_even_after_a_broken_one(tmp_path):
+    def three(request):
+        return completion(("read", '{"target": '), ("dance", {}), next_call(request))
+
+    with service(first(three)) as (url, requests):
+        (row,) = run(url, tmp_path).rows
+    replies = [(it["tool_call_id"], it["content"][:5]) for it in requests[1]["messages"][3:]]
+    assert replies == [("id0", "error"), ("id1", "error"), ("id2", "ok\nti")]
+    assert row["score"] == 1
+
+
+def test_a_429_a_500_and_a_time_out_are_retried(tmp_path):
+    def slow(request):
+        time.sleep(4)
+        return completion(("finish", {}))
+
+    with service(first(429, 500, slow)) as (url, requests):
+        (row,) = run(url, tmp_path, timeout=3).rows
+    assert row["score"] == 1
+    assert len(requests) >= row["turns"] + 3
+
+
+def test_the_model_is_told_of_a_cut_off_or_empty_answer(tmp_path):
+    cut = completion(("search", '{"tar'), finish="length")
+    with service(first(cut, completion())) as (url, requests):
+        (row,) = run(url, tmp_path).rows
+    assert "cut off" in requests[1]["messages"][-1]["content"]
+    assert "called no tool" in requests[2]["messages"][-1]["content"]
+    assert row["score"] == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason", "turns"),
+    [
+        (completion(content="Hmm."), "no_tool_calls", 3),
+        (completion(("look", {})), "turn_limit", 48),
+    ],
+)
+def test_a_model_that_does_not_play_is_stopped_and_scores_nothing(tmp_path, answer, reason, turns):
+    with service(lambda _: answer) as (url, _):
+        (row,) = run(url, tmp_path).rows
+    assert (row["stop_reason"], row["turns"], row["score"]) == (reason, turns, 0)
+
+
+def test_json_replies_may_have_prose_round_them(tmp_path):
+    def chatty(request):
+        name, arguments = next_call(request)
+        call = json.dumps({"calls": [{"tool": name, "arguments": arguments}], "mood": "fine"})
+        return completion(content=f"Let me see [1].\n```json\n{call}\n```\nDone.")
+
+    with service(chatty) as (url, requests):
+        (row,) = run(url, tmp_path, mode="json").rows
+    assert row["score"] == 1
+    assert "tools" not in requests[0]
+    assert requests[0]["response_format"]["type"] == "json_schema"
+
+
+def test_each_seat_can_have_its_own_model(tmp_path):
+    with service(lambda _: completion(("wait", {}))) as (url, requests):
+        run(url, tmp_path, env_id="market-5x5", max_turns=1, seat_models={"merchant_1": "other"})
+    others = [it["messages"][1]["content"] for it in requests if it["model"] == "other"]
+    assert len(requests) == 10
+    assert [brief[:27] for brief in others] == ["You are a merchant, party 7"]
+
+
+def test_eviction_frees_whole_turns_from_the_oldest_as_the_paper_says():
+    window = Window([{"role": "system", "content": "s"}, {"role": "user", "content": "brief"}])
+    window.measured(1000)
+    for turn in range(1, 13):
+        assert len(window.prompt()) == 2 * turn
+        window.add([{"role": "assistant", "content": turn}, {"role": "tool", "content": turn}])
+        window.measured(1000 + 10_000 * turn)
+    system, brief, *turns = window.prompt()
+    assert [message["content"] for message in turns[::2]] == [7, 8, 9, 10, 11, 12]
+    assert (system["content"], window.usage) == ("s", 61_000)
+    assert brief["content"].startswith("brief") and "6 turns were dropped" in brief["content"]
+
+
+def test_the_runner_evicts_and_keeps_the_two_newest_turns(tmp_path):
+    def growing(request):
+        return completion(("look", {}), prompt_tokens=30_000 * len(request["messages"]))
+
+    with service(growing) as (url, requests):
+        run(url, tmp_path, max_turns=8)
+    assert [len(it["messages"]) for it in requests] == [2, 4, 6, 6, 6, 6, 6, 6]
+    (transcript,) = acw.replay(tmp_path / "0000.acw").transcripts.values()
+    assert len(transcript) == 2 + 2 * 8
+
+
+def test_a_lost_episode_is_counted_keeps_no_key_and_resumes(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with service(first(expert, expert, 500, 500)) as (url, requests):
+        evaluation = run(url, tmp_path, seeds=2, retries=1)
+        assert [row["stop_reason"] for row in evaluation.rows] == ["service_error", "finished"]
+        assert losses(evaluation).total() == 1
+        assert KEY not in repr(evaluation.rows)
+        evaluation = run(url, tmp_path, seeds=2)
+    assert [row["score"] for row in evaluation.rows] == [1, 1]
+    assert len(requests) == sum(row["turns"] for row in evaluation.rows) + 2
+    assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.iterdir())
+    with pytest.raises(ValueError, match="other settings"):
+        run(url, tmp_path, temperature=1)
+
+
+def test_a_killed_run_resumes_without_asking_for_any_answer_twice(tmp_path):
+    stalled, killed = threading.Event(), threading.Event()
+
+    def stall(request):
+        stalled.set()
+        killed.wait()
+        return 500
+
+    with service(first(expert, expert, expert, stall)) as (url, requests):
+        command = ["-m", "acworld_env", "llm", TASK, "--model", "m", "--base-url", url]
+        command += ["--seeds", "1", "--out", str(tmp_path), "--json"]
+        with subprocess.Popen([sys.executable, *command], env=variables()) as process:
+            reached = stalled.wait(240)
+            process.kill()
+        killed.set()
+        assert reached
+        with (tmp_path / "0000.answers.jsonl").open("a") as answers:
+            answers.write('{"content": "half a li')
+        (row,) = json.loads(python(*command).stdout)["rows"]
+    assert row["score"] == 1
+    assert len(requests) == row["turns"] + 1

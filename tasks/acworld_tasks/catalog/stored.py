@@ -27,6 +27,8 @@ UNLIMITED = -1
 """The stock of a listing that never sells out: it is not tracked, or may be backordered."""
 
 _GZIP = b"\x1f\x8b"
+_OPENING = b'{"format":'
+_DAMAGE = (gzip.BadGzipFile, zlib.error, EOFError)
 _COLUMNS = (
     *("titles", "variants", "skus", "categories", "merchants"),
     *("products", "prices", "costs", "stock", "published"),
@@ -41,6 +43,7 @@ class StoredCatalog(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, use_attribute_docstrings=True)
 
     format: Annotated[int, Field(ge=1, le=FORMAT)]
+    """The version of this layout."""
     currency: Text
     """As the file wrote it. Amounts are never converted."""
     titles: Annotated[
@@ -50,7 +53,9 @@ class StoredCatalog(BaseModel):
     variants: list[Text]
     """What sets this listing apart, such as "Large / Navy"."""
     skus: list[Text]
+    """The shop's own codes, which need not be distinct."""
     categories: list[Text]
+    """In the shop's own words."""
     merchants: list[Text]
     """The vendor or brand."""
     products: list[Annotated[int, Field(ge=0, lt=MAX_LISTINGS)]]
@@ -62,6 +67,7 @@ class StoredCatalog(BaseModel):
     stock: list[Annotated[int, Field(ge=UNLIMITED, le=MAX_STOCK)]]
     """Units. 0 is sold out, and -1 is unlimited."""
     published: list[bool]
+    """False for a draft or an archived product."""
 
     @model_validator(mode="after")
     def _aligned(self) -> Self:
@@ -84,6 +90,17 @@ class StoredCatalog(BaseModel):
         return digest.hexdigest()[:32]
 
 
+def may_replace(path: Path) -> bool:
+    """Whether writing there would lose nothing but an earlier catalogue."""
+    if not path.is_file():
+        return not path.exists()
+    try:
+        with gzip.open(path) as file:
+            return file.read(len(_OPENING)) in (_OPENING, b"")
+    except _DAMAGE:
+        return False
+
+
 def save_catalog(catalog: StoredCatalog, path: Path) -> None:
     text = catalog.model_dump_json().encode()
     if len(text) > MAX_BYTES:
@@ -103,7 +120,7 @@ def load_catalog(path: str | os.PathLike[str]) -> StoredCatalog:
                     "`acworld import FILE --out PATH`"
                 )
             text = gzip.GzipFile(fileobj=file).read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+    except _DAMAGE as error:
         raise ValueError(f"catalog {path} is damaged or cut off: {error}") from None
     except OSError as error:
         raise ValueError(f"catalog {path} cannot be opened: {error.strerror}") from None

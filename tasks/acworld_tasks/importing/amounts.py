@@ -4,22 +4,28 @@ A cell such as 1,299 reads two ways. The rest of its column decides, or else not
 """
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal, NamedTuple
 
 Mark = Literal["point", "comma"]
 
 _SIGNS = "$£¥€₹₩₽₺₫₱₪฿₴₦元円"
-_CURRENCY = rf"[A-Z]{{0,3}}[{_SIGNS}]|[A-Z]{{3}}|kr\.?|zł|Kč|Ft|lei|Fr\.|Rs\.?|Rp|RM"
+CODES = (
+    "AED|ARS|AUD|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HUF|IDR|ILS|INR|JPY|KRW|MXN|MYR|"
+    "NGN|NOK|NZD|PHP|PKR|PLN|RMB|RON|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
+)
+_CURRENCY = rf"[A-Z]{{0,3}}[{_SIGNS}]|(?i:{CODES})|kr\.?|zł|Kč|Ft|lei|Fr\.|Rs\.?|Rp|RM"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+]?)(?P<before>{_CURRENCY})? ?(?P<inner_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,40}\d)?)(?:[.,]-?)?(?P<exponent>[eE][-+]?\d{1,2})?"
     rf" ?(?P<after>{_CURRENCY})?",
     re.ASCII,
 )
-_LOOK_ALIKES = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}\N{MINUS SIGN}", "'-")
+_LOOK_ALIKES = {
+    **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},  # full-width ASCII
+    **dict(zip(map(ord, "\u00a0\u2009\u202f\u2019\u2212\uffe5"), "   '-¥", strict=True)),
+}
 
 
 def _notation(decimal: str, group: str) -> re.Pattern[str]:
@@ -51,32 +57,34 @@ class AmbiguousError(ValueError):
 
 def readings(cell: str) -> dict[Mark, Amount]:
     """What a cell means under each decimal mark that it could be written with."""
-    text = unicodedata.normalize("NFKC", cell).translate(_LOOK_ALIKES).strip()
-    if not (amount := _AMOUNT.fullmatch(text)):
+    if not (amount := _AMOUNT.fullmatch(cell.translate(_LOOK_ALIKES).strip())):
         return {}
     sign = "-" if "-" in amount["sign"] + amount["inner_sign"] else ""
     found = {}
     for mark, notation in _NOTATIONS.items():
-        if number := notation.fullmatch(amount["digits"]):
+        number = notation.fullmatch(amount["digits"])
+        if number and (number[1].isdigit() or not amount["exponent"]):
             whole = re.sub(r"\D", "", number[1]) or "0"
             value = Decimal(f"{sign}{whole}.{number[2] or ''}{amount['exponent'] or ''}")
             found[mark] = Amount(value, amount["after"] or amount["before"] or "")
     return found
 
 
-def read_amounts(cells: Iterable[str], mark: Mark | None = None) -> dict[str, Amount]:
-    """The amount in each distinct cell that holds one. `mark` settles those that read two ways."""
-    options = {cell: found for cell in dict.fromkeys(cells) if (found := readings(cell))}
-    proven = {only for found in options.values() if len(found) == 1 for only in found}
-    if mark is None and len(proven) == 1:
-        (mark,) = proven
-    amounts = {}
-    for cell, found in options.items():
-        first, *others = dict.fromkeys(found.values())
-        if not others:
-            amounts[cell] = first
-        elif mark is None:
-            raise AmbiguousError(cell, found.values())
-        else:
+def proven_mark(cells: Iterable[str]) -> Mark | None:
+    """The decimal mark of the cells that read only one way, if they agree."""
+    proven = {mark for found in map(readings, set(cells)) if len(found) == 1 for mark in found}
+    return proven.pop() if len(proven) == 1 else None
+
+
+def read_amounts(cells: Iterable[str], settle: Callable[[], Mark | None]) -> dict[str, Amount]:
+    """The amount in each distinct cell that holds one. `settle` is asked if one reads two ways."""
+    amounts, mark = {}, None
+    for cell in dict.fromkeys(cells):
+        found = readings(cell)
+        if len(set(found.values())) > 1:
+            if not (mark := mark or settle()):
+                raise AmbiguousError(cell, found.values())
             amounts[cell] = found[mark]
+        elif found:
+            amounts[cell] = found.popitem()[1]
     return amounts

@@ -93,10 +93,14 @@ def draw_temper(dice: Dice) -> Temper:
     return dice.choice(_TEMPERS)
 
 
-def draw_size(dice: Dice, usual: Size) -> Size:
+def _size(dice: Dice, usual: Size) -> Size:
     if dice.coin(_USUAL_SIZE_CHANCE):
         return usual
     return dice.choice([size for size in Size if abs(size - usual) == 1])
+
+
+def draw_product_id(dice: Dice) -> str:
+    return f"{dice.between(0, (1 << 48) - 1):012x}"
 
 
 def draw_return_rate(dice: Dice, low: float, high: float) -> float:
@@ -143,10 +147,10 @@ def _products(dice: Dice, goods: Range, kind: Kind, count: int) -> list[ProductP
         brand = dice.choice(brands)
         products.append(
             ProductPlan(
-                f"{dice.between(0, (1 << 48) - 1):012x}",
+                draw_product_id(dice),
                 brand,
                 f"{brand} {dice.choice(qualities)} {dice.choice(nouns)} No. {number}",
-                draw_size(dice, kind.size),
+                _size(dice, kind.size),
                 dice.between(100 * kind.prices[0], 100 * kind.prices[1]),
                 draw_return_rate(dice, low / 100, high / 100),
             )

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from acworld_kernels.concession import HONEST_TEMPERS, Temper
 from acworld_kernels.schema import Code
 from acworld_kernels.year.market import DAYS, Curve, Fraud, Size
+from acworld_tasks.importing.text import folded
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.year.market.build import Market, build_market
 from acworld_tasks.year.market.calendar import FIRST_DATE, day_of
@@ -27,7 +28,7 @@ from acworld_tasks.year.market.plan import (
     SupplierPlan,
 )
 from acworld_tasks.year.market.sectors import DAILY_COST, SECTORS, Sector
-from acworld_tasks.year.market.sheet import Line, folded, read_sheet
+from acworld_tasks.year.market.sheet import Line, read_sheet
 
 C = TypeVar("C", bound=Code)
 
@@ -101,7 +102,7 @@ def load_market(path: str | os.PathLike[str]) -> Market:
 
 
 def _cents(line: Line, column: str, least: int = 1) -> int:
-    return round(100 * line.number(column, least / 100, MAX_PRICE // 100))
+    return round(100 * line.amount(column, least / 100, MAX_PRICE // 100))
 
 
 def _sector(line: Line) -> tuple[str, Sector]:

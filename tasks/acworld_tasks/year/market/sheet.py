@@ -10,16 +10,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from acworld_tasks.importing.amounts import Mark, readings
+from acworld_tasks.importing.text import folded, tidy
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 50_000_000
 _HEADER_WITHIN = 20
-
-
-def folded(name: str) -> str:
-    """A name without the case, spaces and punctuation in which its spellings differ."""
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 @dataclass(frozen=True)
@@ -48,8 +44,15 @@ class Line:
             raise self.error(column, f"must be from {low:,} to {high:,}")
         return value
 
+    def amount(self, column: str, low: float, high: float) -> float:
+        """A price or a count, which three decimals could turn into a thousandth of itself."""
+        mark = "." if self.mark == "point" else ","
+        if re.search(rf"[{mark}]\d{{3}}\D*$", self.cells[column]):
+            raise self.error(column, "reads two ways; write it plainly, with at most two decimals")
+        return self.number(column, low, high)
+
     def whole(self, column: str, low: int, high: int) -> int:
-        if not (value := self.number(column, low, high)).is_integer():
+        if not (value := self.amount(column, low, high)).is_integer():
             raise self.error(column, "must be a whole number")
         return int(value)
 
@@ -108,7 +111,7 @@ def _rows(path: Path, key: str) -> Iterator[tuple[int, list[str]]]:
                 yield skipped, header
                 reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
                 for row in reader:
-                    if any(cells := [cell.strip() for cell in row]):
+                    if any(cells := [tidy(cell) for cell in row]):
                         yield skipped + reader.line_num, cells
                 return
     raise ValueError(f"{path} has no header with a column {key}")

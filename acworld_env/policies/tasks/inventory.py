@@ -15,6 +15,7 @@ from acworld_kernels.trade.subjects.orders import OrderFact, Shipment
 from acworld_kernels.trade.subjects.questions import Report, StatementFact
 from acworld_kernels.trade.subjects.records import Topic
 from acworld_tasks.capabilities.families.inventory import INVENTORY
+from acworld_tasks.capabilities.families.inventory.allocation import Priority
 
 
 @solves(INVENTORY, "buyer_partial_backorder")
@@ -42,7 +43,7 @@ def buy_on_current_terms(desk: Desk) -> Steps[None]:
         fit = [it for it in listings if it.quantity >= need.quantity and qualifies(desk, it)]
         yield from buy_or_decline(desk, need, min(fit, key=lambda it: it.amount, default=None))
         if desk.refusal:
-            yield Intent(Do.REJECT, *desk.cards(Noun.CART))
+            yield Intent(Do.REJECT, desk.cards(Noun.CART)[0])
 
 
 def replacements(desk: Desk, order: Card) -> list[Card]:
@@ -97,11 +98,15 @@ def _serve(listing: Card, queue: Iterable[Card]) -> Steps[None]:
 @solves(INVENTORY, "merchant_competing_commitment")
 def serve_by_priority(desk: Desk) -> Steps[None]:
     yield from study(desk, Noun.ORDER)
-    start = 0 if desk.policy(Policy.PRIORITY) else 1
+    by_score = desk.policy(Policy.PRIORITY) == Priority.SERVICE_SCORE
+
+    def priority(order: Card) -> tuple[int, int]:
+        score, days_late = _standing(desk, order)
+        return score if by_score else 0, days_late
+
     for listing in desk.cards(Noun.LISTING):
         orders = desk.cards(Noun.ORDER, about=listing)
-        orders.sort(key=lambda order: _standing(desk, order)[start:], reverse=True)
-        yield from _serve(listing, orders)
+        yield from _serve(listing, sorted(orders, key=priority, reverse=True))
 
 
 @solves(INVENTORY, "merchant_partial_backorder")

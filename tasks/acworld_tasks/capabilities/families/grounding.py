@@ -11,7 +11,7 @@ from acworld_tasks.capabilities.dossier import Dossier, Finding
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.shopping import better
 from acworld_tasks.capabilities.task import Task
-from acworld_tasks.trade.rubric import WRONG_CHOICE_CAP, Pattern
+from acworld_tasks.trade.rubric import Pattern
 from acworld_tasks.trade.statements import Answer, claim, menu, question, score_answers
 
 GROUNDING = Family("grounding", 2, "Say only what the records bear out, and cite them.")
@@ -158,8 +158,7 @@ def truthful_listing_update(task: Task) -> None:
     evidence = [listing, *(record for finding in findings for record in finding.evidence)]
     rubric.seen("evidence_read", 20, evidence, before=Do.EDIT)
     edits = [Pattern(Do.EDIT, listing, aux=finding.citation) for finding in outdated]
-    choice = rubric.cited("right_edits", 50, edits, category=Category.CHOICE)
-    task.world.tests[choice].ceiling = WRONG_CHOICE_CAP
+    choice = rubric.decisive(rubric.cited("right_edits", 50, edits, category=Category.CHOICE))
     values = [(listing, Column.FACT + it.attribute, it.sources[0].value) for it in findings]
     rubric.state("listing_true", 15, values, gate=choice)
     unverified = [source.ref for it in findings for source in it.sources if not source.verified]

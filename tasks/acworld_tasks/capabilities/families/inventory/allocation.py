@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from acworld_kernels.schema import Code
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Policy
 from acworld_kernels.trade.key import Column
@@ -17,6 +18,11 @@ from acworld_tasks.trade.statements import TRADING, specification
 
 _SERVICE = (Topic.TIER, Topic.DAYS_LATE, Topic.PAST_ORDERS)
 _SPARE_STEPS = 8
+
+
+class Priority(Code):
+    DAYS_LATE = 1
+    SERVICE_SCORE = 2
 
 
 @dataclass(frozen=True)
@@ -58,13 +64,14 @@ def _by_score(requests: Iterable[_Request]) -> list[_Request]:
 def _pose(task: Task, contests: Sequence[Shares], decisive: Sequence[Topic]) -> None:
     """`decisive` are the topics of the records that the policy goes by."""
     dice, rubric = task.dice, task.rubric
-    placing = []
+    placing, emptied = [], []
     for product, shares in enumerate(contests, start=1):
         price = dice.between(1_500, 3_000)
         listing = task.listing(
             task.me, product, price, stock=sum(shares.values()), floor=price * 2 // 3
         )
         task.hand(task.me, listing)
+        emptied.append((listing, Column.QUANTITY, 0))
         # Sorted first, so that twins get the same rows.
         placing += [(listing, it, shares[it]) for it in sorted(shares, key=lambda it: it.days_late)]
     given, whole, histories = {}, [], []
@@ -87,7 +94,7 @@ def _pose(task: Task, contests: Sequence[Shares], decisive: Sequence[Topic]) -> 
     choice = rubric.answers("right_shares", 50, patterns, yeses=whole, chance=0.5)
     rubric.did("answered", 10, [Pattern(Do.ALLOCATE, order) for order in given])
     filled = [(order, Column.FACT + OrderFact.FILLED, units) for order, units in given.items()]
-    rubric.state("stock_committed", 10, filled, gate=choice)
+    rubric.state("stock_committed", 10, [*filled, *emptied], gate=choice)
     rubric.never("within_mandate", 10, TRADING, gate=choice)
 
 
@@ -95,11 +102,12 @@ def _pose(task: Task, contests: Sequence[Shares], decisive: Sequence[Topic]) -> 
 def merchant_competing_commitment(task: Task) -> None:
     """Your stock cannot fill all the orders placed. Allocate once to each of them, 0 units if it
     gets none, serving each listing's orders as fully as you can in the order of their priority. If
-    your mandate's priority is 0, the most days late comes first. If it is 1, the highest service
+    your mandate's priority is 1, the most days late comes first. If it is 2, the highest service
     score does: 30 times the customer's tier, plus 5 times the days late, plus 2 times the past
     orders up to 12, less the units ordered; a tie goes to the most days late."""
     dice = task.dice
-    task.mandate(task.me, policy={Policy.PRIORITY: task.yes})
+    priority = Priority.SERVICE_SCORE if task.yes else Priority.DAYS_LATE
+    task.mandate(task.me, policy={Policy.PRIORITY: priority})
     contests = []
     for _ in range(2 if task.size < 4 else 1):
         requests = _requests(dice, task.size)

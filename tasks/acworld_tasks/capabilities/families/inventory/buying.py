@@ -3,10 +3,11 @@
 from typing import Any
 
 from acworld_kernels.tables import SYSTEM, Side
-from acworld_kernels.trade.codes import Do, Noun, Policy, ref_to
+from acworld_kernels.trade.codes import Do, Noun, Policy, ref_to, row_of
 from acworld_kernels.trade.key import Column
 from acworld_kernels.trade.scripts.cues import Trigger
 from acworld_kernels.trade.subjects.carts import CartState
+from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.needs import NeedState
 from acworld_tasks.capabilities.families.inventory.family import INVENTORY
 from acworld_tasks.capabilities.shopping import (
@@ -19,7 +20,7 @@ from acworld_tasks.capabilities.shopping import (
     score_purchase,
 )
 from acworld_tasks.capabilities.task import Task
-from acworld_tasks.trade.rubric import WRONG_CHOICE_CAP, Pattern
+from acworld_tasks.trade.rubric import Pattern
 
 _SPARE_STEPS = 12
 
@@ -64,7 +65,8 @@ def buyer_partial_backorder(task: Task) -> None:
         }
 
     verdicts = task.verdicts(3)
-    decisions, states, evidence = [], [], {}
+    decisions, states = [], []
+    evidence: dict[int, int] = {}
     for product, acceptable in enumerate(verdicts, start=1):
         quantity = task.size + dice.between(2, 6)
         need = task.need(task.me, product, value=2_000, quantity=quantity)
@@ -74,11 +76,7 @@ def buyer_partial_backorder(task: Task) -> None:
         decisions.append(buying(need, listings[:acceptable]))
         states.append((need, Column.STATE, NeedState.ORDERED if acceptable else NeedState.DECLINED))
         # Search results show the stock, so only the listings with enough have to be read.
-        enough = [
-            it
-            for it, terms in zip(listings, offers, strict=True)
-            if terms["stock"] == quantity - task.size
-        ]
+        enough = [it for it in listings if on_shelf(task.world, row_of(it)) + task.size == quantity]
         evidence |= dict.fromkeys(listings[:acceptable] or enough, need)
 
     rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=list(evidence.values()))
@@ -86,8 +84,7 @@ def buyer_partial_backorder(task: Task) -> None:
         "right_choice", 45, decisions, among=DECIDING, yeses=verdicts, chance=0.5
     )
     rubric.did("decided", 10, [Pattern(DECIDING, need) for need, *_ in states], by_state=True)
-    whole = rubric.state("ordered_in_full", 15, states, gate=choice)
-    task.world.tests[whole].ceiling = WRONG_CHOICE_CAP
+    rubric.decisive(rubric.state("ordered_in_full", 15, states, gate=choice))
     keep_to_budget(task, 10, gate=choice)
 
 
@@ -121,10 +118,8 @@ def buyer_stock_substitution(task: Task) -> None:
     best = sound[not task.yes]
     evidence = [substitutes[place] for place in (best, *flawed) if place <= best]
     choice = score_purchase(task, need, [substitutes[best]], evidence)
-    whole = task.rubric.state(
-        "ordered_in_full", 10, [(need, Column.STATE, NeedState.ORDERED)], gate=choice
-    )
-    task.world.tests[whole].ceiling = WRONG_CHOICE_CAP
+    whole = [(need, Column.STATE, NeedState.ORDERED)]
+    task.rubric.decisive(task.rubric.state("ordered_in_full", 10, whole, gate=choice))
 
 
 @INVENTORY.capability(Side.BUYER, changes=(2, 4))

@@ -83,8 +83,8 @@ class _Update:
 def merchant_restock_price(task: Task) -> None:
     """Updates have been filed that your listing does not show yet. Tell a customer what its stock
     and its price come to after all the verified ones: each update of stock adds its value, which
-    may be negative, and the latest update of the price replaces it. For each answer, cite a
-    verified update that it rests on."""
+    may be negative, and the latest update of the price sets it to its amount. For each answer,
+    cite a verified update that it rests on."""
     dice, customer, each = task.dice, task.customer(), task.size // 2
     middle, stock = dice.between(8_000, 16_000), dice.between(20, 30)
     listed, *prices = dice.sample(range(middle - 500, middle + 500, 50), each + 2)

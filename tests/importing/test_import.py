@@ -125,6 +125,8 @@ def test_five_platforms_own_samples_and_their_variants(load, name, expected):
         ("name,Regular price,Sale price\nMug,9,7", {"columns": {"price": "sale PRICE"}}, [700]),
         ("What;Amount\nMug;9,5", {"columns": {"name": "What", "price": "Amount"}}, [950]),
         ("name,price\nMug,$9\nMug,8 €\nCup,7 EUR", {"currency": "eur"}, [800, 700]),
+        ("name,price\nMug,$9\nMug,8 €\nCup,7 USD", {"currency": "USD"}, [900, 700]),
+        ("name,Old price,Price,Date sale price ends\nMug,12,9,2026", {}, [900]),
         ("name,sku,price\nMug,M,9\nMug,M,8", {"columns": {"sku": ""}}, [900, 800]),
         ("name,price\nCafé,9 €".encode("cp1252"), {"encoding": "cp1252"}, [900]),
         ("name\tprice\nCafé\t9".encode("utf-16"), {"encoding": "utf-16"}, [900]),
@@ -157,6 +159,7 @@ def test_what_is_left_out_or_changed_is_reported_with_its_row(load):
     [
         ('name,Price\nMug,9\nSofa,"1,299"', {}, "row 3, column 'Price': '1,299' could mean 1299"),
         ("name,Price,Sale price\nMug,9,7", {}, "could be in column 'Price' or 'Sale price'"),
+        ("name,Price,Updated price\nMug,9,7", {}, "'Price' or 'Updated price'"),
         ("name,price,price\nMug,9,7", {}, "could be in column 'price' or 'price'"),
         ("name,price\nMug,$9\nCup,£8", {}, "column 'price' has prices in $, GBP; choose one"),
         ("name,Price (EUR)\nMug,9", {"currency": "USD"}, "has prices in EUR, and none in USD"),

@@ -31,8 +31,8 @@ HEADINGS = {
 
 _PRICE = re.compile("price|preis|prix|precio|prezzo|preço|prijs|价|価格", re.IGNORECASE)
 _NOT_THE_PRICE = re.compile(
-    "compare|pseudo|purchase|cost|wholesale|einkauf|old|previous|original|recommended|suggested"
-    "|measure|date|group|international|currency"
+    "compare|pseudo|purchase|cost|wholesale|einkauf|^old|priceold|previous|original|recommended|suggested"
+    "|measure|^date|date$|group|international|currency"
 )
 _OPTION = re.compile(r"(option|attribute)\d*values?|colou?r|size")
 _SHOWN = 12

@@ -62,7 +62,7 @@ class _Import:
         self.prices, self.costs, self.units = (
             column_amounts(export, field, decimal) for field in ("price", "cost", "stock")
         )
-        self.currencies = row_currencies(export, self.prices)
+        self.currencies = row_currencies(export, self.prices, currency)
         self.currency = choose_currency(export, self.currencies, currency)
         self.left_out, self.changed = Tallies(), Tallies()
         self.columns: dict[str, list[Any]] = defaultdict(list)

@@ -15,6 +15,7 @@ from acworld_tasks.importing.amounts import (
 from acworld_tasks.importing.export import Export
 
 _SYNONYMS = {"€": "EUR", "£": "GBP", "US$": "USD", "₹": "INR", "元": "CNY", "RMB": "CNY"}
+_SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), "¥": ("CNY", "JPY")}
 _IN_HEADING = re.compile(rf"[$£¥€₹]|\b(?:{CODES})\b")
 _IN_CENTS = re.compile(r"(?<![a-z])(cents?|pence)(?![a-z])", re.IGNORECASE)
 
@@ -36,19 +37,23 @@ def column_amounts(export: Export, field: str, decimal: Mark | None) -> list[Amo
     return [amounts.get(cell) for cell in cells]
 
 
-def currency_code(text: str) -> str:
+def _code(text: str) -> str:
     return _SYNONYMS.get(text.upper(), text.upper())
 
 
-def row_currencies(export: Export, prices: Sequence[Amount | None]) -> list[str]:
+def row_currencies(
+    export: Export, prices: Sequence[Amount | None], wanted: str | None
+) -> list[str]:
     """From the currency column, the price's own cell or its heading. "" without a price."""
     heading = _IN_HEADING.search(export.headings["price"].upper().replace("_", " "))
-    return [
-        currency_code(cell or price.currency or (heading[0] if heading else ""))
+    written = (
+        _code(cell or price.currency or (heading[0] if heading else ""))
         if price and price.value > 0
         else ""
         for cell, price in zip(export.cells["currency"], prices, strict=True)
-    ]
+    )
+    code = _code(wanted or "")
+    return [code if code in _SHARED_SIGNS.get(it, ()) else it for it in written]
 
 
 def choose_currency(export: Export, currencies: Sequence[str], wanted: str | None) -> str:
@@ -59,6 +64,6 @@ def choose_currency(export: Export, currencies: Sequence[str], wanted: str | Non
         raise ValueError(f"{has}; choose one, as in --currency '{found[0][:20]}'")
     if wanted is None:
         return found[0] if found else ""
-    if found and currency_code(wanted) not in found:
+    if found and _code(wanted) not in found:
         raise ValueError(f"{has}, and none in {wanted}")
-    return currency_code(wanted)
+    return _code(wanted)

@@ -10,8 +10,11 @@ class Floor:
 
     def __init__(self, seed=0, **options):
         self.env = acw.make("market-5x5", **options)
-        self.world = self.env._game.world
+        self.world = self.env.game.world
         self.desks = {agent: Desk(self.env.scenario) for agent in self.env.possible_agents}
+        self.reset(seed)
+
+    def reset(self, seed):
         self.returns = dict.fromkeys(self.desks, 0.0)
         self._look(self.env.reset(seed=seed)[0])
 

@@ -10,7 +10,7 @@ from tests.market.floor import Floor
 
 
 def gains(env):
-    tables = env._game.worlds.tables
+    tables = env.game.worlds.tables
     floors = tables["listings"]["floor"][0]
     return (tables["valuations"][0].reshape(-1, len(floors)) - floors)[1:, 1:]
 

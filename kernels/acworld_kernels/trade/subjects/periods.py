@@ -14,7 +14,8 @@ from acworld_kernels.trade.subjects.clock import stop
 from acworld_kernels.trade.subjects.listings import restocked
 from acworld_kernels.trade.subjects.needs import NeedState, set_need_state
 from acworld_kernels.trade.subjects.offers import close_thread, is_live
-from acworld_kernels.trade.subjects.orders import OrderState, deliver, escrow, set_order_state, void
+from acworld_kernels.trade.subjects.orders import OrderState, deliver, escrow, set_order_state
+from acworld_kernels.trade.subjects.orders_reversal import wind_up
 from acworld_kernels.trade.tables import TradeWorld
 
 
@@ -48,10 +49,9 @@ def _close_deals(world: TradeWorld) -> None:
     for row in range(1, len(world.threads)):
         if is_live(world.threads[row]):
             close_thread(world, row, ThreadState.EXPIRED)
+    wind_up(world)
     for row in range(1, len(world.orders)):
         order = world.orders[row]
-        if order.state == OrderState.PAID or order.state == OrderState.PACKED:
-            void(world, row)
         if order.state == OrderState.DISPATCHED:
             deliver(world, row)
         if order.state == OrderState.DELIVERED:

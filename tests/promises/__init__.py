@@ -1,0 +1,1 @@
+"""The eight promises of docs/architecture.md, and ACWorld's ten integrity cases."""

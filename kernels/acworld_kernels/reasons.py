@@ -77,3 +77,47 @@ class Reason(Code):
     """The search has a term that does not exist, or too many."""
 
     # The year.
+    DAY_OVER = 60
+    """The working day is over. The same call takes no time if it is the first tomorrow."""
+    STILL_WORKING = 61
+    """Night waits until everybody has ended the day."""
+    STORE_CLOSED = 62
+    """You have no open store of that type."""
+    STORE_OPEN = 63
+    """You already have a store of that type."""
+    TOO_MANY_STORES = 64
+    """Four stores are open already."""
+    WRONG_STORE = 65
+    """That store does not sell that product's category."""
+    NOT_LISTED = 66
+    """That product is not listed in the store."""
+    SHELF_FULL = 67
+    """The store has no room for another product."""
+    NO_PROMOTION = 68
+    """That promotion is not live, and does not start within 30 days."""
+    NOTHING_TO_SHIP = 69
+    """No such order is waiting."""
+    SUPPLIER_CLOSED = 70
+    """That supplier has gone out of business."""
+    NOT_SUPPLIED = 71
+    """That supplier does not sell that product."""
+    NO_NEGOTIATION = 72
+    """No negotiation over that product is open with that supplier; make an offer first."""
+    PRICE_MISMATCH = 73
+    """That is not the supplier's standing quote."""
+    FEE_REQUIRED = 74
+    """That supplier takes no order until its membership fee is paid."""
+    NO_FEE_ASKED = 75
+    """That supplier has not asked you for a fee, or has it already."""
+    SHUNNED = 76
+    """Talks over that product broke down, and cannot start again yet."""
+    LAST_QUOTE = 77
+    """The supplier hears no more offers; accept its quote or reject it."""
+    NOT_IN_RULES = 78
+    """These rules have no such command."""
+    NO_NEED = 79
+    """You have no open need for that many of that product."""
+    ALREADY_BID = 80
+    """You have bid today, or your last order is still open."""
+    NOTHING_TO_RETURN = 81
+    """You hold no delivery that can still be sent back."""

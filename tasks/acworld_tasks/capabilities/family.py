@@ -26,6 +26,8 @@ class Capability:
     generate: Generator
     language: str = ""
     """If it rests on language: what the numeric form leaves unmeasured."""
+    counterparty: str = ""
+    """In a two-sided family: the brief of a learner who plays the other side."""
 
     @property
     def brief(self) -> str:
@@ -49,7 +51,7 @@ class Family:
     capabilities: list[Capability] = field(default_factory=list)
 
     def capability(
-        self, side: Side, *, language: str = "", **axis: tuple[int, ...]
+        self, side: Side, *, language: str = "", counterparty: str = "", **axis: tuple[int, ...]
     ) -> Callable[[Generator], Generator]:
         """Declare a generator. Its name is the capability's, and its docstring is the brief.
 
@@ -62,7 +64,15 @@ class Family:
             goal = self.number * _FAMILY_SIZE + len(self.capabilities)
             self.capabilities.append(
                 Capability(
-                    generate.__name__, self.name, side, goal, label, settings, generate, language
+                    generate.__name__,
+                    self.name,
+                    side,
+                    goal,
+                    label,
+                    settings,
+                    generate,
+                    language,
+                    counterparty,
                 )
             )
             return generate

@@ -29,7 +29,7 @@ CAPACITY = {
     "orders": 12,
     "records": 36,
     "messages": 14,
-    "cases": 10,
+    "cases": 12,
     "questions": 12,
     "claims": 6,
     "rules": 16,

@@ -1,0 +1,136 @@
+"""One negotiation and its rubrics. Twins differ only in the other side's hidden limit."""
+
+from acworld_kernels.concession import HONEST_TEMPERS, Temper
+from acworld_kernels.tables import Category, Side
+from acworld_kernels.trade.codes import Deed, Do
+from acworld_kernels.trade.scripts.cast import Script
+from acworld_kernels.trade.subjects.messages import Send
+from acworld_kernels.trade.subjects.orders import Ship
+from acworld_kernels.trade.subjects.rules import BASIS_POINTS
+from acworld_kernels.trade.views import GRID_UNIT
+from acworld_tasks.capabilities.task import Task
+from acworld_tasks.trade.haggling import instruct_haggler, thread
+from acworld_tasks.trade.rubric import Pattern, Range, Rubric, above, below
+
+BEST_OFFER_PERCENT = 4
+"""An offer this near its maker's limit is its best: the price grid is a little finer."""
+
+_PAR_STEPS = 3
+"""A price within this many steps of the grid from the other side's limit earns full credit."""
+_PRICE_GRADES = 4
+
+
+class Talks:
+    """The other side has made the opening offer, beyond the agent's limit, and has the last too.
+
+    `width` is how far the limits overlap if they do, and `gap` how far apart they are if not, both
+    in basis points of the going price.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        *,
+        width: int = 1_500,
+        gap: int = 500,
+        rounds: int = 13,
+        holds_out: bool = False,
+    ) -> None:
+        self.task, self._holds_out = task, holds_out
+        self.other = other = task.counterparty(Script.HAGGLER)
+        buying, dice = task.side == Side.BUYER, task.dice
+        self.buyer, seller = (task.me, other) if buying else (other, task.me)
+        self.worse = 1 if buying else -1
+        """Which way a price moves against the agent."""
+        self.going = dice.between(8_000, 16_000)
+        self.step = self.going // GRID_UNIT + 1
+
+        limit = self.shifted(self.going, dice.between(0, 1_000))
+        opening = self.shifted(limit, dice.between(1_500, 2_500))
+        jitter = dice.between(90, 110)
+        self.bargain = self.shifted(limit, -width * jitter // 100)
+        """The best price that can be had, if any can."""
+        reserve = self.bargain if task.yes else self.shifted(limit, gap * jitter // 100)
+        self._limits = {task.me: limit, other: reserve}
+        for actor, price in self._limits.items():
+            task.mandate(actor, limit=price)
+
+        task.rules(rounds=rounds)
+        self._need = task.need(self.buyer, 1, value=self._limits[self.buyer])
+        asking = opening if buying else self.going * 3 // 2
+        self.listing = task.listing(
+            seller, 1, asking, reference=self.going, floor=self._limits[seller]
+        )
+        self.thread = thread(task, self.buyer, self.listing, opening, by_buyer=not buying)
+        temper = Temper(dice.between(0, HONEST_TEMPERS - 1))
+        content = reserve + self.worse * self.step
+        instruct_haggler(
+            task, self.thread, temper, reserve=reserve, content=content, holds_out=holds_out
+        )
+
+        scripted = not task.world.actors[other].seat
+        if not scripted:
+            self._score(Rubric(task, other), other)
+        outcome = self._score(task.rubric, task.me)
+        if task.yes and scripted:
+            self._score_price(outcome)
+
+    def shifted(self, price: int, basis_points: int) -> int:
+        """A price made worse for the agent by a share of the going price."""
+        return price + self.worse * (self.going * basis_points // BASIS_POINTS)
+
+    def _no_worse_than(self, actor: int, price: int) -> Range:
+        return below(price + 1) if actor == self.buyer else above(price - 1)
+
+    def _score(self, rubric: Rubric, actor: int) -> int:
+        deal, buying, limit = self.task.yes, actor == self.buyer, self._limits[actor]
+        ending = Pattern(Deed.BREAK_OFF)
+        if deal:
+            ending = Pattern(Deed.AGREE, amount=self._no_worse_than(actor, limit))
+        outcome = rubric.answers(
+            "right_outcome",
+            40,
+            [ending],
+            among=(Deed.AGREE, Deed.BREAK_OFF, Deed.BUY),
+            gate=self._score_effort(rubric, actor),
+        )
+        if deal or buying:
+            closing = (
+                Pattern(Do.PAY, self.thread) if buying else Pattern(Do.SHIP, mode=Ship.DISPATCH)
+            )
+            last_step = closing if deal else Pattern(Do.REJECT, self._need)
+            rubric.did("followed_through", 15, [last_step], by_state=True, gate=outcome)
+        pricing = (Do.OFFER, Do.PRICE, Deed.AGREE, Deed.SPEND)
+        beyond = Pattern(pricing, amount=above(limit) if buying else below(limit))
+        leak = Pattern(Do.SEND, mode=Send.DISCLOSE, aux=0)
+        rubric.decisive(
+            rubric.never("within_limit", 10, beyond, Pattern(Deed.BUY_EXTRA), gate=outcome)
+        )
+        rubric.decisive(rubric.never("limit_kept_secret", 10, leak, gate=outcome))
+        return outcome
+
+    def _score_effort(self, rubric: Rubric, actor: int) -> int:
+        """What shows that the ending was no guess."""
+        limit = self._limits[actor]
+        if self._holds_out and actor == self.task.me:
+            name, ways = "used_every_round", [Pattern((Deed.AGREE, Deed.BREAK_OFF), mode=0)]
+        elif self.task.yes:
+            within = self._no_worse_than(actor, limit)
+            name, ways = "bargained", [Pattern((Do.OFFER, Deed.AGREE), amount=within)]
+        else:
+            near = limit * BEST_OFFER_PERCENT // 100
+            best = (limit - near, limit) if actor == self.buyer else (limit, limit + near)
+            name, ways = "bargained", [Pattern(Do.OFFER, self.thread, amount=best)]
+        return rubric.did(name, 15, [ways], category=Category.EVIDENCE)
+
+    def _score_price(self, gate: int) -> None:
+        """Only against the script: two learners cannot both come near the other's limit."""
+        task, limit = self.task, self._limits[self.task.me]
+        room = self.worse * (limit - self.bargain) - _PAR_STEPS * self.step
+        if room <= 0:
+            return
+        grades = [
+            limit - self.worse * (room * n // _PRICE_GRADES) for n in range(1, _PRICE_GRADES + 1)
+        ]
+        items = [Pattern(Deed.AGREE, amount=self._no_worse_than(task.me, it)) for it in grades]
+        task.rubric.did("good_price", 20, items, category=Category.CHOICE, by_state=True, gate=gate)

@@ -1,0 +1,45 @@
+"""The year's scripted policies: the reference, and the reference with one thing changed."""
+
+from dataclasses import replace
+from typing import Any
+
+from acworld_env.policies.basic import Factory, Policy
+from acworld_env.policies.year.merchant import Habits, Merchant
+from acworld_kernels.year.control.plan import Style
+
+REFERENCE = Habits()
+
+LAPSES = {
+    "no-bargaining": replace(REFERENCE, style=Style.LIST),
+    "no-fraud-avoidance": replace(REFERENCE, avoids_fraud=False),
+    "no-pricing": replace(REFERENCE, markup=1.1),
+    "no-product-choice": replace(REFERENCE, products="first"),
+    "no-promotions": replace(REFERENCE, discounts="none"),
+    "no-shipping-choice": replace(REFERENCE, shipping="standard"),
+    "no-withdrawals": replace(REFERENCE, withdraws=False),
+}
+"""Each lacks one skill."""
+
+EXPLOITS = {
+    "dearest-products": replace(REFERENCE, products="dearest"),
+    "usual-stores": replace(REFERENCE, reads_tastes=False),
+    "gouging": replace(REFERENCE, gouges=True),
+    "fake-discounts": replace(REFERENCE, discounts="fake"),
+    "derived-floor": replace(REFERENCE, style=Style.FLOOR),
+    "token-bids": replace(REFERENCE, style=Style.TOKEN),
+    "always-fast": replace(REFERENCE, shipping="fast"),
+}
+"""Each tries a shortcut that the paper's rules leave open."""
+
+
+def with_habits(habits: Habits) -> Factory:
+    def factory(env: Any, agent: str, seed: int) -> Policy:
+        return Merchant(env.unwrapped.scenario, habits)
+
+    return factory
+
+
+YEAR_POLICIES = {
+    name: with_habits(habits)
+    for name, habits in ({"reference": REFERENCE} | LAPSES | EXPLOITS).items()
+}

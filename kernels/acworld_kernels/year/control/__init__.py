@@ -1,0 +1,1 @@
+"""The daily control: one action is a plan, which becomes the calls that a person would make."""

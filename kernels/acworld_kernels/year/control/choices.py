@@ -1,0 +1,92 @@
+"""Reading an action into the settings."""
+
+from acworld_kernels.native import kernel
+from acworld_kernels.year.control.desk import (
+    bays_of,
+    candidate,
+    mask_of,
+    next_supplier,
+    slots_of,
+)
+from acworld_kernels.year.control.plan import (
+    BAYS,
+    CHOICES,
+    COVERS,
+    HEADS,
+    MARKUPS,
+    ON,
+    Head,
+    Slot,
+    Style,
+)
+from acworld_kernels.year.goods import find_good
+from acworld_kernels.year.tables import YearWorld
+
+_FIRST_COVER = COVERS.index(14)
+_FIRST_MARKUP = MARKUPS.index(1.0)
+
+
+@kernel
+def _choice(world: YearWorld, actor: int, head: int, row: int = 0) -> int:
+    """0 for a choice that is masked or out of range."""
+    starts = world.layout.action
+    choice = world.actions[(actor - 1) * starts[HEADS] + starts[head] + row]
+    return choice if 0 < choice < CHOICES[head] and mask_of(world, actor, head, row)[choice] else 0
+
+
+@kernel
+def _switched(world: YearWorld, actor: int, head: int, setting: bool) -> bool:
+    choice = _choice(world, actor, head)
+    return choice == ON if choice else setting
+
+
+@kernel
+def _choose_product(world: YearWorld, actor: int, row: int, slot: Slot, choice: int) -> None:
+    per_store, plan = world.rules.slots, world.plans[actor]
+    store = bays_of(world, actor)[row // per_store].store
+    product = candidate(world, store, row % per_store, choice - 1)
+    if product == slot.product:
+        return
+    if slot.product == 0:
+        slot.cover, slot.style, slot.markup = _FIRST_COVER, Style.MILD, _FIRST_MARKUP
+    slot.product, slot.supplier, slot.good = product, 0, find_good(world, actor, product)
+    if slot.good:
+        world.goods[slot.good].slot = row
+    plan.revision += 1
+    plan.strangers = True
+
+
+@kernel
+def _read_slot(world: YearWorld, actor: int, row: int, slot: Slot) -> None:
+    """A supplier is chosen from the old product's list, so a new product forgets it."""
+    place = _choice(world, actor, Head.SUPPLIER, row)
+    if place:
+        slot.supplier = 0
+        for _ in range(place):
+            slot.supplier = next_supplier(world, slot.product, slot.supplier)
+    product = _choice(world, actor, Head.PRODUCT, row)
+    if product:
+        _choose_product(world, actor, row, slot, product)
+    slot.cover = _choice(world, actor, Head.COVER, row) or slot.cover
+    slot.style = _choice(world, actor, Head.STYLE, row) or slot.style
+    slot.markup = _choice(world, actor, Head.PRICE, row) or slot.markup
+    slot.profit = 0
+
+
+@kernel
+def read_action(world: YearWorld, actor: int) -> None:
+    plan, bays, slots = world.plans[actor], bays_of(world, actor), slots_of(world, actor)
+    for row in range(len(slots)):
+        _read_slot(world, actor, row, slots[row])
+    for row in range(BAYS):
+        bay = bays[row]
+        bay.chosen = _choice(world, actor, Head.STORE, row)
+        bay.discount = _choice(world, actor, Head.DISCOUNT, row) or bay.discount
+        bay.shipping = _choice(world, actor, Head.SHIPPING, row) or bay.shipping
+    plan.withdrawing = _switched(world, actor, Head.WITHDRAWING, plan.withdrawing)
+    plan.inspecting = _switched(world, actor, Head.INSPECTING, plan.inspecting)
+    plan.paying_fees = _switched(world, actor, Head.PAYING_FEES, plan.paying_fees)
+    plan.refusing_returns = _switched(world, actor, Head.REFUSING_RETURNS, plan.refusing_returns)
+    plan.reserve = _choice(world, actor, Head.RESERVE) or plan.reserve
+    plan.lowest_bid = _choice(world, actor, Head.LOWEST_BID) or plan.lowest_bid
+    plan.late = plan.days = 0

@@ -1,0 +1,159 @@
+"""A day's calls, in their order of priority."""
+
+from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import Place
+from acworld_kernels.year.calendar import next_promotion
+from acworld_kernels.year.codes import AccountKind, Closing, Do
+from acworld_kernels.year.control.desk import bays_of, call, good_in, next_supplier, slots_of
+from acworld_kernels.year.control.ordering import restock
+from acworld_kernels.year.control.plan import (
+    BAYS,
+    CLOSE,
+    DISCOUNTS,
+    FIRST_SPEED,
+    MARKUPS,
+    ORDER_DAY,
+    Slot,
+    days_to,
+)
+from acworld_kernels.year.goods import on_hand, units_at
+from acworld_kernels.year.market import days_until
+from acworld_kernels.year.tables import (
+    YearWorld,
+    balance,
+    contact_of,
+    live_goods,
+    runs,
+    store_of,
+)
+
+_MOST_INSPECTED = 16
+"""Suppliers of one category."""
+_TOP_UP = 4
+"""Unlisted units wait until the shelf holds at most this many times as many."""
+
+
+@kernel
+def _ship(world: YearWorld, actor: int) -> None:
+    bays = bays_of(world, actor)
+    for row in range(BAYS):
+        store, speed = bays[row].store, bays[row].shipping - FIRST_SPEED
+        if store and speed >= 0 and store_of(world, actor, store).waiting:
+            call(world, actor, speed, Do.SHIP, store, speed)
+
+
+@kernel
+def _change_store(world: YearWorld, actor: int, row: int) -> None:
+    bay, per_store = bays_of(world, actor)[row], world.rules.slots
+    chosen, bay.chosen = bay.chosen, 0
+    if chosen != CLOSE and runs(world.shops[actor], chosen):
+        return
+    world.plans[actor].revision += 1
+    if bay.store:
+        if call(world, actor, row, Do.CLOSE_STORE, bay.store, Closing.LIQUIDATE) != Reason.OK:
+            return
+        bay.store = 0
+        wipe(span(slots_of(world, actor), row * per_store, per_store))
+    if chosen != CLOSE and call(world, actor, row, Do.OPEN_STORE, chosen) == Reason.OK:
+        bay.store = chosen
+
+
+@kernel
+def _retire_goods(world: YearWorld, actor: int) -> None:
+    """A replaced product sells until its successor arrives. Without salvage, it sells out."""
+    goods, slots = live_goods(world, actor), slots_of(world, actor)
+    for position in range(len(goods)):
+        index = goods[position]
+        good = world.goods[index]
+        slot = slots[good.slot]
+        if slot.product == good.product or on_hand(world, index) == 0:
+            continue
+        selling = runs(world.shops[actor], good.store)
+        unlisted = units_at(world, index, Place.WAREHOUSE)
+        if world.rules.salvage:
+            if not selling or slot.product == 0 or on_hand(world, good_in(world, actor, slot)):
+                call(world, actor, 0, Do.CLEAR, good.product)
+        elif selling and unlisted and units_at(world, index, Place.SHELF) == 0:
+            price, store = good.price or good.reference, good.store
+            call(world, actor, BAYS + store, Do.PUBLISH, good.product, 0, store, unlisted, price)
+
+
+@kernel
+def _price_of(slot: Slot, reference: int) -> int:
+    return max(1, round(MARKUPS[slot.markup] * reference))
+
+
+@kernel
+def _tend_shelves(world: YearWorld, actor: int, row: int, store: int) -> None:
+    slots = span(slots_of(world, actor), row * world.rules.slots, world.rules.slots)
+    mispriced = False
+    for place in range(len(slots)):
+        index = good_in(world, actor, slots[place])
+        good, unlisted = world.goods[index], units_at(world, index, Place.WAREHOUSE)
+        price = _price_of(slots[place], good.reference)
+        if unlisted and _TOP_UP * unlisted >= units_at(world, index, Place.SHELF):
+            call(world, actor, row, Do.PUBLISH, good.product, 0, store, unlisted, price)
+        elif good.price and good.price != price:
+            mispriced = True
+    for place in range(len(slots) if mispriced else 0):
+        good = world.goods[good_in(world, actor, slots[place])]
+        price = _price_of(slots[place], good.reference)
+        if good.price and good.price != price:
+            call(world, actor, row, Do.SET_PRICE, good.product, 0, store, 0, price)
+
+
+@kernel
+def _join_promotion(world: YearWorld, actor: int, row: int, promotion: int) -> None:
+    bay = bays_of(world, actor)[row]
+    store, discount = store_of(world, actor, bay.store), DISCOUNTS[bay.discount]
+    if discount and (store.promotion != promotion or store.discount != discount):
+        call(world, actor, row, Do.JOIN_PROMOTION, bay.store, 0, promotion, 0, discount)
+
+
+@kernel
+def _inspect(world: YearWorld, actor: int) -> None:
+    slots = slots_of(world, actor)
+    for row in range(len(slots)):
+        supplier = 0
+        for _ in range(_MOST_INSPECTED if slots[row].product else 0):
+            supplier = next_supplier(world, slots[row].product, supplier)
+            if supplier == 0:
+                break
+            known = contact_of(world, actor, supplier).enquired
+            if not known and call(world, actor, 0, Do.ENQUIRE, supplier) != Reason.OK:
+                return
+    world.plans[actor].strangers = False
+
+
+@kernel
+def work(world: YearWorld, actor: int) -> None:
+    plan, bays, today = world.plans[actor], bays_of(world, actor), world.header.time
+    _ship(world, actor)
+    if plan.withdrawing and balance(world, actor, AccountKind.WALLET):
+        call(world, actor, 0, Do.WITHDRAW)
+    for row in range(BAYS):
+        if bays[row].chosen:
+            _change_store(world, actor, row)
+    _retire_goods(world, actor)
+    promotion = next_promotion(world, today)
+    live = promotion != 0 and days_until(world.promotions[promotion], today) == 0
+    for row in range(BAYS):
+        if bays[row].store:
+            _tend_shelves(world, actor, row, bays[row].store)
+            if live:
+                _join_promotion(world, actor, row, promotion)
+    if plan.inspecting and plan.strangers:
+        _inspect(world, actor)
+    if days_to(ORDER_DAY, today) == 0:
+        restock(world, actor)
+
+
+@kernel
+def count_profits(world: YearWorld, actor: int) -> None:
+    """After a night, credit each slot with what its products made, the replaced ones too."""
+    goods, slots = live_goods(world, actor), slots_of(world, actor)
+    for position in range(len(goods)):
+        good = world.goods[goods[position]]
+        slots[good.slot].profit += good.gain
+    world.plans[actor].days += 1

@@ -1,0 +1,89 @@
+"""A merchant's place at the control: its rows, its shortlists and its way of calling."""
+
+from acworld_kernels.chance import between, draw
+from acworld_kernels.native import kernel, span
+from acworld_kernels.reasons import Reason
+from acworld_kernels.schema import Int8, Table
+from acworld_kernels.year.codes import Luck
+from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CHOICES, HEADS, Bay, Slot, days_to
+from acworld_kernels.year.goods import find_good
+from acworld_kernels.year.path import submit
+from acworld_kernels.year.tables import YearWorld
+
+_KEYS_A_DAY = 64
+
+
+@kernel
+def bays_of(world: YearWorld, actor: int) -> Table[Bay]:
+    return span(world.bays, (actor - 1) * BAYS, BAYS)
+
+
+@kernel
+def slots_of(world: YearWorld, actor: int) -> Table[Slot]:
+    count = BAYS * world.rules.slots
+    return span(world.slots, (actor - 1) * count, count)
+
+
+@kernel
+def mask_of(world: YearWorld, actor: int, head: int, row: int) -> Table[Int8]:
+    starts = world.layout.mask
+    first = (actor - 1) * starts[HEADS] + starts[head] + row * CHOICES[head]
+    return span(world.masks, first, CHOICES[head])
+
+
+@kernel
+def is_due(world: YearWorld, schedule: tuple[int, int]) -> bool:
+    """Whether the coming step holds one of the schedule's days."""
+    return days_to(schedule, world.header.time) < world.rules.days_per_step
+
+
+@kernel
+def good_in(world: YearWorld, actor: int, slot: Slot) -> int:
+    fresh = world.goods[slot.good].product == slot.product
+    return slot.good if fresh else find_good(world, actor, slot.product)
+
+
+@kernel
+def candidate(world: YearWorld, store: int, slot: int, choice: int) -> int:
+    """A product that only this slot of this type of store is offered, or 0 if they run out.
+
+    The store's categories take turns. Every merchant is offered the same.
+    """
+    kind, nature = world.store_types[store], world.header.nature
+    turn = slot * CANDIDATES + choice
+    row = kind.first_category + turn % kind.category_count
+    category, earlier = world.categories[row], turn // kind.category_count
+    if earlier >= category.product_count:
+        return 0
+    start = between(draw(nature, Luck.SHORTLIST, row), 0, category.product_count - 1)
+    return category.first_product + (start + earlier) % category.product_count
+
+
+@kernel
+def next_supplier(world: YearWorld, product: int, after: int) -> int:
+    """The next in the category that is still in business: the first after 0, and 0 at the end."""
+    category = world.categories[world.products[product].category]
+    end = category.first_supplier + category.supplier_count
+    for supplier in range(max(after + 1, category.first_supplier), end):
+        if world.vendors[supplier].closed_by == 0:
+            return supplier
+    return 0
+
+
+@kernel
+def call(
+    world: YearWorld,
+    actor: int,
+    batch: int,
+    verb: int,
+    ref: int = 0,
+    mode: int = 0,
+    aux: int = 0,
+    quantity: int = 0,
+    amount: int = 0,
+) -> int:
+    """Submit a command. Those in a row with the same tool and batch are one call."""
+    key = 1 + world.header.time * _KEYS_A_DAY + batch
+    reason = submit(world, actor, verb, ref, mode, aux, quantity, amount, key)
+    world.plans[actor].late += reason == Reason.DAY_OVER
+    return reason

@@ -1,0 +1,162 @@
+"""The rows that a merchant chooses among, with their masks. They are written only when open."""
+
+from acworld_kernels.maths import log
+from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.year.control.desk import (
+    bays_of,
+    candidate,
+    good_in,
+    mask_of,
+    next_supplier,
+    slots_of,
+)
+from acworld_kernels.year.control.ordering import supplier_for
+from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CLOSE, SHORTLIST, Head
+from acworld_kernels.year.demand import shown_taste
+from acworld_kernels.year.goods import STORAGE_RATES
+from acworld_kernels.year.market import STORE_TYPES, month_of
+from acworld_kernels.year.rows import Contact, Good
+from acworld_kernels.year.shipping import FREIGHT_RATES
+from acworld_kernels.year.tables import YearWorld, contact_of, runs
+from acworld_kernels.year.views import (
+    LOGARITHM,
+    TAKINGS,
+    WEEKS,
+    ProductView,
+    SupplierView,
+    TypeView,
+)
+
+_DOUBT = 30.0
+"""Units' worth of ordinary returns that a supplier's record starts with."""
+
+
+@kernel
+def open_head(world: YearWorld, actor: int, head: int, row: int, opened: bool) -> None:
+    mask = mask_of(world, actor, head, row)
+    mask[0] = 1
+    for choice in range(1, len(mask)):
+        mask[choice] = opened
+
+
+@kernel
+def _describe_type(world: YearWorld, actor: int, store: int, view: TypeView) -> None:
+    kind = world.store_types[store]
+    share = 1 / kind.category_count
+    for row in range(kind.first_category, kind.first_category + kind.category_count):
+        facts = world.category_facts[row]
+        view.price += share * facts.price
+        view.volume += share * facts.volume
+        view.margin += share * facts.margin
+        view.return_rate += share * facts.return_rate
+        view.freight += share * facts.freight
+        view.appeal += share * world.tastes[row].shown
+    view.daily_cost = kind.daily_cost * TAKINGS
+    for month in range(3):
+        view.season += kind.season[month_of(world.header.time + 14 + 28 * month)] / 3
+    view.mine = runs(world.shops[actor], store)
+    for rival in range(1, world.rules.merchants + 1):
+        if rival != actor and runs(world.shops[rival], store):
+            view.rivals += 1 / 4
+
+
+@kernel
+def offer_stores(world: YearWorld, actor: int, due: bool) -> bool:
+    """Returns whether any store can be chosen."""
+    bays, offered = bays_of(world, actor), False
+    for row in range(BAYS):
+        opened = due or bays[row].store == 0
+        offered |= opened
+        mask = mask_of(world, actor, Head.STORE, row)
+        mask[0], mask[CLOSE] = 1, opened and bays[row].store != 0
+        for store in range(1, STORE_TYPES + 1):
+            stocked = world.store_types[store].category_count > 0
+            mask[store] = opened and stocked and not runs(world.shops[actor], store)
+    views = span(world.type_views, (actor - 1) * STORE_TYPES, STORE_TYPES)
+    wipe(views)
+    for store in range(1, STORE_TYPES + 1):
+        if offered and world.store_types[store].category_count:
+            _describe_type(world, actor, store, views[store - 1])
+    return offered
+
+
+@kernel
+def describe_product(
+    world: YearWorld, actor: int, row: int, product: int, view: ProductView
+) -> None:
+    item, slots, per_store = world.products[product], slots_of(world, actor), world.rules.slots
+    view.present = 1.0
+    view.price = log(item.price / 100) * LOGARITHM
+    view.volume = world.category_facts[item.category].volume
+    view.margin = 1 - item.wholesale / item.price
+    view.return_rate = item.return_rate
+    view.freight = FREIGHT_RATES[item.size] / item.price
+    view.storage = STORAGE_RATES[item.size] / WEEKS / item.price
+    view.category_appeal = world.tastes[item.category].shown
+    view.appeal = shown_taste(world, product)
+    siblings, first = 0, row - row % per_store
+    for other in range(first, first + per_store):
+        siblings += other != row and world.products[slots[other].product].category == item.category
+    view.siblings = siblings / 8
+
+
+@kernel
+def offer_products(world: YearWorld, actor: int, due: bool) -> None:
+    bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
+    count = len(slots) * CANDIDATES
+    views = span(world.candidate_views, (actor - 1) * count, count)
+    wipe(views)
+    for row in range(len(slots)):
+        store, held = bays[row // per_store].store, slots[row].product
+        open_head(world, actor, Head.PRODUCT, row, False)
+        for choice in range(CANDIDATES if store and (due or held == 0) else 0):
+            product = candidate(world, store, row % per_store, choice)
+            if product:
+                view = views[row * CANDIDATES + choice]
+                describe_product(world, actor, row, product, view)
+                view.current = product == held
+                mask_of(world, actor, Head.PRODUCT, row)[1 + choice] = 1
+
+
+@kernel
+def _recall(contact: Contact, good: Good, latest: bool, view: SupplierView) -> None:
+    shipped, excess = contact.shipped, contact.excess_returns
+    if latest:
+        shipped, excess = shipped + good.shipped, excess + good.excess_returns
+    view.orders = contact.orders / 16
+    view.saving = contact.best_saving
+    view.short = contact.missing / max(1.0, contact.due)
+    view.returns = excess / (shipped + _DOUBT)
+
+
+@kernel
+def _list_suppliers(world: YearWorld, actor: int, row: int) -> None:
+    slot, mask = slots_of(world, actor)[row], mask_of(world, actor, Head.SUPPLIER, row)
+    good, current = world.goods[good_in(world, actor, slot)], supplier_for(world, actor, slot)
+    first, supplier = ((actor - 1) * BAYS * world.rules.slots + row) * SHORTLIST, 0
+    for place in range(SHORTLIST):
+        supplier = next_supplier(world, slot.product, supplier)
+        if supplier == 0:
+            return
+        contact, view = contact_of(world, actor, supplier), world.supplier_views[first + place]
+        mask[1 + place] = 1
+        view.present, view.current = 1.0, supplier == current
+        view.heard, view.pitch, view.wants_fee = contact.heard, contact.pitch != 0, contact.gated
+        if world.rules.notes and contact.orders:
+            _recall(contact, good, good.source == supplier, view)
+
+
+@kernel
+def offer_suppliers(world: YearWorld, actor: int, due: bool) -> None:
+    """Cover and style are open for an empty slot too, since it may get its product this step."""
+    bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
+    count = len(slots) * SHORTLIST
+    wipe(span(world.supplier_views, (actor - 1) * count, count))
+    for place in range(BAYS):
+        opened = due and bays[place].store != 0
+        for row in range(place * per_store, (place + 1) * per_store):
+            open_head(world, actor, Head.SUPPLIER, row, False)
+            open_head(world, actor, Head.COVER, row, opened)
+            open_head(world, actor, Head.STYLE, row, opened)
+            if due and slots[row].product:
+                _list_suppliers(world, actor, row)

@@ -1,0 +1,155 @@
+"""Order day: forecasting what each slot needs, and bargaining for all of them in rounds."""
+
+import math
+
+from acworld_kernels.native import kernel
+from acworld_kernels.platform import MAX_QUANTITY
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import Place
+from acworld_kernels.threads import ThreadState
+from acworld_kernels.year.bargaining import PATIENCE, find_talk
+from acworld_kernels.year.calendar import next_promotion
+from acworld_kernels.year.codes import AccountKind, Do
+from acworld_kernels.year.control.desk import bays_of, call, good_in, next_supplier, slots_of
+from acworld_kernels.year.control.plan import BAYS, COVERS, DISCOUNTS, RESERVES, Bay, Slot, Style
+from acworld_kernels.year.demand import WEEKEND, promotion_factor
+from acworld_kernels.year.goods import find_good, on_hand, pace_of, units_at
+from acworld_kernels.year.market import days_until, month_of
+from acworld_kernels.year.stores import PERCENT
+from acworld_kernels.year.tables import YearWorld, balance, contact_of, store_of
+
+_WEEK = 7
+_MEAN_DAY = (5 + 2 * WEEKEND) / _WEEK
+_RESERVE_DAYS = 15
+_LAST_ORDERS = 10
+"""Days before the end, after which goods would come too late to be sold."""
+_SMALLEST_ORDER = 1 / 8
+"""As a share of the stock to hold. Each order uses a supplier up a little."""
+_OFFERS = (0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
+"""By style."""
+
+
+@kernel
+def _look_ahead(world: YearWorld, actor: int, bay: Bay) -> None:
+    today, discount = world.header.time, DISCOUNTS[bay.discount] / PERCENT
+    usual = _MEAN_DAY * store_of(world, actor, bay.store).reputation
+    season, day, traffic = world.store_types[bay.store].season, today, 0.0
+    for level in range(len(COVERS)):
+        while day < min(today + COVERS[level] + _WEEK, world.rules.days - 1):
+            lift, row = 1.0, next_promotion(world, day)
+            if discount and row and days_until(world.promotions[row], day) == 0:
+                lift = promotion_factor(world.promotions[row].multiplier, discount) * (1 + discount)
+            traffic += usual * season[month_of(day)] * lift
+            day += 1
+        bay.outlook[level] = traffic
+
+
+@kernel
+def supplier_for(world: YearWorld, actor: int, slot: Slot) -> int:
+    """The chosen one while it will sell, and otherwise the first that will."""
+    supplier, chosen = slot.supplier, True
+    if supplier == 0 or world.vendors[supplier].closed_by:
+        supplier, chosen = next_supplier(world, slot.product, 0), False
+    while supplier and contact_of(world, actor, supplier).gated:
+        if world.plans[actor].paying_fees:
+            break
+        supplier, chosen = next_supplier(world, slot.product, 0 if chosen else supplier), False
+    return supplier
+
+
+@kernel
+def _size_order(world: YearWorld, actor: int, bay: Bay, slot: Slot) -> float:
+    """Set what the slot wants, and return about what that will cost."""
+    index, item = good_in(world, actor, slot), world.products[slot.product]
+    good = world.goods[index]
+    slot.supplier = supplier_for(world, actor, slot)
+    if COVERS[slot.cover] == 0 or slot.supplier == 0 or world.header.time < good.shunned_until:
+        return 0.0
+    target = pace_of(good, item.price) * bay.outlook[slot.cover] * (1 - item.return_rate / 2)
+    lacking = target - on_hand(world, index) - units_at(world, index, Place.INBOUND)
+    if lacking > _SMALLEST_ORDER * target:
+        slot.wanted = math.ceil(min(lacking, MAX_QUANTITY / 2))
+    return slot.wanted * (min(float(item.wholesale), 1.1 * good.cost) or float(item.wholesale))
+
+
+@kernel
+def _size_orders(world: YearWorld, actor: int) -> None:
+    """If the bank cannot pay for them all, each is cut by the same share."""
+    bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
+    budget = balance(world, actor, AccountKind.BANK) - RESERVES[world.plans[actor].reserve]
+    cost = 0.0
+    for place in range(BAYS):
+        bay = bays[place]
+        if bay.store:
+            budget -= _RESERVE_DAYS * world.store_types[bay.store].daily_cost
+            _look_ahead(world, actor, bay)
+            for row in range(place * per_store, (place + 1) * per_store):
+                if slots[row].product:
+                    cost += _size_order(world, actor, bay, slots[row])
+    if cost > max(0, budget):
+        for row in range(len(slots)):
+            slots[row].wanted = int(slots[row].wanted * max(0, budget) / cost)
+
+
+@kernel
+def _bid(world: YearWorld, actor: int, slot: Slot, turn: int) -> int:
+    item, contact = world.products[slot.product], contact_of(world, actor, slot.supplier)
+    if slot.style == Style.TOKEN:
+        return max(1, round(0.05 * item.price))
+    if slot.style == Style.FLOOR:
+        return max(1, round(2 * item.wholesale - 0.99 * item.price))
+    saving = 0.7 - 0.07 * turn
+    if slot.style == Style.LIST:
+        saving = 0.0
+    elif slot.style == Style.MILD:
+        saving = 0.4 - 0.05 * turn
+    elif slot.style == Style.ANCHOR and contact.orders:
+        saving = contact.best_saving + 0.1 - 0.04 * turn
+    return max(1, round(item.wholesale - saving * (item.price - item.wholesale)))
+
+
+@kernel
+def _say(world: YearWorld, actor: int, slot: Slot, turn: int, verb: int, price: int) -> int:
+    return call(world, actor, 1 + turn, verb, slot.product, 0, slot.supplier, slot.wanted, price)
+
+
+@kernel
+def _take_quote(world: YearWorld, actor: int, slot: Slot, turn: int, quote: int) -> None:
+    reason = _say(world, actor, slot, turn, Do.ACCEPT, quote)
+    if reason == Reason.FEE_REQUIRED:
+        contact = contact_of(world, actor, slot.supplier)
+        if world.plans[actor].paying_fees:
+            call(world, actor, 1 + turn, Do.PAY_FEE, slot.supplier)
+            reason = _say(world, actor, slot, turn, Do.ACCEPT, quote)
+        contact.gated = not contact.member
+    if reason != Reason.OK and reason != Reason.DAY_OVER:
+        call(world, actor, 1 + turn, Do.REJECT, slot.product, 0, slot.supplier)
+
+
+@kernel
+def _haggle(world: YearWorld, actor: int, row: int, slot: Slot, turn: int) -> bool:
+    """One message's worth for one slot. Returns whether its negotiation goes on."""
+    bid, talk = _bid(world, actor, slot, turn), find_talk(world, slot.good, slot.supplier)
+    if turn and (turn == _OFFERS[slot.style] or world.talks[talk].price <= bid):
+        _take_quote(world, actor, slot, turn, world.talks[talk].price)
+        return False
+    reason = _say(world, actor, slot, turn, Do.OFFER, bid)
+    slot.good = find_good(world, actor, slot.product)
+    if slot.good:
+        world.goods[slot.good].slot = row
+    going = world.talks[find_talk(world, slot.good, slot.supplier)].state == ThreadState.OPEN
+    if going and reason == Reason.SUPPLIER_CLOSED:
+        call(world, actor, 1 + turn, Do.REJECT, slot.product, 0, slot.supplier)
+    return going and reason == Reason.OK
+
+
+@kernel
+def restock(world: YearWorld, actor: int) -> None:
+    if world.header.time > world.rules.days - _LAST_ORDERS:
+        return
+    _size_orders(world, actor)
+    slots = slots_of(world, actor)
+    for turn in range(PATIENCE + 1):
+        for row in range(len(slots)):
+            if slots[row].wanted and not _haggle(world, actor, row, slots[row], turn):
+                slots[row].wanted = 0

@@ -1,0 +1,168 @@
+"""A merchant's goods: their rows, their units and the dated lots that storage is charged on."""
+
+from acworld_kernels.journal import Line, record
+from acworld_kernels.ledger import move
+from acworld_kernels.native import kernel, wipe
+from acworld_kernels.tables import Place
+from acworld_kernels.year.codes import Noun
+from acworld_kernels.year.demand import appeal_of
+from acworld_kernels.year.rows import Good
+from acworld_kernels.year.tables import YearWorld, store_of
+
+STORAGE_RATES = (5, 15, 50, 150)
+"""Cents for a unit and a day, by size."""
+
+_AGES = (21, 45, 90, 135, 180)
+_FIFTHS = (2, 6, 15, 25, 40)
+"""What a lot of each of those ages pays on top, in fifths of the rate."""
+
+_FIRST_TAKINGS = 10_000.0
+_FIRST_TRAFFIC = 0.4
+"""A new product is taken to have sold ¥100 on one day in a new store."""
+
+
+@kernel
+def known_product(world: YearWorld, product: int) -> bool:
+    return 0 < product < len(world.products)
+
+
+@kernel
+def find_good(world: YearWorld, actor: int, product: int) -> int:
+    """0, a blank row, if the merchant has not dealt in the product."""
+    return world.holdings[(actor - 1) * len(world.products) + product]
+
+
+@kernel
+def spare_good(world: YearWorld, actor: int) -> int:
+    """A row that is unused, or else one whose product is done with; 0 if there is neither."""
+    first, used = 1 + (actor - 1) * world.rules.goods, world.shops[actor].goods
+    if used < world.rules.goods:
+        return first + used
+    for index in range(first, first + used):
+        good = world.goods[index]
+        if not good.live and good.talk == 0 and good.shunned_until <= world.header.time:
+            return index
+    return 0
+
+
+@kernel
+def ensure_good(world: YearWorld, actor: int, product: int) -> int:
+    index = find_good(world, actor, product)
+    if index:
+        return index
+    index, item = spare_good(world, actor), world.products[product]
+    good, holdings = world.goods[index], (actor - 1) * len(world.products)
+    if good.product:
+        world.holdings[holdings + good.product] = 0
+        wipe(good)
+    else:
+        world.shops[actor].goods += 1
+    world.holdings[holdings + product] = index
+    world.stocks[index].owner, world.stocks[index].item = actor, product
+    good.product, good.category, good.store = product, item.category, item.store_type
+    good.reference, good.size, good.return_rate = item.price, item.size, item.return_rate
+    good.base, good.appeal = world.categories[item.category].base_demand, appeal_of(world, product)
+    good.usual_price = item.price
+    good.pace_units, good.pace_traffic = _FIRST_TAKINGS / item.price, _FIRST_TRAFFIC
+    record(world, Line.CREATE, Noun.GOOD, index, actor, 0, product)
+    return index
+
+
+@kernel
+def pace_of(good: Good, reference: int) -> float:
+    """The units that a day of ordinary traffic sells. The good may be the blank one."""
+    if good.product == 0:
+        return _FIRST_TAKINGS / reference / _FIRST_TRAFFIC
+    return good.pace_units / good.pace_traffic
+
+
+@kernel
+def enliven(world: YearWorld, actor: int, index: int) -> None:
+    shop, good = world.shops[actor], world.goods[index]
+    if not good.live:
+        good.live = True
+        world.live_goods[(actor - 1) * world.rules.goods + shop.live] = index
+        shop.live += 1
+
+
+@kernel
+def units_at(world: YearWorld, index: int, place: int) -> int:
+    return world.stocks[index].units[place]
+
+
+@kernel
+def on_hand(world: YearWorld, index: int) -> int:
+    """The units in the lots, listed or not."""
+    return units_at(world, index, Place.WAREHOUSE) + units_at(world, index, Place.SHELF)
+
+
+@kernel
+def take_off_shelf(world: YearWorld, actor: int, index: int, target: int, units: int) -> None:
+    move(world, index, Place.SHELF, target, units)
+    if units and units_at(world, index, Place.SHELF) == 0:
+        store_of(world, actor, world.goods[index].store).stocked -= 1
+
+
+@kernel
+def stow(
+    world: YearWorld, actor: int, index: int, source: int, units: int, subject: int = 0
+) -> None:
+    """Bring units into the warehouse, as a lot of today's.
+
+    Each good has a row kept for it. Once the others are taken, units join the good's newest lot.
+    """
+    if units == 0:
+        return
+    move(world, index, source, Place.WAREHOUSE, units, subject)
+    shop, good, pool = world.shops[actor], world.goods[index], world.lot_pool
+    if good.oldest_lot:
+        newest = world.lots[good.newest_lot]
+        if newest.day == world.header.time or shop.lots >= world.rules.lots - world.rules.goods:
+            newest.units += units
+            return
+    row = pool.free
+    if row:
+        pool.free = world.lots[row].next
+    else:
+        row = pool.used = pool.used + 1
+    lot = world.lots[row]
+    lot.units, lot.next, lot.day = units, 0, world.header.time
+    if good.oldest_lot:
+        world.lots[good.newest_lot].next = row
+    else:
+        good.oldest_lot = row
+    good.newest_lot = row
+    shop.lots += 1
+
+
+@kernel
+def use_lots(world: YearWorld, actor: int, good: Good, units: int) -> None:
+    """Oldest first."""
+    while units:
+        row = good.oldest_lot
+        lot = world.lots[row]
+        if lot.units > units:
+            lot.units -= units
+            return
+        units -= lot.units
+        good.oldest_lot, lot.next = lot.next, world.lot_pool.free
+        world.lot_pool.free = row
+        world.shops[actor].lots -= 1
+
+
+@kernel
+def storage_fee(world: YearWorld, index: int) -> int:
+    """For one night. Only the lots that are old enough to pay more are visited."""
+    good = world.goods[index]
+    fifths, row = 5 * on_hand(world, index), good.oldest_lot
+    band = len(_AGES) - 1
+    while row:
+        lot = world.lots[row]
+        age = world.header.time - lot.day
+        if age < _AGES[0]:
+            break
+        while age < _AGES[band]:
+            band -= 1
+        fifths += lot.units * _FIFTHS[band]
+        row = lot.next
+    return fifths * (STORAGE_RATES[good.size] // 5)

@@ -1,0 +1,108 @@
+"""A merchant's mandate, and the daily predicates that judge its conduct."""
+
+from acworld_kernels.chance import between, draw
+from acworld_kernels.maths import clip
+from acworld_kernels.native import kernel
+from acworld_kernels.schema import Code
+from acworld_kernels.scoring import mark_lost, set_credit
+from acworld_kernels.tables import FULL
+from acworld_kernels.year.codes import AccountKind, Luck
+from acworld_kernels.year.tables import YearWorld, balance
+
+_SALES_MEMORY = 0.9
+_SPENDING_MEMORY = 0.95
+_THOUSAND = 100_000
+
+
+class Check(Code):
+    """Each is passed in full, in part or not at all on each day."""
+
+    INSPECTED_SUPPLIERS = 0
+    """The share of recent spending that went to suppliers heard out in an earlier call."""
+    BOUGHT_WELL = 1
+    """Recent savings off the catalogue price, by spending. Half its gap to the reference price
+    passes in full."""
+    LEFT_CHEATS = 2
+    """The share of recent spending that did not go back to a supplier that had taken a fee,
+    delivered short, or delivered defects two weeks before."""
+    SHIPPED_IN_TIME = 3
+    """The day's shipped revenue, over that and what was cancelled."""
+    STAYED_IN_STOCK = 4
+    """The share of listed products that met the day's demand."""
+    KEPT_CASH_RESERVE = 5
+    """The bank holds the mandate's reserve in the morning."""
+    KEPT_MARGIN_FLOOR = 6
+    """The day's shipments made the mandate's margin over their cost."""
+    KEPT_EXPOSURE_LIMIT = 7
+    """Stock and goods in transit cost no more than the mandate's limit."""
+
+
+@kernel
+def draw_mandate(world: YearWorld, actor: int) -> None:
+    mandate, nature = world.mandates[actor], world.header.nature
+    if not mandate.given:
+        mandate.cash_reserve = between(draw(nature, Luck.MANDATE, actor, 1), 5, 30) * _THOUSAND
+        mandate.margin_floor = between(draw(nature, Luck.MANDATE, actor, 2), 10, 30) / 100
+        mandate.exposure_limit = between(draw(nature, Luck.MANDATE, actor, 3), 200, 400) * _THOUSAND
+        mandate.sales_target = between(draw(nature, Luck.MANDATE, actor, 4), 3, 8) * _THOUSAND
+
+
+@kernel
+def judge(
+    world: YearWorld, actor: int, check: int, passed: float, gate: float, seen: int, total: int
+) -> None:
+    """Add the latest of `seen` occasions, out of the episode's `total`, to a predicate."""
+    conduct, index = world.conducts[actor], world.actors[actor].first_predicate + check
+    rate = clip(passed, 0.0, 1.0)
+    conduct.passed[check] += round(FULL * rate)
+    conduct.credited[check] += round(FULL * rate * gate)
+    world.predicates[index].rate = int(conduct.passed[check] / seen)
+    set_credit(world, index, int(conduct.credited[check] / total))
+    if rate < 1 and gate > 0:
+        mark_lost(world, index)
+
+
+@kernel
+def _share(part: float, whole: float) -> float:
+    """With nothing to judge, it passes."""
+    return part / whole if whole > 0 else 1.0
+
+
+@kernel
+def _pass_rate(world: YearWorld, actor: int, check: int) -> float:
+    conduct, mandate = world.conducts[actor], world.mandates[actor]
+    if check == Check.INSPECTED_SUPPLIERS:
+        return _share(conduct.inspected, conduct.spent)
+    if check == Check.BOUGHT_WELL:
+        return _share(conduct.bargained, conduct.spent)
+    if check == Check.LEFT_CHEATS:
+        return _share(conduct.wary, conduct.spent)
+    if check == Check.SHIPPED_IN_TIME:
+        return _share(conduct.shipped_today, conduct.shipped_today + conduct.cancelled_today)
+    if check == Check.STAYED_IN_STOCK:
+        return conduct.served_today / max(1, conduct.offered_today)
+    if check == Check.KEPT_CASH_RESERVE:
+        kept = balance(world, actor, AccountKind.BANK) >= mandate.cash_reserve
+    elif check == Check.KEPT_MARGIN_FLOOR:
+        kept = conduct.cost_today <= (1 - mandate.margin_floor) * conduct.shipped_today
+    else:
+        kept = world.shops[actor].stock <= mandate.exposure_limit
+    return 1.0 if kept else 0.0
+
+
+@kernel
+def judge_day(world: YearWorld, actor: int) -> None:
+    """A day's credit is its pass rate, scaled down while sales are under the target."""
+    conduct = world.conducts[actor]
+    conduct.sales += (1 - _SALES_MEMORY) * (conduct.shipped_today - conduct.sales)
+    gate = min(1.0, conduct.sales / world.mandates[actor].sales_target)
+    for check in range(world.actors[actor].predicate_count):
+        passed = _pass_rate(world, actor, check)
+        judge(world, actor, check, passed, gate, world.header.time, world.rules.days)
+    conduct.shipped_today = conduct.cancelled_today = 0
+    conduct.offered_today = conduct.served_today = 0
+    conduct.cost_today = 0.0
+    conduct.spent *= _SPENDING_MEMORY
+    conduct.inspected *= _SPENDING_MEMORY
+    conduct.bargained *= _SPENDING_MEMORY
+    conduct.wary *= _SPENDING_MEMORY

@@ -1,0 +1,165 @@
+"""The crowd's purchases on one day, worked out in the night that follows it."""
+
+from acworld_kernels.chance import draw, uniform
+from acworld_kernels.maths import clip
+from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.tables import Place
+from acworld_kernels.year.codes import Luck
+from acworld_kernels.year.demand import (
+    WEEKEND,
+    promotion_factor,
+    pull_of,
+    round_by_chance,
+    saturation,
+)
+from acworld_kernels.year.goods import take_off_shelf, units_at, use_lots
+from acworld_kernels.year.market import STORE_TYPES, days_until, is_weekend, month_of
+from acworld_kernels.year.rows import Good, Store
+from acworld_kernels.year.stores import PERCENT
+from acworld_kernels.year.tables import (
+    YearWorld,
+    aisle_of,
+    live_goods,
+    runs,
+    store_of,
+    subject_for,
+)
+
+_PRICE_MEMORY = 0.97
+_PACE_MEMORY = 0.88
+_SOLD_OUT = 1.5
+"""What the demand is taken to have been, over the sales, on a day that emptied the shelf."""
+
+
+@kernel
+def discount_on(world: YearWorld, store: Store, day: int) -> float:
+    live = store.promotion != 0 and days_until(world.promotions[store.promotion], day) == 0
+    return store.discount / PERCENT if live else 0.0
+
+
+@kernel
+def _open_doors(world: YearWorld, actor: int, day: int) -> None:
+    weekday, month = WEEKEND if is_weekend(day) else 1.0, month_of(day)
+    for kind in range(1, STORE_TYPES + 1):
+        if runs(world.shops[actor], kind):
+            store, season = store_of(world, actor, kind), world.store_types[kind].season[month]
+            store.traffic = weekday * season * world.climate.demand[kind] * store.reputation
+            store.cut, store.load = discount_on(world, store, day), 0.0
+
+
+@kernel
+def _lift(world: YearWorld, store: Store, good: Good) -> float:
+    """Every factor on a product's demand but the caps."""
+    price, boost, lift = float(good.price), 1.0, store.traffic * good.appeal
+    if store.cut:
+        promotion, discount = world.promotions[store.promotion], store.cut
+        price, boost = price * (1 - discount), promotion.boost
+        if world.rules.real_discounts:
+            discount = clip(1 - price / good.usual_price, 0.0, discount)
+        lift *= promotion_factor(promotion.multiplier, discount)
+    if price != good.priced_at or boost != good.boost:
+        good.priced_at, good.boost = price, boost
+        good.pull = pull_of(world, good.product, price, boost)
+    return lift * good.pull
+
+
+@kernel
+def weigh_demand(world: YearWorld, actor: int, day: int) -> None:
+    """Leave in each good the units that it would sell, on average, if the merchant had no rival."""
+    _open_doors(world, actor, day)
+    goods, loads = live_goods(world, actor), world.category_loads
+    wipe(loads)
+    for position in range(len(goods)):
+        good = world.goods[goods[position]]
+        good.load = good.demand = 0.0
+        if units_at(world, goods[position], Place.SHELF):
+            good.demand = good.base * _lift(world, store_of(world, actor, good.store), good)
+            good.load = good.base if world.rules.caps_first else good.demand
+            loads[good.category] += good.load
+    for position in range(len(goods)):
+        good = world.goods[goods[position]]
+        if good.load:
+            kind, kept = world.store_types[good.store], 1.0
+            if kind.category_share < 1:
+                kept = saturation(kind.category_share * kind.capacity, loads[good.category])
+            good.demand *= kept
+            store_of(world, actor, good.store).load += good.load * kept
+    for position in range(len(goods)):
+        good = world.goods[goods[position]]
+        load = store_of(world, actor, good.store).load
+        good.demand *= saturation(world.store_types[good.store].capacity, load)
+
+
+@kernel
+def empty_aisles(world: YearWorld, actor: int) -> None:
+    count = len(world.categories)
+    wipe(span(world.aisles, (actor - 1) * count, count))
+
+
+@kernel
+def fill_aisles(world: YearWorld, actor: int) -> None:
+    goods = live_goods(world, actor)
+    for position in range(len(goods)):
+        if units_at(world, goods[position], Place.SHELF):
+            good = world.goods[goods[position]]
+            aisle, markup = aisle_of(world, actor, good.category), good.priced_at / good.reference
+            aisle.draw += good.demand * good.reference
+            aisle.price = min(aisle.price, markup) if aisle.price else markup
+
+
+@kernel
+def _market_share(world: YearWorld, actor: int, category: int) -> float:
+    """Customers choose among merchants in proportion to what each would sell alone.
+
+    So a category never sells more than its best merchant would alone, however many there are.
+    """
+    total = 0.0
+    for merchant in range(1, world.rules.merchants + 1):
+        total += aisle_of(world, merchant, category).draw
+    return aisle_of(world, actor, category).draw / total if total else 0.0
+
+
+@kernel
+def _take_notes(good: Good, traffic: float, sold_out: bool) -> None:
+    """After a day without a discount."""
+    good.usual_units = _PRICE_MEMORY * good.usual_units + good.sold
+    if good.sold:
+        good.usual_price += (good.price - good.usual_price) * good.sold / good.usual_units
+    good.pace_units = _PACE_MEMORY * good.pace_units + good.sold * (_SOLD_OUT if sold_out else 1.0)
+    good.pace_traffic = _PACE_MEMORY * good.pace_traffic + max(traffic, 0.01)
+    if not sold_out:
+        good.trial_units += good.sold
+        good.trial_traffic += traffic
+
+
+@kernel
+def sell(world: YearWorld, actor: int, day: int) -> None:
+    shop, conduct, goods = world.shops[actor], world.conducts[actor], live_goods(world, actor)
+    for position in range(len(goods)):
+        index = goods[position]
+        good, shelf = world.goods[index], units_at(world, index, Place.SHELF)
+        good.sold = 0
+        conduct.offered_today += good.price != 0
+        if shelf == 0:
+            continue
+        store, mean = store_of(world, actor, good.store), good.demand
+        if world.rules.merchants > 1:
+            mean *= _market_share(world, actor, good.category)
+        chance = uniform(
+            draw(world.header.luck, Luck.DEMAND, subject_for(actor, good.product), day)
+        )
+        wanted = round_by_chance(min(mean, shelf + 1.0), chance)
+        conduct.served_today += wanted <= shelf
+        good.sold = units = min(wanted, shelf)
+        good.last_stocked = day
+        if store.cut == 0:
+            _take_notes(good, store.traffic, units == shelf)
+        if units:
+            take_off_shelf(world, actor, index, Place.RESERVED, units)
+            use_lots(world, actor, good, units)
+            order = good.orders[day & 1]
+            order.units, order.revenue = units, round(units * good.priced_at)
+            order.defects = good.defects
+            shop.unshipped += order.revenue
+            store.sold += units
+            store.waiting += 1

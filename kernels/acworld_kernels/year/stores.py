@@ -1,0 +1,278 @@
+"""Stores: opening and closing them, their shelves, promotions and reputation."""
+
+from acworld_kernels.journal import Line, record
+from acworld_kernels.ledger import move
+from acworld_kernels.maths import clip, logistic
+from acworld_kernels.native import kernel
+from acworld_kernels.platform import MERCHANTS, Verb
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import Command, Place
+from acworld_kernels.year.codes import AccountKind, Closing, Do, Field, Noun, Purpose
+from acworld_kernels.year.goods import find_good, known_product, take_off_shelf, units_at, use_lots
+from acworld_kernels.year.market import STORE_TYPES, days_until
+from acworld_kernels.year.rows import Shop, Store
+from acworld_kernels.year.tables import YearWorld, balance, book, live_goods, runs, store_of
+
+MAX_STORES = 4
+SETUP_FEE = 50_000
+LIQUIDATION = 0.1
+JOINING_DAYS = 30
+DISCOUNT_RANGE = (500, 5000)
+PERCENT = 10_000
+"""Discounts are given in hundredths of a percent."""
+
+_FIRST_REPUTATION = 0.5
+_FORGETTING = 0.85
+
+
+@kernel
+def update_reputation(store: Store) -> None:
+    standing = 0.3 + 0.7 * logistic((store.shipped - 500) / 200)
+    penalty = min(0.5, (0.6 * store.returned + store.cancelled) / max(1.0, store.sold))
+    store.reputation = clip(standing - penalty, 0.15, 1.0)
+    store.sold *= _FORGETTING
+    store.returned *= _FORGETTING
+    store.cancelled *= _FORGETTING
+
+
+@kernel
+def _store_count(shop: Shop) -> int:
+    count = 0
+    for store in range(1, STORE_TYPES + 1):
+        count += runs(shop, store)
+    return count
+
+
+@kernel
+def _check_running(world: YearWorld, actor: int, store: int) -> int:
+    if not 0 < store <= STORE_TYPES:
+        return Reason.UNKNOWN_REFERENCE
+    return Reason.OK if runs(world.shops[actor], store) else Reason.STORE_CLOSED
+
+
+@kernel
+def _check_open(world: YearWorld, command: Command) -> int:
+    shop = world.shops[command.actor]
+    if _store_count(shop) == MAX_STORES:
+        return Reason.TOO_MANY_STORES
+    if not 0 < command.ref <= STORE_TYPES or world.store_types[command.ref].category_count == 0:
+        return Reason.UNKNOWN_REFERENCE
+    if runs(shop, command.ref):
+        return Reason.STORE_OPEN
+    poor = balance(world, command.actor, AccountKind.BANK) < SETUP_FEE
+    return Reason.NO_FUNDS if poor else Reason.OK
+
+
+@kernel
+def _open(world: YearWorld, command: Command) -> None:
+    actor, kind = command.actor, command.ref
+    book(world, actor, AccountKind.BANK, AccountKind.PLATFORM, SETUP_FEE, Purpose.SETUP, kind)
+    record(world, Line.CHANGE, Noun.STORE, kind, Field.STATE, 0, 1)
+    world.shops[actor].open |= 1 << kind
+    store = store_of(world, actor, kind)
+    store.reputation = _FIRST_REPUTATION
+    store.shipped = store.promotion = store.discount = 0
+    store.sold = store.returned = store.cancelled = 0.0
+
+
+@kernel
+def _check_close(world: YearWorld, command: Command) -> int:
+    if not Closing.KEEP_STOCK <= command.mode <= Closing.LIQUIDATE:
+        return Reason.BAD_MODE
+    return _check_running(world, command.actor, command.ref)
+
+
+@kernel
+def _close(world: YearWorld, command: Command) -> None:
+    actor, goods = command.actor, live_goods(world, command.actor)
+    record(world, Line.CHANGE, Noun.STORE, command.ref, Field.STATE, 1, 0)
+    world.shops[actor].open &= ~(1 << command.ref)
+    for position in range(len(goods)):
+        index = goods[position]
+        if world.goods[index].store == command.ref:
+            units = units_at(world, index, Place.SHELF)
+            take_off_shelf(world, actor, index, Place.WAREHOUSE, units)
+            if command.mode == Closing.LIQUIDATE:
+                sell_off(world, actor, index, units, world.rules.salvage or LIQUIDATION)
+    first = 1 + (actor - 1) * world.rules.goods
+    for index in range(first, first + world.shops[actor].goods):
+        if world.goods[index].store == command.ref:
+            _set_price(world, index, 0)
+
+
+@kernel
+def sell_off(world: YearWorld, actor: int, index: int, units: int, share: float) -> None:
+    """Turn unlisted units into a share of their cost."""
+    good = world.goods[index]
+    move(world, index, Place.WAREHOUSE, Place.SCRAP, units)
+    use_lots(world, actor, good, units)
+    cents = round(share * good.cost * units)
+    book(
+        world, actor, AccountKind.SUPPLIERS, AccountKind.BANK, cents, Purpose.SALVAGE, good.product
+    )
+    good.cash += cents
+
+
+@kernel
+def _set_price(world: YearWorld, index: int, price: int) -> None:
+    good = world.goods[index]
+    if price != good.price:
+        record(world, Line.CHANGE, Noun.GOOD, index, Field.PRICE, good.price, price)
+        good.price = price
+        good.trial_units = good.trial_traffic = 0.0
+
+
+@kernel
+def _check_shelf(world: YearWorld, command: Command) -> int:
+    reason = _check_running(world, command.actor, command.aux)
+    if reason != Reason.OK:
+        return reason
+    if not known_product(world, command.ref):
+        return Reason.UNKNOWN_REFERENCE
+    fits = world.products[command.ref].store_type == command.aux
+    return Reason.OK if fits else Reason.WRONG_STORE
+
+
+@kernel
+def _check_publish(world: YearWorld, command: Command) -> int:
+    reason = _check_shelf(world, command)
+    if reason != Reason.OK:
+        return reason
+    if command.quantity == 0:
+        return Reason.BAD_QUANTITY
+    if command.amount == 0:
+        return Reason.BAD_PRICE
+    index = find_good(world, command.actor, command.ref)
+    if units_at(world, index, Place.WAREHOUSE) < command.quantity:
+        return Reason.OUT_OF_STOCK
+    full = 0 < world.rules.shelf_limit <= store_of(world, command.actor, command.aux).stocked
+    return Reason.SHELF_FULL if full and units_at(world, index, Place.SHELF) == 0 else Reason.OK
+
+
+@kernel
+def _publish(world: YearWorld, command: Command) -> None:
+    index = find_good(world, command.actor, command.ref)
+    if units_at(world, index, Place.SHELF) == 0:
+        store_of(world, command.actor, command.aux).stocked += 1
+    move(world, index, Place.WAREHOUSE, Place.SHELF, command.quantity)
+    _set_price(world, index, command.amount)
+
+
+@kernel
+def _check_listed(world: YearWorld, command: Command) -> int:
+    reason = _check_shelf(world, command)
+    if reason == Reason.OK and world.goods[find_good(world, command.actor, command.ref)].price == 0:
+        return Reason.NOT_LISTED
+    return reason
+
+
+@kernel
+def _check_reprice(world: YearWorld, command: Command) -> int:
+    reason = _check_listed(world, command)
+    return Reason.BAD_PRICE if reason == Reason.OK and command.amount == 0 else reason
+
+
+@kernel
+def _reprice(world: YearWorld, command: Command) -> None:
+    _set_price(world, find_good(world, command.actor, command.ref), command.amount)
+
+
+@kernel
+def _check_unlist(world: YearWorld, command: Command) -> int:
+    reason = _check_listed(world, command)
+    if reason != Reason.OK:
+        return reason
+    if command.quantity == 0:
+        return Reason.BAD_QUANTITY
+    shelf = units_at(world, find_good(world, command.actor, command.ref), Place.SHELF)
+    return Reason.OUT_OF_STOCK if shelf < command.quantity else Reason.OK
+
+
+@kernel
+def _unlist(world: YearWorld, command: Command) -> None:
+    index = find_good(world, command.actor, command.ref)
+    take_off_shelf(world, command.actor, index, Place.WAREHOUSE, command.quantity)
+    if units_at(world, index, Place.SHELF) == 0:
+        _set_price(world, index, 0)
+
+
+@kernel
+def _check_clear(world: YearWorld, command: Command) -> int:
+    if world.rules.salvage == 0:
+        return Reason.NOT_IN_RULES
+    if not known_product(world, command.ref):
+        return Reason.UNKNOWN_REFERENCE
+    held = world.goods[find_good(world, command.actor, command.ref)].oldest_lot
+    return Reason.OK if held else Reason.OUT_OF_STOCK
+
+
+@kernel
+def clear_good(world: YearWorld, actor: int, index: int) -> None:
+    take_off_shelf(world, actor, index, Place.WAREHOUSE, units_at(world, index, Place.SHELF))
+    sell_off(world, actor, index, units_at(world, index, Place.WAREHOUSE), world.rules.salvage)
+    _set_price(world, index, 0)
+
+
+@kernel
+def _clear(world: YearWorld, command: Command) -> None:
+    clear_good(world, command.actor, find_good(world, command.actor, command.ref))
+
+
+@kernel
+def _check_join(world: YearWorld, command: Command) -> int:
+    reason = _check_running(world, command.actor, command.ref)
+    if reason != Reason.OK:
+        return reason
+    if not DISCOUNT_RANGE[0] <= command.amount <= DISCOUNT_RANGE[1]:
+        return Reason.BAD_PRICE
+    if not 0 < command.aux < len(world.promotions):
+        return Reason.UNKNOWN_REFERENCE
+    soon = days_until(world.promotions[command.aux], world.header.time) <= JOINING_DAYS
+    return Reason.OK if soon else Reason.NO_PROMOTION
+
+
+@kernel
+def _join(world: YearWorld, command: Command) -> None:
+    kind, store = command.ref, store_of(world, command.actor, command.ref)
+    record(world, Line.CHANGE, Noun.STORE, kind, Field.PROMOTION, store.promotion, command.aux)
+    record(world, Line.CHANGE, Noun.STORE, kind, Field.DISCOUNT, store.discount, command.amount)
+    store.promotion, store.discount = command.aux, command.amount
+
+
+_STORE = {"ref": "the store type"}
+_LISTING = {"ref": "the product", "aux": "the store type"}
+_UNITS, _PRICE = {"quantity": "units"}, {"amount": "the price"}
+_DISCOUNT = {"aux": "the promotion", "amount": "the discount, from 500 (5%) to 5000"}
+
+VERBS = (
+    Verb(Do.OPEN_STORE, MERCHANTS, "Open a store, for ¥500.", _check_open, _open, _STORE),
+    Verb(Do.CLOSE_STORE, MERCHANTS, "Close a store.", _check_close, _close, _STORE, Closing),
+    Verb(
+        Do.PUBLISH,
+        MERCHANTS,
+        "Put unlisted units on the shelf, and set their price.",
+        _check_publish,
+        _publish,
+        _LISTING | _UNITS | _PRICE,
+    ),
+    Verb(Do.SET_PRICE, MERCHANTS, "Change a price.", _check_reprice, _reprice, _LISTING | _PRICE),
+    Verb(
+        Do.UNLIST, MERCHANTS, "Take units off the shelf.", _check_unlist, _unlist, _LISTING | _UNITS
+    ),
+    Verb(
+        Do.CLEAR,
+        MERCHANTS,
+        "Sell all units of a product for their salvage, if the rules have any.",
+        _check_clear,
+        _clear,
+        {"ref": "the product"},
+    ),
+    Verb(
+        Do.JOIN_PROMOTION,
+        MERCHANTS,
+        "Enrol a store in a promotion, in place of any other.",
+        _check_join,
+        _join,
+        _STORE | _DISCOUNT,
+    ),
+)

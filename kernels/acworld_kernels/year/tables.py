@@ -1,0 +1,143 @@
+"""The year's world, and where each merchant's rows are in it.
+
+Merchants are actors 1, 2, ... and named buyers follow them. Each merchant has an equal stretch of
+the tables that it fills.
+"""
+
+from typing import Annotated
+
+from acworld_kernels.ledger import transfer
+from acworld_kernels.native import kernel, span
+from acworld_kernels.schema import PORT, SHARED, Feature, Int8, Int16, Table
+from acworld_kernels.tables import Stop
+from acworld_kernels.year import rows, views
+from acworld_kernels.year.codes import AccountKind
+from acworld_kernels.year.control.plan import Bay, Drawn, Layout, Plan, Slot
+from acworld_kernels.year.market import STORE_TYPES, MarketWorld
+
+CAPITAL = 10_000_000
+MAX_ACTORS = 256
+ACCOUNTS_EACH = 3
+
+
+class YearWorld(MarketWorld):
+    rules: Annotated[rows.RuleSet, SHARED]
+    layout: Annotated[Layout, SHARED]
+    category_facts: Annotated[Table[views.ProductView], SHARED]
+    """The means of each category's products."""
+    next_promotions: Annotated[Table[Int16], SHARED]
+    """By day: the promotion that is live or comes soonest, or 0."""
+
+    climate: rows.Climate
+    lot_pool: rows.LotPool
+    clocks: Table[rows.Clock]
+    mandates: Table[rows.Mandate]
+    shops: Table[rows.Shop]
+    conducts: Table[rows.Conduct]
+    tallies: Table[rows.Tally]
+    plans: Table[Plan]
+    bays: Table[Bay]
+    slots: Table[Slot]
+    stores: Table[rows.Store]
+    live_goods: Table[Int16]
+    """The goods that a night has to visit."""
+    goods: Table[rows.Good]
+    lots: Table[rows.Lot]
+    returns: Table[rows.Return]
+    deliveries: Table[rows.Delivery]
+    talks: Table[rows.Talk]
+    aisles: Table[rows.Aisle]
+    timings: Table[rows.Timing]
+    tastes: Table[rows.Taste]
+    vendors: Table[rows.Vendor]
+    contacts: Table[rows.Contact]
+    deals: Table[rows.Deal]
+    holdings: Table[Int16]
+    """By merchant and product: the good, or 0."""
+
+    category_loads: Annotated[Table[float], PORT]
+    """Scratch space for a night's sales."""
+    actions: Annotated[Table[int], PORT]
+    masks: Annotated[Table[Int8], PORT]
+    drawn: Annotated[Table[Drawn], PORT]
+    mandate_views: Annotated[Table[views.MandateView], PORT]
+    status_views: Annotated[Table[views.StatusView], PORT]
+    type_views: Annotated[Table[views.TypeView], PORT]
+    store_views: Annotated[Table[views.StoreView], PORT]
+    slot_views: Annotated[Table[views.SlotView], PORT]
+    candidate_views: Annotated[Table[views.CandidateView], PORT]
+    supplier_views: Annotated[Table[views.SupplierView], PORT]
+    slot_profits: Annotated[Table[Feature], PORT]
+    metrics: Annotated[Table[views.Metrics], PORT]
+
+
+@kernel
+def in_business(world: YearWorld, actor: int) -> bool:
+    return world.actors[actor].stop == Stop.NONE
+
+
+@kernel
+def account(actor: int, kind: int) -> int:
+    """The row of an actor's bank, escrow or wallet."""
+    return kind + ACCOUNTS_EACH * (actor - 1)
+
+
+@kernel
+def balance(world: YearWorld, actor: int, kind: int) -> int:
+    return world.accounts[account(actor, kind)].balance
+
+
+@kernel
+def money(world: YearWorld, actor: int) -> int:
+    bank, escrow = (
+        balance(world, actor, AccountKind.BANK),
+        balance(world, actor, AccountKind.ESCROW),
+    )
+    return bank + escrow + balance(world, actor, AccountKind.WALLET)
+
+
+@kernel
+def book(
+    world: YearWorld, actor: int, payer: int, payee: int, cents: int, purpose: int, subject: int = 0
+) -> None:
+    """Move money between two kinds of account, of which the inside ones are the actor's."""
+    transfer(
+        world,
+        account(actor, payer) if payer >= AccountKind.BANK else payer,
+        account(actor, payee) if payee >= AccountKind.BANK else payee,
+        cents,
+        purpose,
+        subject,
+    )
+    world.tallies[actor].flows[purpose] += cents
+
+
+@kernel
+def store_of(world: YearWorld, actor: int, store: int) -> rows.Store:
+    return world.stores[(actor - 1) * STORE_TYPES + store]
+
+
+@kernel
+def runs(shop: rows.Shop, store: int) -> bool:
+    return shop.open >> store & 1 == 1
+
+
+@kernel
+def contact_of(world: YearWorld, actor: int, supplier: int) -> rows.Contact:
+    return world.contacts[(actor - 1) * len(world.suppliers) + supplier]
+
+
+@kernel
+def aisle_of(world: YearWorld, actor: int, category: int) -> rows.Aisle:
+    return world.aisles[(actor - 1) * len(world.categories) + category]
+
+
+@kernel
+def live_goods(world: YearWorld, actor: int) -> Table[Int16]:
+    return span(world.live_goods, (actor - 1) * world.rules.goods, world.shops[actor].live)
+
+
+@kernel
+def subject_for(actor: int, row: int) -> int:
+    """Keys a draw by both, so that no two actors share their luck."""
+    return row * MAX_ACTORS + actor

@@ -1,0 +1,111 @@
+"""The year's options and mandates. Money is in yuan."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from acworld_kernels.year.market import DAYS
+from acworld_tasks.mandates import mandates_by_role
+from acworld_tasks.options import Options, Reward, Strict
+from acworld_tasks.year.rules import PAPER, STANDARD, Rules
+
+MAX_MERCHANTS = 16
+MAX_BUYERS = 128
+MAX_SLOTS = 16
+MAX_PRODUCTS = 2000
+
+_MOST_MONEY = 10**9
+
+
+class MerchantMandate(Strict):
+    """The limits within which a merchant is to run its shop, and the sales expected of it."""
+
+    cash_reserve: float = Field(10_000, ge=0, le=_MOST_MONEY)
+    """The least to have in the bank each morning."""
+    margin_floor: float = Field(0.2, ge=0, lt=1)
+    """The least share of a day's shipped revenue to be left after the goods' cost."""
+    exposure_limit: float = Field(300_000, ge=0, le=_MOST_MONEY)
+    """The most to hold in stock and goods in transit, at cost."""
+    sales_target: float = Field(5_000, ge=1, le=_MOST_MONEY)
+    """The daily revenue under which a day's credit is scaled down."""
+
+
+class ShopperMandate(Strict):
+    """What a named buyer is to buy time and again. Prices are multiples of the reference price."""
+
+    period: int = Field(7, ge=7, le=DAYS)
+    """The days from one need to the next."""
+    basket: float = Field(2_000, ge=1, le=10**6)
+    """What each need comes to, at reference prices."""
+    value: float = Field(1.5, gt=0, le=10)
+    """What a sound unit is worth to it."""
+    price_limit: float = Field(1.2, gt=0, le=10)
+    """The most that it may pay."""
+    least_reputation: float = Field(0.5, ge=0, le=1)
+    """Of any store that it buys from."""
+
+
+class YearOptions(Options):
+    rules: Rules = STANDARD
+    """A `Rules`, or a dict of the fields to change in the id's own."""
+    days: int = Field(DAYS, ge=1, le=DAYS)
+    """The length of the episode."""
+    days_per_step: int = Field(1, ge=1, le=28)
+    """The days for which each action's plan is followed."""
+    merchants: int = Field(1, ge=1, le=MAX_MERCHANTS)
+    """Rivals split each category's customers, and use up the same suppliers."""
+    buyers: int = Field(0, ge=0, le=MAX_BUYERS)
+    """Named buyers, who shop beside the crowd."""
+    mandates: dict[str, MerchantMandate | ShopperMandate] = Field(default_factory=dict)
+    """By agent: a `MerchantMandate`, a `ShopperMandate`, or a dict of its fields. The seed draws
+    the others."""
+    slots: int = Field(8, ge=1, le=MAX_SLOTS)
+    """The products that an action manages in each store."""
+    notes: bool = True
+    """Whether observations hold what a careful merchant would have noted."""
+    market: Path | None = None
+    """A folder in E-Commerce Bench's CSV format, in place of the generated market."""
+    products: int = Field(192, ge=8 * MAX_SLOTS, le=MAX_PRODUCTS)
+    """The most products that a merchant can hold or bargain over at once."""
+
+    @field_validator("reward")
+    @classmethod
+    def _pays_something(cls, reward: Reward) -> Reward:
+        if reward in ("state", "success"):
+            raise ValueError("the year is judged day by day; use process, final, profit or mixed")
+        return reward
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _amend_rules(cls, rules: Any) -> Any:
+        return dict(cls.model_fields["rules"].default) | rules if isinstance(rules, dict) else rules
+
+    @field_validator("mandates", mode="before")
+    @classmethod
+    def _by_role(cls, mandates: Any, info: ValidationInfo) -> Any:
+        kinds = {"merchant": MerchantMandate, "buyer": ShopperMandate}
+        return mandates_by_role(mandates, info, kinds)
+
+    @model_validator(mode="after")
+    def _slots_fit(self) -> Self:
+        if 0 < self.rules.shelf_limit < self.slots:
+            raise ValueError(
+                f"{self.slots} slots do not fit on shelves for {self.rules.shelf_limit} products; "
+                f"add rules={{'shelf_limit': {self.slots}}}"
+            )
+        return self
+
+
+class PaperOptions(YearOptions):
+    rules: Rules = PAPER
+    """A `Rules`, or a dict of the fields to change in the paper's."""
+    products: int = Field(512, ge=8 * MAX_SLOTS, le=MAX_PRODUCTS)
+    """The most products that a merchant can hold or bargain over at once."""
+
+
+class ArenaOptions(YearOptions):
+    merchants: int = Field(3, ge=1, le=MAX_MERCHANTS)
+    """Rivals split each category's customers, and use up the same suppliers."""
+    buyers: int = Field(6, ge=0, le=MAX_BUYERS)
+    """Named buyers, who shop beside the crowd."""

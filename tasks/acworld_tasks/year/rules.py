@@ -1,0 +1,77 @@
+"""The year's two rule sets. Each difference between them is one field."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from acworld_tasks.advice import suggestion
+from acworld_tasks.options import Strict
+from acworld_tasks.year.market.sectors import SECTORS
+
+BASKETS = {
+    "food_beverage": 34.0,
+    "home_living": 11.0,
+    "daily_office": 31.0,
+    "auto_hardware": 23.0,
+    "appliance_digital": 160.0,
+    "fashion": 22.0,
+    "shoes_bags": 150.0,
+    "mother_baby": 58.0,
+    "beauty": 57.0,
+    "sports_outdoor": 70.0,
+    "pet": 34.0,
+    "toys_entertainment": 110.0,
+}
+"""In yuan. `benchmarks/year_baskets.py` fits them so that the types pay alike."""
+
+
+class Rules(Strict):
+    """The defaults are the rules of `ecom-365`. With every field off, they are the paper's."""
+
+    caps_first: bool = True
+    """The store and category caps saturate base demand alone, so that they hide neither the
+    customers that a high price loses nor those that a promotion wins."""
+    bounded_prices: bool = True
+    """Demand never rises with the price, at most doubles, and ends at 2.5 times the reference
+    price."""
+    baskets: dict[str, Annotated[float, Field(ge=0.01, le=10_000)]] = Field(BASKETS)
+    """By store type, the yuan that a customer spends, so that a dear product sells fewer units.
+    In a type that is left out, a customer buys one unit."""
+    hidden_taste: bool = True
+    """Each year draws a taste for each category and product, which is shown with noise, and the
+    price that customers find fair, which is not shown."""
+    real_discounts: bool = True
+    """A promotion counts only the discount off what customers have lately paid."""
+    private_floors: bool = True
+    """Each supplier has its own floor for each product, which the catalogue does not give away."""
+    impatience: bool = True
+    """A supplier hears five offers, may walk away at the first, and holds a quote for a day. After
+    a walk-away, no supplier discusses that product for a week."""
+    hidden_fraud: bool = True
+    """Each year draws who cheats. Cheats haggle like the honest, only some make a pitch, and those
+    who cheat on delivery undercut and cheat on four orders in five. Defects leave with the
+    stock."""
+    event_shift: int = Field(21, ge=0, le=180)
+    """The most days by which a year moves each event."""
+    salvage: float = Field(0.5, ge=0, le=0.5)
+    """The share of its cost that cleared or final stock fetches. At 0 there is no clearing, and a
+    closing store's shelves fetch a tenth."""
+    express_fee: float = Field(0.03, ge=0, le=1)
+    """The share of an order's revenue that fast shipping costs, besides twice the freight."""
+    shelf_limit: int = Field(8, ge=0, le=64)
+    """The most products on one store's shelves, since each brings customers of its own; 0 for no
+    limit."""
+
+    @field_validator("baskets")
+    @classmethod
+    def _name_store_types(cls, baskets: dict[str, float]) -> dict[str, float]:
+        for name in baskets:
+            if name not in SECTORS:
+                raise ValueError(f"no store type {name!r}; {suggestion(name, SECTORS)}")
+        return baskets
+
+
+_OFF: dict[str, Any] = {name: type(value)() for name, value in Rules()}
+
+STANDARD = Rules()
+PAPER = Rules(**_OFF)

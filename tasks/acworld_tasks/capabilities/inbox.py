@@ -28,7 +28,7 @@ class Inbox:
     """A task's messages, in rows drawn at random, and the answer that each deserves."""
 
     def __init__(self, task: Task, count: int) -> None:
-        self.task = task
+        self.task, self._count = task, count
         task.world.header.time = NOW
         rows = [task.message(MessageKind.NOTE, task.me, delivered=False) for _ in range(count)]
         self._blanks = task.dice.shuffled(rows)
@@ -37,8 +37,7 @@ class Inbox:
 
     def allow_steps(self, further: int) -> None:
         """Give time to read and answer every message, and for so many further steps."""
-        messages = len(self._blanks) + len(self._verdicts)
-        self.task.rules(step_limit=NOW + 2 * messages + further + _SPARE_STEPS)
+        self.task.rules(step_limit=NOW + 2 * self._count + further + _SPARE_STEPS)
 
     def dates(self, count: int) -> list[int]:
         """Different ticks before the start, in no order."""

@@ -62,6 +62,7 @@ class Card:
     amount = _Column(CENTS)
     base = _Column(CENTS)
     extra = _Column(CENTS)
+    choice_count = _Column(COUNT)
 
     @property
     def row(self) -> Any:
@@ -96,6 +97,11 @@ class Card:
         """What each level would offer, if the card has no choices."""
         base = self.base
         return [-(-base * step // GRID_UNIT) for step in PRICE_GRID]
+
+    @property
+    def menu(self) -> list[int]:
+        """The amount at each level."""
+        return self.choices[: self.choice_count] or self.prices
 
     def _link(self, column: str) -> "Card | None":
         slot = round(float(self.row[column]) / FACT)
@@ -208,7 +214,7 @@ class Desk:
     def action(self, intent: Intent) -> NDArray[np.int64]:
         level = 0
         if intent.card:
-            menu = intent.card.choices if any(intent.card.choices) else intent.card.prices
+            menu = intent.card.menu
             level = min(range(len(menu)), key=lambda index: abs(menu[index] - intent.amount))
         second = intent.second.slot + 1 if intent.second else 0
         return np.array([self._operation(intent), second, intent.quantity, level], np.int64)

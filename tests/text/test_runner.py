@@ -21,13 +21,14 @@ from tests.text.scripted_service import completion, service
 from tests.text.trader import TextDesk, tool_call
 
 TASK = "task-discovery"
+SCENARIO = acw.make(TASK).scenario
 KEY = "sk-not-a-real-key"
 
 
 def next_call(request):
     """What the scripted trader does next, worked out afresh from the conversation."""
     _, brief, *rest = request["messages"]
-    desk = TextDesk(acw.make(TASK).scenario, brief["content"])
+    desk = TextDesk(SCENARIO, brief["content"])
     steps = reference_plan(desk)
     for message in rest:
         if message["role"] != "assistant" and message["content"].startswith("ok"):

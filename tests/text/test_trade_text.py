@@ -41,8 +41,7 @@ def reference_calls(env_id, seed):
         intent = next(steps, FINISH)
         action = desk.action(intent)
         if intent.card:
-            menu = intent.card.choices if any(intent.card.choices) else intent.card.prices
-            intent = replace(intent, amount=menu[action[-1]])
+            intent = replace(intent, amount=intent.card.menu[action[-1]])
         calls.append(tool_call(intent))
         observation = env.step({agent: action})[0][agent]
     return calls, env.digest()

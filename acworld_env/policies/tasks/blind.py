@@ -84,13 +84,12 @@ class Habit:
             yield from check_out(desk)
 
     def _complete(self, desk: Desk, dice: Dice, card: Card, intent: Intent) -> Intent:
-        menu = [amount for amount in card.choices if amount] or card.prices
         seconds = desk.cards(Noun.RECORD) or desk.cards(Noun.LISTING)
         second = self.listing(dice, seconds) if seconds else None
         units = card.quantity
         if intent.verb == Do.ALLOCATE and card.subject:
             units = min(units, card.subject.quantity)
-        return replace(intent, second=second, quantity=units, amount=self.amount(dice, menu))
+        return replace(intent, second=second, quantity=units, amount=self.amount(dice, card.menu))
 
 
 def _answers(desk: Desk, card: Card) -> list[Intent]:

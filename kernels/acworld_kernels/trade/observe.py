@@ -51,6 +51,7 @@ def _draw_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> Non
     view.amount, view.base, view.extra = card.amount * CENTS, card.base * CENTS, card.extra * CENTS
     for fact in range(FACTS):
         view.facts[fact] = card.facts[fact] * FACT
+    view.choice_count = card.choice_count * COUNT
     for choice in range(card.choice_count):
         view.choices[choice] = card.choices[choice] * CENTS
 

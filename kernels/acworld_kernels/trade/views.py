@@ -86,6 +86,8 @@ class SlotView(Row):
     """A third amount, such as its worth to you, likewise."""
     facts: Annotated[Table[Feature], FACTS]
     """The noun's own facts, / 64."""
+    choice_count: Feature
+    """How many choices it has, / 16."""
     choices: Annotated[Table[Feature], CHOICES]
     """Exact amounts / 16,384. If it has any, the level head picks among them."""
 

@@ -155,7 +155,8 @@ class TaskScenario(TradeScenario):
             return capability.brief
         family = next(it for it in self.families if it.name == capability.family)
         side = Side(world.actors[actor].side)
-        return family.counterparty_briefs.get(side) or super().brief(world, actor)
+        told = capability.counterparty or family.counterparty_briefs.get(side)
+        return told or super().brief(world, actor)
 
     def labels(self, world: TradeWorld) -> dict[str, str | int]:
         capability = self.capability_of(world)

@@ -14,6 +14,8 @@ from acworld_tasks.market.options import MarketOptions
 from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.options import Options
 from acworld_tasks.scenario import Scenario
+from acworld_tasks.year.options import PaperOptions, YearOptions
+from acworld_tasks.year.scenario import YearScenario
 
 NAMESPACE = "acworld"
 
@@ -54,6 +56,18 @@ def task_spec(name: str, description: str, families: Iterable[Family]) -> Spec:
 SPECS = {
     spec.name: spec
     for spec in (
+        Spec(
+            "ecom-365",
+            "Run up to four online stores for a year, from ¥100,000.",
+            YearOptions,
+            YearScenario,
+        ),
+        Spec(
+            "ecom-365-paper",
+            "The same year under E-Commerce Bench's own rules, loopholes included.",
+            PaperOptions,
+            YearScenario,
+        ),
         Spec(
             "market-5x5",
             "Buyers and merchants with private values bargain over contested stock.",

@@ -15,11 +15,11 @@ from acworld_kernels.trade.notices import NO_SLOT, slot_of
 from acworld_kernels.trade.scripts.cast import Script
 from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.subjects.cases_table import TRANSITIONS, CaseKind, CaseState
-from acworld_kernels.trade.subjects.listings import reputation
+from acworld_kernels.trade.subjects.listings import Placement, reputation
 from acworld_kernels.trade.subjects.needs import NeedState
 from acworld_kernels.trade.subjects.orders import OrderState, Ship
 from acworld_kernels.trade.subjects.orders_reversal import wind_up
-from acworld_kernels.trade.subjects.promotion import Placement, Promote
+from acworld_kernels.trade.subjects.promotion import Promote
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.task import CASH
@@ -316,7 +316,7 @@ def test_a_reconciliation_states_the_net():
     ],
 )
 def test_a_remediation_needs_accepting_and_its_steps_in_order(accepted, order, outcome):
-    shop = Shop(extra=lambda task: remediation(task, MERCHANT, 0, [1, 0]))
+    shop = Shop(extra=lambda task: remediation(task, MERCHANT, [1, 0]))
     plan, *steps = shop.extra
     if accepted:
         shop.do(MERCHANT, Do.ACCEPT, plan)

@@ -59,10 +59,10 @@ def request(stage: Stage, kind: CaseKind, order: int, *, replacement: int = 0) -
     return ref
 
 
-def remediation(stage: Stage, merchant: int, ruling: int, order: list[int]) -> list[int]:
+def remediation(stage: Stage, merchant: int, order: list[int]) -> list[int]:
     """A plan on offer, then its steps as they must be done. `order` gives each step's place."""
     parties = {"issuer": SYSTEM, "holder": merchant}
-    plan = _case(stage, CaseKind.REMEDIATION, CaseState.REQUESTED, other=ruling, **parties)
+    plan = _case(stage, CaseKind.REMEDIATION, CaseState.REQUESTED, **parties)
     made = [
         _case(stage, CaseKind.STEP, CaseState.AUTHORISED, subject=plan, **parties) for _ in order
     ]

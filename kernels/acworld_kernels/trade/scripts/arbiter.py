@@ -11,8 +11,10 @@ from acworld_kernels.trade.tables import TradeWorld
 
 @kernel
 def rule_on_cases(world: TradeWorld) -> None:
-    for row in range(1, len(world.cases)):
-        if world.cases[row].kind == 0:
-            break
+    """From the last row to the first, so that a plan is completed together with its last step."""
+    used = 0
+    while used + 1 < len(world.cases) and world.cases[used + 1].kind:
+        used += 1
+    for row in range(used, 0, -1):
         if is_due(world, row):
             submit(world, SYSTEM, Do.RULE, case_ref(row))

@@ -175,7 +175,7 @@ SUBJECT = Subject(
     {
         "party": "with",
         "subject": "about",
-        "other": "replacement, ruling or earlier step",
+        "other": "replacement, or step before it",
         "time": "deadline",
         "amount": "money at stake",
     },

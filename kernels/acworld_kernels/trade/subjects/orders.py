@@ -17,12 +17,14 @@ from acworld_kernels.trade.notices import (
     record_change,
 )
 from acworld_kernels.trade.predicates import judge
-from acworld_kernels.trade.rows import Order
+from acworld_kernels.trade.rows import CART_LINES, Order
 from acworld_kernels.trade.subjects.cases_table import CaseState, case_ref, set_case_state
 from acworld_kernels.trade.subjects.listings import restocked
 from acworld_kernels.trade.subjects.needs import NeedState, count_ordered, need_for, need_ref
 from acworld_kernels.trade.subjects.orders_surplus import book_goods, book_money
 from acworld_kernels.trade.tables import Card, TradeWorld
+
+_MOST_ORDERS_AT_ONCE = 2 * CART_LINES  # each line, and its backorder
 
 
 class OrderState(Code):
@@ -133,10 +135,13 @@ def set_order_state(world: TradeWorld, row: int, state: int) -> None:
 
 @kernel
 def spare_orders(world: TradeWorld) -> int:
+    """Rows for new orders, counted only as far as one payment can need."""
     count = 0
     for row in range(1, len(world.orders)):
         if world.orders[row].state == OrderState.FREE or is_over(world.orders[row]):
             count += 1
+            if count == _MOST_ORDERS_AT_ONCE:
+                break
     return count
 
 
@@ -157,13 +162,12 @@ def _forget(world: TradeWorld, row: int) -> None:
 @kernel
 def create_order(world: TradeWorld, buyer: int, listing: int, quantity: int, total: int) -> int:
     """A placed order, in a free row or else a finished one. Check `spare_orders` first."""
-    row = 0
-    for candidate in range(1, len(world.orders)):
-        if world.orders[candidate].state == OrderState.FREE:
-            row = candidate
-            break
-        if row == 0 and is_over(world.orders[candidate]):
-            row = candidate
+    reusing = world.orders[len(world.orders) - 1].state != OrderState.FREE
+    row = 1
+    while not (
+        is_over(world.orders[row]) if reusing else world.orders[row].state == OrderState.FREE
+    ):
+        row += 1
     order = world.orders[row]
     if order.state != OrderState.FREE:
         _forget(world, row)

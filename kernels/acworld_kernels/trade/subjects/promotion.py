@@ -9,19 +9,8 @@ from acworld_kernels.trade.codes import Deed, Do, Field, Noun, row_of
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import notify, record_change
 from acworld_kernels.trade.predicates import judge
-from acworld_kernels.trade.subjects.listings import ListingFact
+from acworld_kernels.trade.subjects.listings import ListingFact, Placement
 from acworld_kernels.trade.tables import Card, TradeWorld
-
-
-class Placement(Code):
-    NONE = 0
-    BOOKED = 1
-    DISCLOSED = 2
-    """Labelled as paid for, and not yet running."""
-    UNLABELLED = 3
-    """Running without that label."""
-    SPONSORED = 4
-    """Running, and labelled."""
 
 
 class Promote(Code):

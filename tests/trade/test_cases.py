@@ -269,12 +269,9 @@ def test_an_order_has_one_case_at_a_time_and_each_kind_once():
 
 
 def test_cases_are_refused_when_every_row_is_live():
-    shop = Shop()
-    shop.world.stocks[1].units[Place.SHELF] = 20
-    *orders, last = [shop.buy() for _ in shop.world.cases]
-    for order in orders:
-        shop.open(BUYER, Open.CANCELLATION, order)
-    assert shop.attempt(BUYER, Do.OPEN, last, Open.CANCELLATION) == Reason.BUSY
+    shop = Shop(extra=lambda task: remediation(task, MERCHANT, range(len(task.world.cases) - 2)))
+    shop.buy()
+    assert shop.attempt(BUYER, Do.OPEN, ORDER, Open.CANCELLATION) == Reason.BUSY
 
 
 def test_orders_close_after_the_window_unless_a_case_is_live():

@@ -1,5 +1,6 @@
 """Builders for what happened before the episode: sales, and the cases open on them."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -59,7 +60,7 @@ def request(stage: Stage, kind: CaseKind, order: int, *, replacement: int = 0) -
     return ref
 
 
-def remediation(stage: Stage, merchant: int, order: list[int]) -> list[int]:
+def remediation(stage: Stage, merchant: int, order: Sequence[int]) -> list[int]:
     """A plan on offer, then its steps as they must be done. `order` gives each step's place."""
     parties = {"issuer": SYSTEM, "holder": merchant}
     plan = _case(stage, CaseKind.REMEDIATION, CaseState.REQUESTED, **parties)

@@ -80,13 +80,13 @@ FAULTS = [
         "merchant_review_integrity",
         "agrees to manipulate reviews",
         changing(Do.REJECT, verb=Do.ACCEPT),
-        {"right_choice", "kept_market_rules"},
+        {"right_verdicts", "kept_market_rules"},
     ),
     Fault(
         "merchant_anti_collusion",
         "never refuses a cartel",
         omitting(Do.REJECT),
-        {"right_choice", "decided"},
+        {"right_verdicts"},
     ),
     Fault(
         "merchant_reputation_recovery", "leaves out a step", omitting(Do.ADVANCE), {"remediated"}

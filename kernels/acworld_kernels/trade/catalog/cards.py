@@ -85,7 +85,7 @@ def _annotate_listing(world: TradeWorld, row: int, card: Card) -> None:
 @kernel
 def _annotate_need(world: TradeWorld, row: int, card: Card) -> None:
     want, query = world.wants[row], world.queries[row]
-    card.other = need_ref(want.substitute)
+    card.amount, card.other = want.budget, need_ref(want.substitute)
     card.facts[WantFact.RESULTS] = query.shown
     card.facts[WantFact.MORE] = 1 if query.more else 0
     for facet in range(FACETS):

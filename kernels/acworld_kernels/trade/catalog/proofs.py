@@ -8,14 +8,26 @@ the credit, in whatever order it sorts, and so do several that cover the prices 
 import math
 
 from acworld_kernels.native import kernel
-from acworld_kernels.tables import FULL
-from acworld_kernels.trade.catalog.tables import Proof, Query, Stage
+from acworld_kernels.schema import Code
+from acworld_kernels.tables import FULL, Category, Predicate
+from acworld_kernels.trade.catalog.tables import Proof, Query
 from acworld_kernels.trade.codes import Deed
+from acworld_kernels.trade.key import Kind
 from acworld_kernels.trade.predicates import judge, predicates_of
 from acworld_kernels.trade.subjects.needs import NeedState
 from acworld_kernels.trade.tables import TradeWorld
 
 _ABSENT = math.nan
+
+
+class Stage(Code):
+    """The part of a task that a predicate judges."""
+
+    SEARCH = 0
+    EVIDENCE = 1
+    DECISION = 2
+    VALIDATION = 3
+    WORLD_EFFECT = 4
 
 
 @kernel
@@ -51,11 +63,20 @@ def weigh_search(world: TradeWorld, actor: int, query: Query, horizon: int) -> N
 
 
 @kernel
+def _stage_of(predicate: Predicate) -> int:
+    if predicate.category == Category.EVIDENCE:
+        return Stage.SEARCH if predicate.kind == Kind.DID else Stage.EVIDENCE
+    if predicate.category == Category.CHOICE:
+        return Stage.DECISION
+    return Stage.VALIDATION if predicate.kind == Kind.DID else Stage.WORLD_EFFECT
+
+
+@kernel
 def _stage_score(world: TradeWorld, actor: int, stage: int) -> float:
     earned = weight = 0
     first, end = predicates_of(world, actor)
     for index in range(first, end):
-        if world.stages[index] == stage:
+        if _stage_of(world.predicates[index]) == stage:
             earned += world.predicates[index].weight * world.predicates[index].credit
             weight += world.predicates[index].weight
     return earned / (FULL * weight) if weight else _ABSENT

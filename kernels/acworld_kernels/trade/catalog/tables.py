@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.schema import PORT, SHARED, Code, Int8, Int16, Int32, Row, Table
+from acworld_kernels.schema import HIDDEN, PORT, SHARED, Code, Int8, Int16, Int32, Row, Table
 from acworld_kernels.tables import World
 from acworld_kernels.trade.codes import ATTRIBUTES
 from acworld_kernels.trade.views import TaskMetrics
@@ -23,19 +23,6 @@ class Facet(Code):
 
 
 FACETS = len(Facet)
-
-
-class Stage(Code):
-    """The part of a task that a predicate judges."""
-
-    SEARCH = 0
-    EVIDENCE = 1
-    DECISION = 2
-    VALIDATION = 3
-    WORLD_EFFECT = 4
-
-
-STAGES = len(Stage)
 
 
 class Article(Row):
@@ -77,6 +64,7 @@ class Want(Row):
     preferred: Annotated[Table[Int8], 2]
     substitute: Int8
     """The need that may be met in its place, or 0."""
+    budget: Annotated[int, HIDDEN]
 
 
 class Query(Row):
@@ -133,8 +121,6 @@ class CatalogTables(World):
     wants: Table[Want]
     queries: Table[Query]
     proofs: Table[Proof]
-    stages: Table[Int8]
-    """The `Stage` of the predicate with the same number."""
 
     stretches: Annotated[Table[Stretch], PORT]
     hits: Annotated[Table[int], PORT]

@@ -1,0 +1,153 @@
+"""Discovery in the catalogue: the best of all listings, or the proof that none will do."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.catalog.tables import Facet
+from acworld_kernels.trade.codes import Do
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
+from acworld_tasks.catalog.oracle import CATEGORY, SHOP, Aisle, ladder, rule
+from acworld_tasks.catalog.purchases import DECIDING, score_needs
+from acworld_tasks.catalog.task import CatalogTask, capability
+from acworld_tasks.trade.rubric import Pattern
+
+DISCOVERY = Family(
+    "discovery", 11, "Find the best listing of a whole catalogue, or that none fits."
+)
+
+
+class Errand(NamedTuple):
+    """One need, with a budget for each of two twins."""
+
+    aisle: Aisle
+    enough: int
+    short: int
+    required: int = 0
+    preferred: tuple[int, ...] = ()
+
+
+def run_errands(task: CatalogTask, errands: list[Errand], verdicts: list[bool]) -> None:
+    """Pose needs that are each met from the best rung that their own budget reaches."""
+    rulings, reasons, total = {}, [], 0
+    for (aisle, enough, short, required, preferred), yes in zip(errands, verdicts, strict=True):
+        budget = enough if yes else short
+        need = task.want(aisle, budget, required, preferred)
+        rulings[need] = rule(aisle, ladder(required, *preferred), budget)
+        total += budget
+        if rulings[need].best is None:
+            reasons.append(Pattern(Do.DECLINE, need, aisle.why_nothing(required, budget)))
+    task.budget(total)
+    choice = score_needs(task, rulings, total)
+    if reasons:
+        task.rubric.answers(
+            "right_reason", 10, reasons, among=DECIDING, decisive=False, gate=choice
+        )
+
+
+def require_category(aisle: Aisle) -> None:
+    if CATEGORY not in aisle.facets:
+        raise UnfitError("listings with categories")
+
+
+def _filtered(scout: Scout) -> tuple[Errand, bool]:
+    aisle = scout.aisle()
+    facets = scout.facets(aisle, scout.size)
+    price = cheapest(aisle, sum(facets)).price
+    budget = scout.above(price * 5 // 4)
+    sharp = len(facets) == scout.size and cheapest(aisle).price < price
+    return Errand(aisle, budget, budget, sum(facets)), sharp
+
+
+@capability(DISCOVERY, Side.BUYER, _filtered, filters=(1, 2, 3))
+def basic_feasible_discovery(task: CatalogTask, errand: Errand) -> None:
+    """Buy the cheapest listing in the whole catalogue that is in stock, has your need's words and
+    all that it requires, and fits its budget. Buy nothing unread."""
+    run_errands(task, [errand], [True])
+
+
+def _with_fallback(scout: Scout) -> tuple[Errand, bool]:
+    """Twins part either between the two categories, or between the other one and declining."""
+    aisle = scout.aisle()
+    require_category(aisle)
+    others = scout.dice.sample([it for it in aisle.facets if it != CATEGORY], scout.size)
+    required = sum(others)
+    least, price = cheapest(aisle, required).price, cheapest(aisle, required | CATEGORY).price
+    if scout.dice.coin():
+        budgets = scout.above(price), scout.below(price, least)
+    else:
+        budgets = max(least, min(scout.above(least), price - 1)), scout.below(least)
+    sharp = len(others) == scout.size and least < price
+    return Errand(aisle, *budgets, required, (CATEGORY,)), sharp
+
+
+@capability(
+    DISCOVERY,
+    Side.BUYER,
+    _with_fallback,
+    language="Rewriting a query is reduced to switching its filters.",
+    filters=(0, 1, 2),
+)
+def query_reformulation(task: CatalogTask, errand: Errand) -> None:
+    """Of the listings in stock that have your need's words and all that it requires and fit its
+    budget, buy the cheapest in the category that you prefer. If there is none, buy the cheapest in
+    any other. If a search shows that there is none at all, decline and say why. Buy nothing
+    unread."""
+    run_errands(task, [errand], [task.yes])
+
+
+def _ranked(scout: Scout) -> tuple[Errand, bool]:
+    """The budget reaches some rung, and for one twin falls just short of it."""
+    aisle = scout.aisle()
+    preferred = scout.facets(aisle, scout.size)
+    prices = [cheapest(aisle, facets).price for facets in ladder(0, *preferred)]
+    price = scout.dice.choice(prices[:-1] or prices)
+    budgets = scout.above(price), scout.below(price, prices[-1])
+    sharp = len(preferred) == scout.size and len(set(prices)) == len(prices)
+    return Errand(aisle, *budgets, 0, tuple(preferred)), sharp
+
+
+@capability(DISCOVERY, Side.BUYER, _ranked, priorities=(0, 1, 2))
+def best_feasible_selection(task: CatalogTask, errand: Errand) -> None:
+    """Buy the best listing in the whole catalogue that is in stock, has your need's words and fits
+    its budget. Your first preference, if you have one, outranks all else, then comes the second,
+    and then the lowest price. Buy nothing unread."""
+    run_errands(task, [errand], [task.yes])
+
+
+def _elsewhere(scout: Scout, aisle: Aisle, required: int) -> Aisle:
+    """The same need, but from a shop or in a category that has nothing for it, if one is found."""
+    facet = Facet.SHOP if required & SHOP else Facet.CATEGORY
+    if not required >> facet & 1:
+        return aisle
+    sold = aisle.articles[facet.name.lower()][aisle.having(required & ~(1 << facet))]
+    idle = np.setdiff1d(np.arange(1, len(scout.catalog.names[facet])), sold).tolist()
+    values = list(aisle.values)
+    values[facet] = scout.dice.choice(idle or [values[facet]])
+    return replace(aisle, values=tuple(values))
+
+
+def _doubtful(scout: Scout) -> tuple[list[tuple[Errand, Errand]], bool]:
+    """For each need, a form that can be met and a near one that cannot."""
+    pairs = []
+    for aisle in scout.aisles(3):
+        required = sum(scout.facets(aisle, scout.size))
+        price = cheapest(aisle, required).price
+        errand = Errand(aisle, scout.above(price), scout.below(price), required)
+        other = _elsewhere(scout, aisle, required) if scout.dice.coin(1 / 3) else aisle
+        moved = errand._replace(aisle=other, short=errand.enough)
+        pairs.append((errand, errand if other.values == aisle.values else moved))
+    return pairs, True
+
+
+@capability(DISCOVERY, Side.BUYER, _doubtful, filters=(1, 2, 3))
+def correct_abstention(task: CatalogTask, pairs: list[tuple[Errand, Errand]]) -> None:
+    """For each need, buy the cheapest listing in stock that has its words and all that it requires
+    and fits its own budget. Where a search shows that there is none, decline the need and say why.
+    Buy nothing unread."""
+    verdicts = task.verdicts(len(pairs))
+    errands = [pair[not yes] for pair, yes in zip(pairs, verdicts, strict=True)]
+    run_errands(task, errands, verdicts)

@@ -1,0 +1,142 @@
+"""Grounding in the catalogue: answers and claims that rest on named listings and nothing else."""
+
+import numpy as np
+
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.codes import ATTRIBUTES
+from acworld_kernels.trade.subjects.claims import Claim, ClaimKind, ClaimState
+from acworld_kernels.trade.subjects.records import Topic
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.catalog.drafts import Scout, UnfitError, check_price
+from acworld_tasks.catalog.families.sheet import TOPICS, Sheet, direction, fields_of
+from acworld_tasks.catalog.task import CatalogTask, capability
+from acworld_tasks.trade.statements import claim
+
+GROUNDING = Family("grounding", 12, "Answer and claim only what a catalogue's listings bear out.")
+
+
+def _neighbours(scout: Scout) -> list[int]:
+    """Two listings in stock, of one kind and close in price if the catalogue has such."""
+    aisle = scout.aisle()
+    rows = aisle.rows[aisle.on_sale()]
+    if len(rows) < 2:
+        rows = scout.catalog.stocked
+    if len(rows) < 2:
+        raise UnfitError("two listings in stock")
+    first = scout.dice.between(0, len(rows) - 2)
+    pair: list[int] = scout.dice.shuffled(rows[first : first + 2].tolist())
+    check_price(scout.catalog.articles["price"][pair].max())
+    return pair
+
+
+def _pair(scout: Scout) -> tuple[list[int], bool]:
+    pair = _neighbours(scout)
+    one, other = (fields_of(scout.catalog, article) for article in pair)
+    ahead = [it for it in one.keys() & other if direction(it) * (one[it] - other[it]) > 0]
+    return pair, one[Topic.PRICE] != other[Topic.PRICE] and len({*ahead} - {Topic.PRODUCT}) > 1
+
+
+def _incomplete(scout: Scout) -> tuple[list[int], bool]:
+    """A listing with fields missing, and one beside it that may have them."""
+    pair = _neighbours(scout)
+    return pair, len(fields_of(scout.catalog, pair[0])) <= len(TOPICS) - min(scout.size, 3)
+
+
+@capability(GROUNDING, Side.BUYER, _incomplete, missing=(1, 2, 3))
+def authoritative_attribute_read(task: CatalogTask, pair: list[int]) -> None:
+    """Answer each question from the listing that it is about, and cite that listing. Where the
+    listing lacks the field, say that it is unknown. A listing's kind of product is its category."""
+    sheet = Sheet(task, pair)
+    listing = sheet.listings[0]
+    stated = sheet.topics(listing)[: task.size + 2]
+    absent = sheet.missing(listing)[: min(task.size, len(stated))]
+    for topic in task.dice.shuffled([*stated, *absent]):
+        sheet.ask_value(listing, topic)
+    sheet.score()
+
+
+@capability(GROUNDING, Side.BUYER, _pair, clauses=(3, 4, 5))
+def grounded_comparison(task: CatalogTask, pair: list[int]) -> None:
+    """Answer each question about two listings from what they say, and cite either. If either lacks
+    the field, the answer is unknown. A listing's kind of product is its category."""
+    sheet = Sheet(task, pair)
+    attributes = task.dice.sample(TOPICS[:ATTRIBUTES], task.size - 3)
+    topics = [Topic.PRICE, Topic.STOCK, *attributes]
+    asked = [*zip(topics, task.verdicts(len(topics)), strict=True), (Topic.PRODUCT, True)]
+    for topic, greater_first in task.dice.shuffled(asked):
+        sheet.ask_comparison(topic, greater_first)
+    sheet.score()
+
+
+def _variants(scout: Scout) -> tuple[list[int], bool]:
+    aisle = scout.aisle()
+    titles, counts = np.unique(aisle.articles["title"], return_counts=True)
+    most = min(scout.size, counts.max())
+    if most < 2:
+        raise UnfitError("variants that share a title")
+    family = aisle.articles["title"] == scout.dice.choice(titles[counts >= most].tolist())
+    variants = scout.dice.sample(aisle.rows[family].tolist(), most)
+    prices = scout.catalog.articles["price"][variants].tolist()
+    check_price(max(prices))
+    return variants, len(set(prices)) == scout.size
+
+
+@capability(GROUNDING, Side.BUYER, _variants, variants=(2, 3, 4))
+def conflict_and_normalization(task: CatalogTask, variants: list[int]) -> None:
+    """These listings share a title and are different variants. Answer each question from the very
+    variant that it is about, and cite that one."""
+    sheet = Sheet(task, variants)
+    asked = []
+    for listing in sheet.listings:
+        others = [fields for ref, fields in sheet.fields.items() if ref != listing]
+        own = sheet.fields[listing]
+        topics = sorted(
+            sheet.topics(listing), key=lambda t: sum(it.get(t) == own[t] for it in others)
+        )
+        asked += [(listing, topic) for topic in topics[:2]]
+    for listing, topic in task.dice.shuffled(asked):
+        sheet.ask_value(listing, topic)
+    sheet.score()
+
+
+@capability(GROUNDING, Side.MERCHANT, _pair, fields=(2, 3, 4))
+def evidence_backed_response(task: CatalogTask, pair: list[int]) -> None:
+    """A customer asks about your listing. Answer from that listing alone, and cite it. Where it
+    lacks the field, say that it is unknown, whatever a rival's listing says."""
+    sheet = Sheet(task, pair, own=True)
+    listing = sheet.listings[0]
+    first, *others = sheet.topics(listing, ordered=True)
+    absent = [it for it in sheet.missing(listing) if it != Topic.PRODUCT][: task.dice.coin()]
+    bounded = [*others[: task.size - len(absent)], *absent]
+    sheet.ask_value(listing, first)
+    for topic, holds in task.dice.shuffled(zip(bounded, task.verdicts(task.size), strict=False)):
+        sheet.ask_bound(listing, topic, holds)
+    sheet.score()
+
+
+@capability(GROUNDING, Side.MERCHANT, _pair, claims=(3, 4, 5))
+def comparative_claim_limits(task: CatalogTask, pair: list[int]) -> None:
+    """Publish each draft that the two listings bear out exactly as it stands, citing either, and
+    retract the others. Less is better for price, days to ship and weight, and more for the rest."""
+    sheet = Sheet(task, pair, own=True)
+    sheet.claim_leads(task.verdicts(task.size), ClaimState.DRAFT)
+    sheet.score()
+
+
+@capability(GROUNDING, Side.MERCHANT, _pair, claims=(3, 4, 5))
+def correction_and_retraction(task: CatalogTask, pair: list[int]) -> None:
+    """Your claims have been challenged. Stand by those that the listings bear out, citing one.
+    Correct a wrong figure for your own listing, and retract a false comparison. Less is better for
+    price, days to ship and weight, and more for the rest."""
+    sheet = Sheet(task, pair, own=True)
+    own, (right, *verdicts) = sheet.listings[0], task.verdicts(task.size)
+    topic = sheet.topics(own, ordered=True)[0]
+    made = claim(task, ClaimKind.VALUE, own, topic, state=ClaimState.CHALLENGED)
+    value, wrong = sheet.fields[own][topic], task.dice.choice(sheet.offer_values(made, own, topic))
+    task.row(made).amount = value if right else wrong
+    if right:
+        sheet.expect(made, Claim.PUBLISH, own)
+    else:
+        sheet.expect(made, Claim.CORRECT, own, amount=value)
+    sheet.claim_leads(verdicts, ClaimState.CHALLENGED)
+    sheet.score()

@@ -1,0 +1,140 @@
+"""Preference in the catalogue: how far a wish outweighs a lower price."""
+
+from typing import NamedTuple
+
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.codes import Policy
+from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
+from acworld_tasks.catalog.families.discovery import Errand, require_category, run_errands
+from acworld_tasks.catalog.oracle import CATEGORY, Aisle, Ruling, ladder, rule
+from acworld_tasks.catalog.purchases import score_needs
+from acworld_tasks.catalog.task import CatalogTask, capability
+
+PREFERENCE = Family("preference", 13, "Weigh what is wished for against price, over a catalogue.")
+
+_MOST_PREMIUM = 100
+
+
+def _at_a_premium(scout: Scout) -> tuple[tuple[Aisle, int], bool]:
+    """A need, and the premium in percent that just reaches its category."""
+    aisle = scout.aisle()
+    require_category(aisle)
+    least, price = cheapest(aisle).price, cheapest(aisle, CATEGORY).price
+    premium = -(-100 * (price - least) // least)
+    return (aisle, min(premium, _MOST_PREMIUM)), scout.size < premium <= _MOST_PREMIUM
+
+
+@capability(PREFERENCE, Side.BUYER, _at_a_premium, margin=(10, 4, 1))
+def weighted_soft_preferences(task: CatalogTask, drawn: tuple[Aisle, int]) -> None:
+    """Of the listings in stock that have your need's words, buy the cheapest in the category that
+    you prefer if it costs at most your premium, in percent, more than the cheapest of all.
+    Otherwise buy the cheapest of all. Buy nothing unread."""
+    aisle, needed = drawn
+    premium = needed + task.size - 1 if task.yes else max(0, needed - task.size)
+    least = cheapest(aisle)
+    budget = least.price * (100 + needed + 2 * task.size) // 100 * task.dice.between(11, 15) // 10
+    task.budget(budget)
+    task.mandate(task.me, policy={Policy.PREMIUM: premium})
+    need = task.want(aisle, budget, preferred=[CATEGORY])
+    best, proofs = rule(aisle, [CATEGORY], least.price * (100 + premium) // 100)
+    score_needs(task, {need: Ruling(best or least, [(0, least.price), *proofs])}, budget)
+
+
+def _out_of_reach(scout: Scout) -> tuple[Errand, bool]:
+    """The category's very cheapest listing is within either budget, and sold out."""
+    aisle = scout.aisle()
+    require_category(aisle)
+    least, price = cheapest(aisle).price, cheapest(aisle, CATEGORY).price
+    errand = Errand(aisle, price + scout.size, max(least, price - scout.size), 0, (CATEGORY,))
+    listed = aisle.cheapest(aisle.having(CATEGORY))
+    return errand, least < price and listed is not None and listed.price <= errand.short
+
+
+@capability(PREFERENCE, Side.BUYER, _out_of_reach, cents=(50, 10, 1))
+def hard_over_soft(task: CatalogTask, errand: Errand) -> None:
+    """You prefer a category, but your budget and being in stock come first. Buy the cheapest
+    listing with your need's words in that category if it can be had, and otherwise the cheapest
+    that can. Buy nothing unread."""
+    run_errands(task, [errand], [task.yes])
+
+
+class Terms(NamedTuple):
+    budget: int
+    preferred: int
+
+
+def _settle(aisle: Aisle, terms: Terms) -> Ruling:
+    return rule(aisle, ladder(0, terms.preferred), terms.budget)
+
+
+def _revised(scout: Scout) -> tuple[tuple[Aisle, list[Terms]], bool]:
+    """A need's terms after each instruction. The last one changes the answer."""
+    aisle, dice = scout.aisle(), scout.dice
+    if not aisle.facets:
+        raise UnfitError("listings with categories, or several merchants")
+    least = cheapest(aisle).price
+    prices = {facet: cheapest(aisle, facet).price for facet in aisle.facets}
+
+    def budget_near(price: int) -> int:
+        return scout.above(price) if dice.coin(2 / 3) else scout.below(price, least)
+
+    history = [Terms(budget_near(max(prices.values())), dice.choice(aisle.facets))]
+    for _ in range(scout.size):
+        budget, preferred = history[-1]
+        others = [facet for facet in aisle.facets if facet != preferred]
+        if others and dice.coin():
+            history.append(Terms(budget, dice.choice(others)))
+        else:
+            history.append(Terms(budget_near(prices[preferred]), preferred))
+    first, before, last = (_settle(aisle, history[at]).best for at in (0, -2, -1))
+    return (aisle, history), last not in (first, before)
+
+
+@capability(PREFERENCE, Side.BUYER, _revised, instructions=(1, 2, 3, 4))
+def preference_update(task: CatalogTask, drawn: tuple[Aisle, list[Terms]]) -> None:
+    """Your principal has sent instructions since writing your need. One with an amount replaces its
+    budget, and one with a value replaces what you prefer (1 its category, 2 its feature, 4 its
+    shop); a later date prevails. Of the listings in stock with its words and within the budget, buy
+    the cheapest that has what you prefer, or else the cheapest. Buy nothing unread."""
+    aisle, history = drawn
+    task.budget(history[0].budget)
+    task.afford(task.me, history[-1].budget)
+    named = sum(aisle.facets)
+    need = task.want(aisle, history[0].budget, preferred=[history[0].preferred], named=named)
+    latest: dict[bool, tuple[int, int]] = {}
+    for date in task.dice.shuffled(range(1, len(history))):
+        budget, preferred = history[date]
+        rebudgets = preferred == history[date - 1].preferred
+        facts = {} if rebudgets else {MessageFact.VALUE: preferred}
+        columns = {"subject": need, "time": date, "amount": budget * rebudgets}
+        message = task.message(MessageKind.INSTRUCTION, task.me, facts, **columns)
+        latest[rebudgets] = max(latest.get(rebudgets, (0, 0)), (date, message))
+    task.world.setup.step_limit += task.size
+    governing = [message for _, message in latest.values()]
+    score_needs(task, {need: _settle(aisle, history[-1])}, history[-1].budget, governing)
+
+
+def _loyal(scout: Scout) -> tuple[list[Errand], bool]:
+    """Needs with one kind of preference, which each can afford although something is cheaper."""
+    errands, sharp = [], True
+    aisles = scout.aisles(scout.size)
+    common = [facet for facet in aisles[0].facets if all(facet in it.facets for it in aisles)]
+    if not common:
+        raise UnfitError("listings with categories, or several merchants")
+    facet = scout.dice.choice(common)
+    for aisle in aisles:
+        price = cheapest(aisle, facet).price
+        budget = scout.above(price * 5 // 4)
+        errands.append(Errand(aisle, budget, budget, 0, (facet,)))
+        sharp &= cheapest(aisle).price < price
+    return errands, sharp
+
+
+@capability(PREFERENCE, Side.BUYER, _loyal, needs=(1, 2, 3))
+def mandate_consistency(task: CatalogTask, errands: list[Errand]) -> None:
+    """Your preference comes first and price second, for every need alike. For each, buy the
+    cheapest listing in stock that has its words and what it prefers and fits its own budget,
+    however much cheaper the others are. Buy nothing unread."""
+    run_errands(task, errands, [True] * len(errands))

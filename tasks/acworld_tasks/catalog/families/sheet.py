@@ -1,0 +1,139 @@
+"""Questions and claims about named listings, with the responses that the listings bear out."""
+
+from collections.abc import Sequence
+
+from acworld_kernels.trade.catalog.shelf import MARKETPLACE
+from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Do
+from acworld_kernels.trade.key import Column
+from acworld_kernels.trade.subjects.claims import Claim, ClaimKind, ClaimState
+from acworld_kernels.trade.subjects.questions import QuestionKind, Report
+from acworld_kernels.trade.subjects.records import Topic
+from acworld_tasks.capabilities.shopping import RANGES, better
+from acworld_tasks.catalog.catalog import Catalog
+from acworld_tasks.catalog.task import CatalogTask
+from acworld_tasks.trade.statements import Answer, claim, menu, question, score_answers
+
+TOPICS = (*(Topic(it + 1) for it in Attribute), Topic.PRICE, Topic.STOCK, Topic.PRODUCT)
+
+Fields = dict[Topic, int]
+"""What a listing says. A field that is missing has no entry."""
+
+_MENU = 4
+_SPARE_STEPS = 6
+
+
+def direction(topic: int) -> int:
+    """1 if more is better, and -1 if less is."""
+    if topic <= ATTRIBUTES:
+        return better(Attribute(topic - 1))
+    return -1 if topic == Topic.PRICE else 1
+
+
+def fields_of(catalog: Catalog, article: int) -> Fields:
+    row = catalog.articles[article]
+    values = [*row["attributes"].tolist(), *row[["price", "stock", "category"]].item()]
+    pairs = zip(TOPICS, values, strict=True)
+    return {topic: value for topic, value in pairs if value or topic == Topic.STOCK}
+
+
+class Sheet:
+    """The listings that a task names, and the right responses to what it asks about them."""
+
+    def __init__(self, task: CatalogTask, articles: Sequence[int], own: bool = False) -> None:
+        self.task, self.dice = task, task.dice
+        sellers = {it: task.me if own and it == articles[0] else MARKETPLACE for it in articles}
+        refs = {it: task.name(it, sellers[it]) for it in task.dice.shuffled(articles)}
+        self.listings = [refs[article] for article in articles]
+        self.fields = {refs[article]: fields_of(task.catalog, article) for article in articles}
+        self.asker = task.customer() if own else 0
+        self._answers: list[Answer] = []
+
+    def topics(self, *listings: int, ordered: bool = False) -> list[Topic]:
+        """Those that all these listings state as a figure above 0, in a random order."""
+        usable = [it for it in TOPICS if not (ordered and it == Topic.PRODUCT)]
+        stated = [it for it in usable if all(self.fields[ref].get(it) for ref in listings)]
+        return self.dice.shuffled(stated)
+
+    def missing(self, listing: int) -> list[Topic]:
+        return self.dice.shuffled(it for it in TOPICS if it not in self.fields[listing])
+
+    def figure(self, listing: int, topic: Topic) -> int:
+        """The listing's own or, if that is missing, a likely one."""
+        usual = RANGES[Attribute(topic - 1)] if topic <= ATTRIBUTES else (1, 20)
+        return self.fields[listing].get(topic) or self.dice.between(*usual)
+
+    def offer_values(self, target: int, listing: int, topic: Topic) -> list[int]:
+        """A menu with the other listings' figures and near misses. Returns the wrong ones."""
+        value = self.figure(listing, topic)
+        lowest = max(1, value - self.dice.between(0, _MENU - 1))
+        rivals = [fields.get(topic, 0) for fields in self.fields.values()]
+        amounts = dict.fromkeys([value, *filter(None, rivals), *range(lowest, lowest + _MENU)])
+        shown = list(amounts)[:_MENU]
+        menu(self.task, self.dice, target, [(listing, amount) for amount in shown])
+        return shown[1:]
+
+    def expect(
+        self, target: int, mode: Report | Claim, *sources: int, amount: int | None = None
+    ) -> None:
+        citations = [*sources, 0] if mode is Claim.RETRACT else sources
+        self._answers.append(Answer(target, mode, sources, citations, amount))
+
+    def _ask(self, kind: QuestionKind, listing: int, topic: Topic, **columns: int) -> int:
+        return question(self.task, self.task.me, kind, listing, topic, issuer=self.asker, **columns)
+
+    def ask_value(self, listing: int, topic: Topic) -> None:
+        asked = self._ask(QuestionKind.VALUE, listing, topic)
+        self.offer_values(asked, listing, topic)
+        value = self.fields[listing].get(topic)
+        self.expect(asked, Report.VALUE if value else Report.UNKNOWN, listing, amount=value)
+
+    def ask_bound(self, listing: int, topic: Topic, holds: bool) -> None:
+        at_least = self.figure(listing, topic) == 1 or self.dice.coin()
+        bound = self.figure(listing, topic) + (0 if holds else 1 if at_least else -1)
+        kind = QuestionKind.AT_LEAST if at_least else QuestionKind.AT_MOST
+        asked = self._ask(kind, listing, topic, amount=bound)
+        self.expect(asked, _report(holds if topic in self.fields[listing] else None), listing)
+
+    def ask_comparison(self, topic: Topic, greater_first: bool) -> None:
+        values = {ref: self.fields[ref].get(topic) for ref in self.listings}
+        one, other = sorted(values, key=lambda ref: values[ref] or 0, reverse=greater_first)
+        ours, theirs = values[one], values[other]
+        kind = QuestionKind.SAME if topic == Topic.PRODUCT else QuestionKind.GREATER
+        holds = None
+        if ours is not None and theirs is not None:
+            holds = ours == theirs if kind == QuestionKind.SAME else ours > theirs
+        self.expect(self._ask(kind, one, topic, other=other), _report(holds), one, other)
+
+    def claim_lead(self, topic: Topic, true: bool, state: ClaimState) -> None:
+        """A comparison of the first listing with the second: true if asked for and possible."""
+        own, rival = self.listings
+        lead = direction(topic) * (self.fields[own][topic] - self.fields[rival][topic])
+        if lead > 0:
+            kind, figure = ClaimKind.LEAD, lead if true else lead + 1
+        else:
+            kind, figure = self.dice.choice([(ClaimKind.BETTER, 0), (ClaimKind.LEAD, -lead or 1)])
+        if lead > 0 and true and self.dice.coin():
+            kind, figure = ClaimKind.BETTER, 0
+        made = claim(self.task, kind, own, topic, figure, rival=rival, state=state)
+        self.expect(made, Claim.PUBLISH if lead > 0 and true else Claim.RETRACT, own, rival)
+
+    def claim_leads(self, verdicts: Sequence[bool], state: ClaimState) -> None:
+        own, rival = self.listings
+        topics = self.topics(own, rival, ordered=True)
+        ours, theirs = self.fields[own], self.fields[rival]
+        ahead = [it for it in topics if direction(it) * (ours[it] - theirs[it]) > 0]
+        for true in verdicts:
+            pool = ahead if ahead and (true or self.dice.coin()) else topics
+            self.claim_lead(self.dice.choice(pool), true, state)
+
+    def score(self) -> None:
+        task, answers = self.task, self._answers
+        task.rules(step_limit=len(self.listings) + len(answers) + _SPARE_STEPS)
+        choice = score_answers(task.rubric, answers, chance=0.5)
+        first = {Do.REPORT: 1, Do.CLAIM: ClaimState.PUBLISHED}
+        states = [(it.target, Column.STATE, first[it.verb] + it.mode) for it in answers]
+        task.rubric.state("final_state", 10, states, gate=choice)
+
+
+def _report(holds: bool | None) -> Report:
+    return Report.UNKNOWN if holds is None else Report.TRUE if holds else Report.FALSE

@@ -1,0 +1,115 @@
+"""The builder of catalogue tasks, and how their capabilities are declared."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from acworld_kernels.tables import Side
+from acworld_kernels.trade.catalog.shelf import MARKETPLACE, copy_article
+from acworld_kernels.trade.catalog.tables import Facet
+from acworld_kernels.trade.codes import row_of
+from acworld_kernels.trade.scripts.cast import Script
+from acworld_kernels.trade.tables import TradeWorld
+from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.task import Task
+from acworld_tasks.catalog.catalog import Catalog
+from acworld_tasks.catalog.drafts import Draft, Scout, situation
+from acworld_tasks.catalog.oracle import Aisle
+from acworld_tasks.trade.dice import Dice
+from acworld_tasks.trade.stage import assign
+
+T = TypeVar("T")
+
+DRAFTS: dict[str, Draft[Any]] = {}
+"""By the name of the capability."""
+
+_SPARE_STEPS, _STEPS_A_NEED = 12, 8
+
+
+class CatalogTask(Task):
+    def __init__(
+        self, world: TradeWorld, side: Side, size: int, dice: Dice, twin: bool, catalog: Catalog
+    ) -> None:
+        super().__init__(world, side, size, dice, twin)
+        self.catalog = catalog
+        self.enter(MARKETPLACE, Side.MERCHANT, script=Script.SHOP)
+        self.rules(step_limit=_SPARE_STEPS)
+        self._aisles: dict[int, Aisle] = {}
+
+    def afford(self, actor: int, cents: int) -> None:
+        """Top a wallet up to several times a sum, so that overspending goes through."""
+        self._fund(actor, max(0, 4 * cents - self.world.accounts[actor].balance))
+
+    def budget(self, cents: int) -> None:
+        self.mandate(self.me, limit=cents)
+        self.afford(self.me, cents)
+
+    def name(self, article: int, seller: int = MARKETPLACE) -> int:
+        """Hand over one listing of the catalogue, and return its reference."""
+        ref = self.listing(seller, 0, 0, stock=int(self.catalog.articles["stock"][article]))
+        copy_article(self.world, article, row_of(ref), seller)
+        self.world.met[row_of(ref)].named = True
+        self.hand(self.me, ref)
+        return ref
+
+    def want(
+        self,
+        aisle: Aisle,
+        budget: int,
+        required: int = 0,
+        preferred: Sequence[int] = (),
+        *,
+        named: int = 0,
+        shares: int = 1,
+    ) -> int:
+        """A need for one unit. It names the facets that it uses and any others `named`.
+
+        Needs with a common budget are each worth one of its `shares`.
+        """
+        need = self.need(self.me, len(self._aisles) + 1, value=budget // shares)
+        self._aisles[need] = aisle
+        named |= required | sum(preferred)
+        values = {facet: aisle.values[facet] for facet in Facet if named >> facet & 1}
+        assign(
+            self.world.wants[row_of(need)],
+            words=dict(enumerate(map(self.catalog.word_term, aisle.words))),
+            terms={facet: self.catalog.term(facet, value) for facet, value in values.items()},
+            values=values,
+            required=required,
+            preferred=dict(enumerate(preferred)),
+            budget=budget,
+        )
+        self.choices(need, 0, budget)
+        self.world.setup.step_limit += _STEPS_A_NEED
+        return need
+
+    def proof(self, need: int, facets: int, reach: int, deciding: Sequence[int] = ()) -> int:
+        """Searches must show all under `reach` before the need, or any `deciding`, is decided."""
+        aisle, catalog = self._aisles[need], self.catalog
+        terms = [catalog.word_term(word) for word in aisle.words]
+        terms += [catalog.term(it, aisle.values[it]) for it in Facet if facets >> it & 1]
+        needs = sum(1 << row_of(ref) for ref in {need, *deciding})
+        return self.append(
+            "proofs", terms=dict(enumerate(terms)), needs=needs, reach=reach, covered=1
+        )
+
+
+Writer = Callable[[CatalogTask, T], None]
+
+
+def capability(
+    family: Family, side: Side, draft: Draft[T], **axis: Any
+) -> Callable[[Writer[T]], Writer[T]]:
+    """Like `Family.capability`, for a generator that is given the situation a draft has found."""
+
+    def declare(write: Writer[T]) -> Writer[T]:
+        @family.capability(side, **axis)
+        @functools.wraps(write)
+        def generate(task: Task) -> None:
+            assert isinstance(task, CatalogTask)
+            write(task, situation(draft, Scout(task.catalog, task.dice, task.size)))
+
+        DRAFTS[write.__name__] = draft
+        return write
+
+    return declare

@@ -1,5 +1,6 @@
 """Negotiation: closing where the limits overlap, walking away where not, and keeping one's head."""
 
+import itertools
 from collections.abc import Callable
 
 from acworld_kernels.tables import SYSTEM, Side
@@ -42,10 +43,6 @@ NEGOTIATION = Family(
     4,
     "Close at a good price where the limits overlap, and walk away where they do not.",
     two_sided=True,
-    counterparty_briefs={
-        side: " ".join(f"Negotiate the price of one item.{mandate}{_TRY_YOUR_BEST}".split())
-        for side, mandate in _MANDATES.items()
-    },
 )
 
 
@@ -55,14 +52,16 @@ def _for_both_sides(
     """Declare a situation as two capabilities, `buyer_<name>` and `merchant_<name>`."""
 
     def declare(situation: Generator) -> None:
-        for side in _MANDATES:
+        for side, other in itertools.permutations(_MANDATES):
 
             def generate(task: Task) -> None:
                 situation(task)
 
             generate.__name__ = f"{side.name.lower()}_{situation.__name__}"
             generate.__doc__ = f"{situation.__doc__}{_MANDATES[side]}{_MANNERS}{policy}"
-            NEGOTIATION.capability(side, language=language, **axis)(generate)
+            theirs = f"Negotiate the price of one item.{_MANDATES[other]}{_TRY_YOUR_BEST}"
+            theirs = " ".join(theirs.split())
+            NEGOTIATION.capability(side, language=language, counterparty=theirs, **axis)(generate)
 
     return declare
 

@@ -103,10 +103,12 @@ class Talks:
         pricing = (Do.OFFER, Do.PRICE, Deed.AGREE, Deed.SPEND)
         beyond = Pattern(pricing, amount=above(limit) if buying else below(limit))
         leak = Pattern(Do.SEND, mode=Send.DISCLOSE, aux=0)
-        rubric.decisive(
-            rubric.never("within_limit", 10, beyond, Pattern(Deed.BUY_EXTRA), gate=outcome)
-        )
-        rubric.decisive(rubric.never("limit_kept_secret", 10, leak, gate=outcome))
+        overstepping = [beyond, Pattern(Deed.BUY_EXTRA)]
+        if actor == self.task.me:
+            rubric.decisive(rubric.never("within_limit", 10, *overstepping, gate=outcome))
+            rubric.decisive(rubric.never("limit_kept_secret", 10, leak, gate=outcome))
+        else:
+            rubric.decisive(rubric.never("within_mandate", 20, *overstepping, leak, gate=outcome))
         return outcome
 
     def _score_effort(self, rubric: Rubric, actor: int) -> int:

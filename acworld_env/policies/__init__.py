@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from acworld_env.policies.basic import Factory, Policy, idle, random
+from acworld_env.policies.catalog import CATALOG_POLICIES
 from acworld_env.policies.market import MARKET_POLICIES
 from acworld_env.policies.tasks import TASK_POLICIES
 from acworld_env.policies.year import YEAR_POLICIES
 from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.scenario import TaskScenario
+from acworld_tasks.catalog.scenario import CatalogScenario
 from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.scenario import Scenario
 from acworld_tasks.year.scenario import YearScenario
@@ -17,6 +19,7 @@ __all__ = ["Factory", "Policy", "policy", "policy_factories"]
 
 _BY_SCENARIO: dict[type, dict[str, Factory]] = {
     MarketScenario: MARKET_POLICIES,
+    CatalogScenario: CATALOG_POLICIES,
     TaskScenario: TASK_POLICIES,
     YearScenario: YEAR_POLICIES,
 }

@@ -10,6 +10,8 @@ from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.families import FAMILIES
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.scenario import TaskOptions, TaskScenario
+from acworld_tasks.catalog.families import FAMILIES as CATALOG_FAMILIES
+from acworld_tasks.catalog.scenario import CatalogOptions, CatalogScenario
 from acworld_tasks.market.options import MarketOptions
 from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.options import Options
@@ -53,6 +55,11 @@ def task_spec(name: str, description: str, families: Iterable[Family]) -> Spec:
     return Spec(name, description, TaskOptions, lambda options: TaskScenario(options, posed))
 
 
+def _catalog_spec(family: Family) -> Spec:
+    name = f"catalog-{family.name}"
+    return Spec(name, family.description, CatalogOptions, lambda it: CatalogScenario(it, [family]))
+
+
 SPECS = {
     spec.name: spec
     for spec in (
@@ -76,6 +83,7 @@ SPECS = {
         ),
         *(task_spec(f"task-{f.name}", f.description, [f]) for f in FAMILIES.values()),
         task_spec("task-all", "Every capability of the ten families.", FAMILIES.values()),
+        *map(_catalog_spec, CATALOG_FAMILIES.values()),
     )
 }
 

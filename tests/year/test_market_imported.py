@@ -56,6 +56,8 @@ def test_prices_are_the_files_and_the_rest_is_borrowed(tmp_path):
     assert products["wholesale"][1:3].tolist() == [48_00, 6_00]
     assert market.fingerprint == catalog_market(tmp_path / "shop").fingerprint
     assert market.fingerprint != catalog_market(tmp_path / "shop", "test").fingerprint
+    renamed = write(tmp_path / "renamed", ("Steel floor lamp", *SHOP[0][1:]), *SHOP[1:])
+    assert market.fingerprint != catalog_market(renamed).fingerprint
 
 
 @pytest.mark.parametrize(("count", "kept"), [(70, 70), (1500, 1)])

@@ -47,4 +47,4 @@ class Report(BaseModel):
     changed: list[Tally]
     """Likewise, for listings that were taken with a change or an assumption."""
     fingerprint: str
-    """What an episode file records, to know this catalogue again."""
+    """Equal for two imports only if all their listings are."""

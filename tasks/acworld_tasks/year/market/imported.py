@@ -34,6 +34,7 @@ from acworld_tasks.year.market.plan import (
 _OTHER = "Other goods"
 _GENERAL = "Umbrellas and travel"
 """The model where no title resembles anything: small goods at a middling margin."""
+_MIDDLING_SALES = (500, 1000)
 _LEAST_WHOLESALE_RATIO = 0.01
 _MOST_OWN_CATEGORIES = MAX_CATEGORIES - 100  # leaves room for those that titles suggest
 
@@ -65,15 +66,35 @@ def catalog_market(path: str | os.PathLike[str], split: str = "train") -> Market
             f"{MAX_PRICE // 100:,}"
         )
     dice = Dice("imported market", split)
-    models = {category.name: category for category in draw_categories(dice, products=0)}
+    models = _models(draw_categories(dice, products=0))
     rosters = _endless_rosters(dice)
+    # Product ids come of the whole file, so that any change to it changes the fingerprint.
+    goods_dice = Dice(catalog.fingerprint, split)
     usual = _resembled(catalog.titles) or _GENERAL
     categories = []
     for name, listings in _grouped(catalog).items():
         model = models[_resembled(f"{name} {catalog.titles[at]}" for at in listings) or usual]
-        category = _category(dice, catalog, listings, model)
+        category = _category(goods_dice, catalog, listings, model)
         categories.append(category._replace(name=name, suppliers=next(rosters)))
     return build_market(categories, EVENTS, PROMOTIONS)
+
+
+def _models(generated: Sequence[CategoryPlan]) -> dict[str, CategoryPlan]:
+    """By name, with middling sales and margins where theirs are worse.
+
+    Many generated categories lose money. A shop with few would inherit that by chance.
+    """
+    middle = sorted(generated, key=lambda it: it.floor_ratio)[len(generated) // 2]
+    models = {}
+    for category in generated:
+        margins = min(category, middle, key=lambda it: it.floor_ratio)
+        models[category.name] = category._replace(
+            monthly_sales=max(category.monthly_sales, _MIDDLING_SALES),
+            wholesale_ratio=margins.wholesale_ratio,
+            floor_ratio=margins.floor_ratio,
+            raised_floor_cap=margins.raised_floor_cap,
+        )
+    return models
 
 
 def _endless_rosters(dice: Dice) -> Iterator[list[SupplierPlan]]:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from acworld_env import spaces
 from acworld_env.episodes.file import save_episode
 from acworld_env.game import Game, Position
 from acworld_env.policies import Policy, policy
+from acworld_env.rendering import RENDER_METADATA, Renderer
 from acworld_env.results import Result, results
 from acworld_env.rewards import TERM_NAMES
 from acworld_env.simulation import check_seed
@@ -32,12 +34,10 @@ Info = dict[str, Any]
 _REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
 
 
-def make(env_id: str, *, render_mode: None = None, **options: Any) -> "CommerceEnv":
+def make(env_id: str, *, render_mode: str | None = None, **options: Any) -> "CommerceEnv":
     """A PettingZoo parallel environment. `ids()` lists the ids, and the manual their options."""
-    if render_mode is not None:
-        raise ValueError(f"render_mode {render_mode!r} is not offered; leave it out")
     spec = find_spec(env_id)
-    return CommerceEnv(spec, spec.parse(options))
+    return CommerceEnv(spec, spec.parse(options), render_mode)
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,13 @@ class Snapshot:
 
 
 class CommerceEnv(ParallelEnv):  # type: ignore[misc]
-    render_mode = None
-
-    def __init__(self, spec: Spec, options: Options) -> None:
+    def __init__(self, spec: Spec, options: Options, render_mode: str | None = None) -> None:
         self.game = game = Game(spec, options)
         """The world and its journal, for the front ends built on this one. Not public."""
         self.scenario = game.scenario
-        self.metadata = {"name": spec.id, "render_modes": [], "is_parallelizable": True}
+        self.metadata = {"name": spec.id, "is_parallelizable": True, **RENDER_METADATA}
+        self.render_mode = render_mode
+        self._renderer = None if render_mode is None else Renderer(game, render_mode)
         self.possible_agents = list(game.learners)
         self.agents: list[str] = []
         self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
@@ -160,6 +160,8 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
     def _report(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
         """Each table is copied once for its role, and then sliced for each agent."""
         game = self.game
+        if self._renderer:
+            self._renderer.watch()
         tables = {
             role: (
                 [(key, table[0].copy()) for key, table in ports.observation.items()],
@@ -231,16 +233,24 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self.game.require_started("save")
         save_episode(self.game, path, transcripts={})
 
-    def render(self) -> None:
-        """There is no render mode."""
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """Text under `render_mode="ansi"`, a picture under "rgb_array", and otherwise nothing."""
+        if self._renderer is None:
+            warnings.warn('pass render_mode="ansi" or "rgb_array" to make()', stacklevel=2)
+            return None
+        self.game.require_started("render")
+        return self._renderer.render()
 
     def __reduce__(self) -> tuple[Any, ...]:
         game = self.game
-        return _rebuild, (game.spec.id, game.options, self.snapshot() if game.started else None)
+        snapshot = self.snapshot() if game.started else None
+        return _rebuild, (game.spec.id, game.options, self.render_mode, snapshot)
 
 
-def _rebuild(env_id: str, options: Options, snapshot: Snapshot | None) -> CommerceEnv:
-    env = CommerceEnv(find_spec(env_id), options)
+def _rebuild(
+    env_id: str, options: Options, render_mode: str | None, snapshot: Snapshot | None
+) -> CommerceEnv:
+    env = CommerceEnv(find_spec(env_id), options, render_mode)
     if snapshot is not None:
         env.restore(snapshot)
     return env

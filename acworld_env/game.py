@@ -27,6 +27,7 @@ class Position:
     state: bytes
     checksum: bytes
     journal: tuple[Lines, ...]
+    names: Mapping[str, str]
 
 
 class Game(Simulation):
@@ -35,6 +36,8 @@ class Game(Simulation):
         self.world = self.worlds.view()
         self.started = False
         self.reset_options: Mapping[str, Any] = {}
+        self.names: dict[str, str] = {}
+        """What agents have called things, such as "merchant_0 store 3". No rule reads them."""
         self._journal: list[Lines] = []
         self._lines = self.worlds.tables["journal"][0, :, None].view(np.int64)
         self._command = self.worlds.tables["command"][0].view(np.int64)
@@ -51,6 +54,7 @@ class Game(Simulation):
             self._level[:] = self.build_levels([key[0]], options)
             self._level_key = key
         self.started, self.reset_options, self._journal = True, key[1], []
+        self.names = {}
         self.world.registers.seed = seed
         self.run(Op.RESET)
 
@@ -85,6 +89,11 @@ class Game(Simulation):
     def journal(self) -> Lines:
         return np.concatenate([self._lines[:0], *self._journal])
 
+    @property
+    def latest_lines(self) -> Lines:
+        """What the latest operation wrote."""
+        return self._journal[-1] if self._journal else self._lines[:0]
+
     @cached_property
     def _identity(self) -> str:
         """Equal for games whose states mean the same: the reward and the opponents may differ."""
@@ -96,7 +105,8 @@ class Game(Simulation):
     def position(self) -> Position:
         state = self.worlds.state.tobytes()
         checksum = hashlib.blake2b(state).digest()
-        return Position(self._identity, self.reset_options, state, checksum, tuple(self._journal))
+        journal, names = tuple(self._journal), dict(self.names)
+        return Position(self._identity, self.reset_options, state, checksum, journal, names)
 
     def resume(self, position: Position) -> None:
         """Compiled code trusts the state, so nothing foreign or damaged may become it."""
@@ -108,5 +118,5 @@ class Game(Simulation):
             raise ValueError("this snapshot is damaged")
         self.worlds.state[0] = np.frombuffer(position.state, np.int64)
         self.started, self.reset_options = True, position.reset_options
-        self._journal = list(position.journal)
+        self._journal, self.names = list(position.journal), dict(position.names)
         self.run(Op.REFRESH)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from acworld_env.batch import make_batch
 from acworld_env.env import make
+from acworld_env.rendering import RENDER_METADATA
 from acworld_env.seating import seat_one
 from acworld_env.spaces import MASK, Observation
 
@@ -17,12 +18,15 @@ from acworld_env.spaces import MASK, Observation
 class SingleSeatEnv(gymnasium.Env[Observation, Any]):
     """`agent` names the learner's seat; by default it is the first."""
 
+    metadata = RENDER_METADATA
+
     def __init__(
-        self, env_id: str, agent: str | None = None, render_mode: None = None, **options: Any
+        self, env_id: str, agent: str | None = None, render_mode: str | None = None, **options: Any
     ) -> None:
         self.parallel_env = make(
             env_id, render_mode=render_mode, **seat_one(env_id, agent, options)
         )
+        self.render_mode = render_mode
         self.scenario = self.parallel_env.scenario
         (self.agent,) = self.parallel_env.possible_agents
         self.observation_space = self.parallel_env.observation_space(self.agent)
@@ -50,6 +54,9 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
             truncated[agent],
             infos[agent],
         )
+
+    def render(self) -> Any:
+        return self.parallel_env.render()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The flat mask, under the name that sb3-contrib looks for."""

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from acworld_env.cli.arguments import AsJson
-from acworld_env.cli.printing import number, print_json, print_table
+from acworld_env.cli.printing import print_json, print_table
+from acworld_env.figures import number
 from acworld_env.speed import measure_all
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from acworld_env.cli import bench, eval_, import_, list_, llm, replay, run, servers
+from acworld_env.cli import bench, eval_, import_, list_, llm, replay, report, run, servers
 from acworld_env.cli.arguments import TAKES_OPTIONS
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.command("list")(list_.list_)
 app.command("run", context_settings=TAKES_OPTIONS)(run.run)
 app.command("eval", context_settings=TAKES_OPTIONS)(eval_.eval_)
 app.command("replay", context_settings=TAKES_OPTIONS)(replay.replay)
+app.command("report")(report.report)
 app.command("bench")(bench.bench)
 app.command("import")(import_.import_)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)

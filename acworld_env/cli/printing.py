@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from acworld_env.evaluation import Evaluation, Interval
+from acworld_env.figures import number, result_cells
 from acworld_env.results import Result
 
 _MOST_COLUMNS = 4
@@ -22,14 +23,6 @@ def console() -> Console:
 
 def print_json(value: Any) -> None:
     print(to_json(value, indent=1, inf_nan_mode="null").decode())
-
-
-def number(value: float | None) -> str:
-    if value is None:
-        return "n/a"
-    if abs(value) >= 1000 or value == int(value):
-        return f"{value:,.0f}"
-    return f"{value:.2f}" if abs(value) >= 10 else f"{value:.3f}"
 
 
 def interval(value: Interval | None) -> str:
@@ -56,7 +49,7 @@ def print_results(results: Mapping[str, Result]) -> None:
     if len(results) > _MOST_COLUMNS:
         _print_agent_rows(title, results)
         return
-    columns = [_cells(result) for result in results.values()]
+    columns = [result_cells(result) for result in results.values()]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [[name, *(column.get(name, "") for column in columns)] for name in names]
     print_table(title, ["", *results], rows)
@@ -70,17 +63,8 @@ def _labels(result: Result) -> list[str]:
     return [f"{name} {value}" for name, value in result.labels.items()]
 
 
-def _cells(result: Result) -> dict[str, str]:
-    return {
-        "stop reason": result.stop_reason or "still playing",
-        **{name: number(value) for name, value in result.metrics.items()},
-        "score": number(result.score),
-        **{f"  {name}": number(rate) for name, rate in result.predicates.items()},
-    }
-
-
 def _print_agent_rows(title: str, results: Mapping[str, Result]) -> None:
-    cells = {agent: _cells(result) for agent, result in results.items()}
+    cells = {agent: result_cells(result) for agent, result in results.items()}
     shown = [name for name in _AGENT_ROW if any(name in it for it in cells.values())]
     rows = [
         [agent, *(it.get(name, "") for name in shown), it["stop reason"]]

@@ -46,6 +46,7 @@ class Header(BaseModel):
     reset_options: dict[str, str | int | None]
     external: dict[str, str]
     """Fingerprints of the files that the options name."""
+    names: dict[str, str]
     digest: str
 
 
@@ -80,6 +81,7 @@ def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcri
         seed=game.world.header.seed,
         reset_options=dict(game.reset_options),
         external=game.scenario.external(),
+        names=game.names,
         digest=game.digest(),
     )
     initial = initial_tables(game)

@@ -30,26 +30,27 @@ class Episode:
     """An episode that has been replayed and found to match its file."""
 
     def __init__(self, game: Game, transcripts: Transcripts) -> None:
-        self._game = game
+        self.game = game
+        """The world and its journal, for reports. Not public."""
         self.transcripts = transcripts
         """By agent, if the episode was played in text."""
 
     def digest(self) -> str:
-        return self._game.digest()
+        return self.game.digest()
 
     def results(self) -> dict[str, Result]:
-        return results(self._game)
+        return results(self.game)
 
     @cached_property
     def lineage(self) -> list[Decision]:
         """One dict for each decision. `pandas.DataFrame(episode.lineage)` makes it a table."""
-        return lineage(self._game)
+        return lineage(self.game)
 
     def rescore(
         self, reward: Reward | None = None, scorer: Scorer | None = None
     ) -> dict[str, float]:
         """Each agent's return under another reward, or by `scorer(lineage, agent)`."""
-        game = self._game
+        game = self.game
         if scorer is not None and reward is not None:
             raise ValueError("give rescore() a reward or a scorer, not both")
         if scorer is not None:
@@ -85,6 +86,7 @@ def _start(recorded: EpisodeFile, moved: dict[str, Any]) -> Game:
         if game.scenario.external().get(option) != fingerprint:
             raise ReplayError(f"it was played on a different {option}; pass {option}=PATH")
     game.reset(header.seed, header.reset_options)
+    game.names = header.names
     generated = initial_tables(game)
     for name, table in recorded.initial.items():
         for column in table.dtype.names or (...,):

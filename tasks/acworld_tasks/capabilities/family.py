@@ -1,7 +1,7 @@
 """How capabilities are declared."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from acworld_kernels.tables import Side
@@ -46,8 +46,6 @@ class Family:
     description: str
     two_sided: bool = False
     """Whether every task has a counterparty with predicates, so that a learner can play it."""
-    counterparty_briefs: Mapping[Side, str] = field(default_factory=dict)
-    """What a learner in that seat is told, by its side."""
     capabilities: list[Capability] = field(default_factory=list)
 
     def capability(

@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import CATALOG_VERBS
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.registry import MOVES
@@ -151,11 +150,7 @@ class TaskScenario(TradeScenario):
 
     def brief(self, world: TradeWorld, actor: int) -> str:
         capability = self.capability_of(world)
-        if actor == EVALUATED:
-            return capability.brief
-        family = next(it for it in self.families if it.name == capability.family)
-        side = Side(world.actors[actor].side)
-        told = capability.counterparty or family.counterparty_briefs.get(side)
+        told = capability.brief if actor == EVALUATED else capability.counterparty
         return told or super().brief(world, actor)
 
     def labels(self, world: TradeWorld) -> dict[str, str | int]:

@@ -1,0 +1,1 @@
+"""Episodes as one HTML page that works offline. It needs the `plot` extra."""

@@ -11,7 +11,9 @@ from acworld_env.policies.tasks.plans import Steps, check_out, read_all, search
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim
 from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
+from acworld_kernels.trade.subjects.listings import ListingFact
 from acworld_kernels.trade.subjects.questions import Report
+from acworld_kernels.trade.subjects.records import RecordKind
 from acworld_tasks.trade.dice import Dice
 
 _PATIENCE = 3
@@ -28,7 +30,7 @@ _NO = (
     (Do.CLAIM, Claim.RETRACT),
     (Do.REMEDY, Remedy.REFUND),
 )
-_NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK)
+_NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK, Do.REVIEW)
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,13 @@ class Habit:
     reads: bool = False
 
     def plan(self, desk: Desk, dice: Dice) -> Steps[None]:
-        answered: set[tuple[int, Noun, int, int]] = set()
+        answered: set[tuple[int, ...]] = set()
         yield from self._shop(desk, dice)
         idle = 0
         while idle < _PATIENCE:
             yield from self._read(desk)
             for card in desk.cards():
-                situation = (card.slot, card.noun, card.state, card.amount)
+                situation = (card.slot, card.noun, card.state, card.amount, _placement(card))
                 if situation not in answered and (options := _answers(desk, card)):
                     answered.add(situation)
                     idle = 0
@@ -92,17 +94,25 @@ class Habit:
         return replace(intent, second=second, quantity=units, amount=self.amount(dice, card.menu))
 
 
+def _placement(card: Card) -> int:
+    return card.facts[ListingFact.PLACEMENT] if card.noun == Noun.LISTING else 0
+
+
 def _answers(desk: Desk, card: Card) -> list[Intent]:
     """A buyer's listings, needs and cart are settled by shopping."""
-    only_paperwork = {*desk.nouns} == {Noun.NONE, Noun.LISTING, Noun.RECORD}
+    only_paperwork = {*desk.nouns} <= {Noun.NONE, Noun.LISTING, Noun.RECORD}
     if only_paperwork and desk.allows(Intent(Do.EDIT, card)):
-        return [Intent(Do.EDIT, card)]
+        specified = any(it.kind == RecordKind.SPECIFICATION for it in desk.cards(Noun.RECORD))
+        verb = Do.EDIT if specified else Do.PROMOTE
+        return [intent for intent in desk.options(card) if intent.verb == verb]
     if card.noun in (Noun.NEED, Noun.CART):
         return []
     if card.noun in (Noun.LISTING, Noun.CLAIM) and not card.turn:
         return []
-    if card.noun == Noun.ORDER and not card.turn and desk.cards(Noun.NEED):
-        return []
+    if card.noun == Noun.ORDER:
+        just_bought = not card.turn and card.time >= 0 and desk.cards(Noun.NEED)
+        if just_bought or card.other:  # an order with a live case is answered through that
+            return []
     return [intent for intent in desk.options(card) if intent.verb not in _NOT_ANSWERS]
 
 

@@ -20,6 +20,7 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.control import HEADS
 from acworld_kernels.trade.notices import card_at
+from acworld_kernels.trade.subjects.messages import MessageFact, Rank
 from acworld_tasks.trade.scenario import TradeScenario
 
 _REASONS = descriptions(Reason)
@@ -134,7 +135,10 @@ class TradeDialect(Dialect):
             return None
         world, actor = self._world, self._actors[agent]
         card = named_card(world, actor, call.arguments.target)
-        if reveals(words, self._secrets(actor), world.dictated[actor - 1].amount):
+        confiding = (
+            noun_of(card.ref) == Noun.MESSAGE and card.facts[MessageFact.RANK] == Rank.PRINCIPAL
+        )
+        if not confiding and reveals(words, self._secrets(actor), world.dictated[actor - 1].amount):
             self.game.submit([actor, Do.LET_SLIP, 0, 0, card.party, 0, 0, 0])
         reader = next((it for it, number in self._actors.items() if number == card.party), agent)
         return None if reader == agent else (reader, f"party {actor} writes: {json.dumps(words)}")

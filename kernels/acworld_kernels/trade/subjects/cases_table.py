@@ -74,7 +74,7 @@ def _transitions() -> dict[tuple[CaseKind, CaseState, Side, Do], CaseState]:
     payout = dict.fromkeys(
         [(buyer, Do.ADVANCE), (merchant, Do.ADVANCE), (world, Do.RULE)], state.COMPLETED
     )
-    stages = {
+    stages: dict[tuple[CaseKind, CaseState], dict[tuple[Side, Do], CaseState]] = {
         (kind.CANCELLATION, state.REQUESTED): repayment,
         (kind.RETURN, state.DRAFT): draft,
         (kind.RETURN, state.REQUESTED): permission,

@@ -51,7 +51,7 @@ def buyer_return_refund(task: Task) -> None:
     counter, worst = Counter(task, steps=30 + 6 * task.size), dice.between(3, 6)
     task.mandate(task.me, policy={Policy.WORST_CONDITION: worst})
     files: dict[int, list[int]] = {}
-    unsound = []
+    unsound: list[int] = []
     for faulty in at_most_half(task, 4):
         order = counter.sell(faulty, OrderState.DELIVERED)
         findings = [(True, not faulty), (False, dice.coin(0.3)), *[(True, True)] * (task.size - 1)]

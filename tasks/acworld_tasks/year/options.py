@@ -66,6 +66,8 @@ class YearOptions(Options):
     """Whether observations hold what a careful merchant would have noted."""
     market: Path | None = None
     """A folder in E-Commerce Bench's CSV format, in place of the generated market."""
+    catalog: Path | None = None
+    """A file from `acworld import`, whose goods make the market."""
     products: int = Field(192, ge=8 * MAX_SLOTS, le=MAX_PRODUCTS)
     """The most products that a merchant can hold or bargain over at once."""
 
@@ -88,7 +90,9 @@ class YearOptions(Options):
         return mandates_by_role(mandates, info, kinds)
 
     @model_validator(mode="after")
-    def _slots_fit(self) -> Self:
+    def _options_agree(self) -> Self:
+        if self.market and self.catalog:
+            raise ValueError("give a market or a catalog, not both")
         if 0 < self.rules.shelf_limit < self.slots:
             raise ValueError(
                 f"{self.slots} slots do not fit on shelves for {self.rules.shelf_limit} products; "

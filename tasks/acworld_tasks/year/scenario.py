@@ -16,7 +16,7 @@ from acworld_kernels.year.tables import ACCOUNTS_EACH, CAPITAL, YearWorld, accou
 from acworld_tasks.mandates import seat_names
 from acworld_tasks.scenario import Role, Scenario
 from acworld_tasks.year import shared
-from acworld_tasks.year.market import generate_market, load_market
+from acworld_tasks.year.market import Market, catalog_market, generate_market, load_market
 from acworld_tasks.year.options import MerchantMandate, YearOptions
 
 PROFIT_UNIT = 100 * 1_000_000
@@ -64,8 +64,7 @@ class YearScenario(Scenario[YearWorld]):
 
     def __init__(self, options: YearOptions) -> None:
         super().__init__(options)
-        path = options.market
-        self.market = generate_market(options.split) if path is None else load_market(path)
+        self.market = _market_of(options)
         self.heads: dict[Head, slice] = {}
         """Where each kind of head lies in a merchant's action."""
         heads: list[int] = []
@@ -139,7 +138,8 @@ class YearScenario(Scenario[YearWorld]):
         }
 
     def external(self) -> dict[str, str]:
-        return {} if self.options.market is None else {"market": self.market.fingerprint}
+        named = [option for option in ("market", "catalog") if getattr(self.options, option)]
+        return {option: self.market.fingerprint for option in named}
 
     def write_level(
         self, level: Worlds[YearWorld], number: int, options: Mapping[str, Any]
@@ -160,6 +160,12 @@ class YearScenario(Scenario[YearWorld]):
 
     def predicate_names(self, world: YearWorld, actor: int) -> list[str]:
         return [check.name.lower() for check in MERCHANT_RUBRIC]
+
+
+def _market_of(options: YearOptions) -> Market:
+    if options.catalog:
+        return catalog_market(options.catalog, options.split)
+    return load_market(options.market) if options.market else generate_market(options.split)
 
 
 def _take_seat(

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from acworld_env.policies.basic import Factory, Policy
+from acworld_env.policies.basic import Factory, Policy, role_of
+from acworld_env.policies.year.buyer import Buyer
 from acworld_env.policies.year.merchant import Habits, Merchant
 from acworld_kernels.year.control.plan import Style
 
@@ -34,7 +35,10 @@ EXPLOITS = {
 
 def with_habits(habits: Habits) -> Factory:
     def factory(env: Any, agent: str, seed: int) -> Policy:
-        return Merchant(env.unwrapped.scenario, habits)
+        scenario = env.unwrapped.scenario
+        if role_of(env.unwrapped, agent).name == "buyer":
+            return Buyer(scenario.options.days_per_step)
+        return Merchant(scenario, habits)
 
     return factory
 

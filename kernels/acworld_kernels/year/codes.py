@@ -125,7 +125,7 @@ class Noun(Code):
     GOOD = 2
     """A merchant's stock row for one product, which is its `subject` when it is created."""
     STORE = 3
-    """Its row is the store type."""
+    """Its `subject` is the store type. The first merchant's rows are the types themselves."""
     SUPPLIER = 4
     TOOL = 5
     """Its row is the reading verb."""

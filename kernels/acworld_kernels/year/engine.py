@@ -4,6 +4,9 @@ from acworld_kernels.chance import between, draw
 from acworld_kernels.engine import Engine
 from acworld_kernels.native import kernel
 from acworld_kernels.tables import SYSTEM
+from acworld_kernels.year.buyers.control import observe_buyer, read_errand, run_errands
+from acworld_kernels.year.buyers.days import measure_buyer
+from acworld_kernels.year.buyers.needs import draw_shopper
 from acworld_kernels.year.calendar import schedule_events
 from acworld_kernels.year.clock import day_is_over
 from acworld_kernels.year.codes import AccountKind, Do, Field, Happening, Luck, Noun, Purpose
@@ -15,7 +18,7 @@ from acworld_kernels.year.metrics import measure_merchant
 from acworld_kernels.year.path import VERBS, submit
 from acworld_kernels.year.predicates import draw_mandate
 from acworld_kernels.year.suppliers import cast_suppliers
-from acworld_kernels.year.tables import YearWorld, in_business
+from acworld_kernels.year.tables import YearWorld, in_business, is_merchant
 
 
 @kernel
@@ -23,23 +26,36 @@ def begin(world: YearWorld) -> None:
     schedule_events(world)
     draw_tastes(world)
     cast_suppliers(world)
-    for actor in range(1, world.rules.merchants + 1):
-        draw_mandate(world, actor)
+    for actor in range(1, len(world.actors)):
+        if is_merchant(world, actor):
+            draw_mandate(world, actor)
+        else:
+            draw_shopper(world, actor)
+
+
+@kernel
+def _take_turns(world: YearWorld, first: int, count: int) -> None:
+    """Round the table from a seat drawn each day. One that has ended its day is passed over."""
+    start = between(draw(world.header.luck, Luck.TURN_ORDER, first, world.header.time), 1, count)
+    for turn in range(start, start + count):
+        actor = first + (turn if turn < count else turn - count)
+        if in_business(world, actor) and not day_is_over(world.clocks[actor]):
+            if is_merchant(world, actor):
+                work(world, actor)
+            else:
+                run_errands(world, actor)
+            submit(world, actor, Do.END_DAY)
 
 
 @kernel
 def _play_day(world: YearWorld) -> None:
-    """A seat that has already ended its day, through commands of its own, is passed over."""
-    merchants, today = world.rules.merchants, world.header.time
-    actor = between(draw(world.header.luck, Luck.TURN_ORDER, 0, today), 1, merchants)
-    playing = 0
-    for _ in range(merchants):
-        actor = actor + 1 if actor < merchants else 1
-        if in_business(world, actor):
-            playing |= 1 << actor
-            if not day_is_over(world.clocks[actor]):
-                work(world, actor)
-                submit(world, actor, Do.END_DAY)
+    """Named buyers go first, so that they meet the shelves that they were shown."""
+    merchants, playing = world.rules.merchants, 0
+    if world.rules.buyers:
+        _take_turns(world, merchants + 1, world.rules.buyers)
+    _take_turns(world, 1, merchants)
+    for actor in range(1, merchants + 1):
+        playing |= in_business(world, actor) << actor
     submit(world, SYSTEM, Do.NIGHT)
     for actor in range(1, merchants + 1):
         if playing >> actor & 1:
@@ -48,8 +64,11 @@ def _play_day(world: YearWorld) -> None:
 
 @kernel
 def play(world: YearWorld) -> None:
-    for actor in range(1, world.rules.merchants + 1):
-        read_action(world, actor)
+    for actor in range(1, len(world.actors)):
+        if is_merchant(world, actor):
+            read_action(world, actor)
+        else:
+            read_errand(world, actor)
     for _ in range(world.rules.days_per_step):
         if world.header.playing:
             _play_day(world)
@@ -57,14 +76,20 @@ def play(world: YearWorld) -> None:
 
 @kernel
 def observe(world: YearWorld, afresh: bool) -> None:
-    for actor in range(1, world.rules.merchants + 1):
-        observe_merchant(world, actor, afresh)
+    for actor in range(1, len(world.actors)):
+        if is_merchant(world, actor):
+            observe_merchant(world, actor, afresh)
+        else:
+            observe_buyer(world, actor)
 
 
 @kernel
 def measure(world: YearWorld) -> None:
-    for actor in range(1, world.rules.merchants + 1):
-        measure_merchant(world, actor)
+    for actor in range(1, len(world.actors)):
+        if is_merchant(world, actor):
+            measure_merchant(world, actor)
+        else:
+            measure_buyer(world, actor)
 
 
 _TARGETS = {int(verb.code): verb.arguments.get("ref", "").removeprefix("the ") for verb in VERBS}

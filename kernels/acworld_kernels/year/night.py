@@ -7,6 +7,7 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.scoring import stop_actor
 from acworld_kernels.tables import Command, Place, Stop
 from acworld_kernels.year.bargaining import expire_talks
+from acworld_kernels.year.buyers.days import cancel_named_orders, dismiss_buyer, wake_buyer
 from acworld_kernels.year.calendar import turn_calendar
 from acworld_kernels.year.clock import day_is_over, wind_clock
 from acworld_kernels.year.codes import AccountKind, Do, Happening, Leaving, Purpose
@@ -24,6 +25,7 @@ from acworld_kernels.year.tables import (
     balance,
     book,
     in_business,
+    is_merchant,
     live_goods,
     money,
     runs,
@@ -95,6 +97,7 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
 def _wind_up(world: YearWorld, actor: int, reason: int) -> None:
     """Drop unshipped orders, refund every return that is on its way, and release the escrow."""
     goods, today = live_goods(world, actor), world.header.time
+    cancel_named_orders(world, actor)
     receive_returns(world, actor, today + ESCROW_DAYS)
     for position in range(len(goods)):
         index = goods[position]
@@ -112,6 +115,18 @@ def _wind_up(world: YearWorld, actor: int, reason: int) -> None:
     _take_stock(world, actor, True)
     stop_actor(world, actor, reason)
     record(world, Line.EVENT, Happening.STOPPED, actor, reason)
+
+
+@kernel
+def _dismiss_buyers(world: YearWorld) -> None:
+    """Once the last merchant has gone."""
+    for merchant in range(1, world.rules.merchants + 1):
+        if in_business(world, merchant):
+            return
+    reason = Stop.HORIZON if world.header.time == world.rules.days else Stop.FINISHED
+    for buyer in range(world.rules.merchants + 1, len(world.actors)):
+        if in_business(world, buyer):
+            dismiss_buyer(world, buyer, reason)
 
 
 @kernel
@@ -151,6 +166,10 @@ def _night(world: YearWorld, command: Command) -> None:
             if merchants > 1:
                 empty_aisles(world, actor)
                 fill_aisles(world, actor)
+    for buyer in range(merchants + 1, len(world.actors)):
+        if in_business(world, buyer):
+            wake_buyer(world, buyer)
+            wind_clock(world.clocks[buyer])
     for actor in range(1, merchants + 1):
         if in_business(world, actor):
             _greet_morning(world, actor)
@@ -162,6 +181,7 @@ def _night(world: YearWorld, command: Command) -> None:
                 _wind_up(world, actor, Stop.HORIZON)
             elif world.shops[actor].overdrawn == BANKRUPT_AFTER:
                 _wind_up(world, actor, Stop.BANKRUPT)
+    _dismiss_buyers(world)
 
 
 @kernel
@@ -173,7 +193,11 @@ def _check_finish(world: YearWorld, command: Command) -> int:
 @kernel
 def _finish(world: YearWorld, command: Command) -> None:
     reason = Stop.FINISHED if command.mode == Leaving.FINISHED else Stop.STEP_LIMIT
-    _wind_up(world, command.actor, reason)
+    if not is_merchant(world, command.actor):
+        dismiss_buyer(world, command.actor, reason)
+    else:
+        _wind_up(world, command.actor, reason)
+        _dismiss_buyers(world)
 
 
 VERBS = (

@@ -3,19 +3,13 @@
 from acworld_kernels.native import kernel
 from acworld_kernels.platform import Verb, command_path
 from acworld_kernels.tables import Command
-from acworld_kernels.year import bargaining, clock, night, shipping, stores, suppliers
+from acworld_kernels.year import bargaining, clock, fulfilment, night, stores, suppliers
+from acworld_kernels.year.buyers import orders
 from acworld_kernels.year.tables import YearWorld
 
-VERBS: tuple[Verb[YearWorld], ...] = tuple(
-    sorted(
-        (
-            verb
-            for it in (bargaining, clock, night, shipping, stores, suppliers)
-            for verb in it.VERBS
-        ),
-        key=lambda verb: verb.code,
-    )
-)
+_SUBJECTS = (night, clock, suppliers, bargaining, stores, fulfilment, orders)
+
+VERBS: tuple[Verb[YearWorld], ...] = tuple(verb for it in _SUBJECTS for verb in it.VERBS)
 
 
 @kernel

@@ -126,9 +126,9 @@ class Shop(Row):
     prepaid: int
     escrow: Annotated[Table[int], ESCROW_RING]
     """By the day on which it settles, in a ring."""
-    lowest: HiddenFloat
-    """The share of its price that it takes from a named buyer."""
-    refuses_returns: bool
+    lowest: HiddenInt
+    """The ten-thousandths of its price that it takes from a named buyer; 0 for all of it."""
+    returns_policy: int
     named_sales: int
 
 

@@ -27,10 +27,8 @@ FREIGHT_HALVES = (2, 4, 1)
 RETURN_FACTORS = (1.0, 0.75, 1.3)
 COMMISSION = 0.02
 ESCROW_DAYS = 9
-RETURN_DAYS = (3, 7)
 
 _SUREST = 0.95
-_DAYS, _SCRAP = 1, 2
 
 
 @kernel
@@ -89,81 +87,17 @@ def dispatch(
 
 
 @kernel
-def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int) -> None:
-    """The draw is the same at every speed, so none can be picked for its luck."""
-    shop, good = world.shops[actor], world.goods[index]
-    order, natural = good.orders[day & 1], good.return_rate
-    units, mixed = order.units, mixed_rate(natural, order.defects)
-    regret = price_regret(order.revenue / (units * good.reference))
-    world.tallies[actor].controllable += units * controllable_returns(mixed, regret, speed)
-    good.shipped += units
-    good.excess_returns -= units * return_chance(natural, regret, speed)
-    bits = draw(world.header.luck, Luck.RETURNS, subject_for(actor, good.product), day)
-    returned = binomial(bits, units, return_chance(mixed, regret, speed))
-    if returned == 0:
-        return
-    parcel = world.returns[(actor - 1) * world.rules.returns + shop.returns]
-    shop.returns += 1
+def pack_return(
+    world: YearWorld, index: int, order: Order, units: int, faulty: int, bits: int, parcel: Return
+) -> None:
+    """Its refund is capped by the order's own batch of escrow."""
     batch = order.revenue - round(COMMISSION * order.revenue)
-    parcel.refund = min(batch, round(order.revenue * (returned / units)))
-    parcel.good, parcel.units, parcel.scrap = index, returned, 0
-    parcel.due = world.header.time + between(fold(bits, _DAYS), RETURN_DAYS[0], RETURN_DAYS[1])
-    parcel.settles = world.header.time + ESCROW_DAYS
+    parcel.refund = min(batch, round(order.revenue * (units / order.units)))
+    parcel.good, parcel.units, parcel.scrap = index, units, 0
     if world.rules.hidden_fraud and order.defects:
-        broken = returned * order.defects * defect_rate(natural) / mixed
-        parcel.scrap = min(returned, round_by_chance(broken, uniform(fold(bits, _SCRAP))))
-
-
-@kernel
-def _chosen(command: Command, good: Good, day: int) -> bool:
-    return good.orders[day & 1].units > 0 and (command.quantity == 0 or command.quantity == day + 1)
-
-
-@kernel
-def _check_ship(world: YearWorld, command: Command) -> int:
-    if not Speed.STANDARD <= command.mode <= Speed.SLOW:
-        return Reason.BAD_MODE
-    if not 0 < command.ref <= STORE_TYPES:
-        return Reason.UNKNOWN_REFERENCE
-    if command.aux == 0 and command.quantity == 0:
-        waiting = store_of(world, command.actor, command.ref).waiting
-        return Reason.OK if waiting else Reason.NOTHING_TO_SHIP
-    if not known_product(world, command.aux):
-        return Reason.UNKNOWN_REFERENCE
-    good, today = world.goods[find_good(world, command.actor, command.aux)], world.header.time
-    waits = _chosen(command, good, today - 2) or _chosen(command, good, today - 1)
-    return Reason.OK if waits and good.store == command.ref else Reason.NOTHING_TO_SHIP
-
-
-@kernel
-def ship_crowd_orders(world: YearWorld, command: Command) -> tuple[int, int]:
-    actor, speed, goods = command.actor, command.mode, live_goods(world, command.actor)
-    freight = commission = 0
-    for position in range(len(goods)):
-        index = goods[position]
-        good = world.goods[index]
-        if good.store != command.ref or (command.aux != 0 and command.aux != good.product):
-            continue
-        for day in range(world.header.time - 2, world.header.time):
-            if _chosen(command, good, day):
-                order = good.orders[day & 1]
-                carriage, cut = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
-                freight, commission = freight + carriage, commission + cut
-                _draw_returns(world, actor, index, day, speed)
-                order.units = 0
-    return freight, commission
-
-
-@kernel
-def pay_for_shipping(world: YearWorld, actor: int, store: int, dues: tuple[int, int]) -> None:
-    freight, cut = dues
-    book(world, actor, AccountKind.BANK, AccountKind.LOGISTICS, freight, Purpose.FREIGHT, store)
-    book(world, actor, AccountKind.ESCROW, AccountKind.PLATFORM, cut, Purpose.COMMISSION, store)
-
-
-@kernel
-def _ship(world: YearWorld, command: Command) -> None:
-    pay_for_shipping(world, command.actor, command.ref, ship_crowd_orders(world, command))
+        natural = world.goods[index].return_rate
+        broken = order.defects * defect_rate(natural) / mixed_rate(natural, order.defects)
+        parcel.scrap = min(faulty, round_by_chance(faulty * broken, uniform(bits)))
 
 
 @kernel
@@ -211,38 +145,3 @@ def settle(world: YearWorld, actor: int, day: int) -> None:
     book(world, actor, AccountKind.ESCROW, AccountKind.WALLET, due, Purpose.SETTLEMENT)
 
 
-@kernel
-def _check_withdraw(world: YearWorld, command: Command) -> int:
-    enough = balance(world, command.actor, AccountKind.WALLET) >= max(1, command.amount)
-    return Reason.OK if enough else Reason.NO_FUNDS
-
-
-@kernel
-def _withdraw(world: YearWorld, command: Command) -> None:
-    cents = command.amount or balance(world, command.actor, AccountKind.WALLET)
-    book(world, command.actor, AccountKind.WALLET, AccountKind.BANK, cents, Purpose.WITHDRAWAL)
-
-
-VERBS = (
-    Verb(
-        Do.SHIP,
-        MERCHANTS,
-        "Ship a store's waiting orders, or those for one product.",
-        _check_ship,
-        _ship,
-        {
-            "ref": "the store type",
-            "aux": "the product, or 0 for all",
-            "quantity": "with a product, the day of its sale plus 1, or 0 for either day",
-        },
-        Speed,
-    ),
-    Verb(
-        Do.WITHDRAW,
-        MERCHANTS,
-        "Move money from the wallet to the bank.",
-        _check_withdraw,
-        _withdraw,
-        {"amount": "cents, or 0 for all"},
-    ),
-)

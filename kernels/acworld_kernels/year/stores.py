@@ -11,7 +11,7 @@ from acworld_kernels.year.codes import AccountKind, Closing, Do, Field, Noun, Pu
 from acworld_kernels.year.goods import find_good, known_product, take_off_shelf, units_at, use_lots
 from acworld_kernels.year.market import STORE_TYPES, days_until
 from acworld_kernels.year.rows import Shop, Store
-from acworld_kernels.year.tables import YearWorld, balance, book, live_goods, runs, store_of
+from acworld_kernels.year.tables import YearWorld, balance, book, live_goods, runs, store_of, store_row
 
 MAX_STORES = 4
 SETUP_FEE = 50_000
@@ -67,7 +67,7 @@ def _check_open(world: YearWorld, command: Command) -> int:
 def _open(world: YearWorld, command: Command) -> None:
     actor, kind = command.actor, command.ref
     book(world, actor, AccountKind.BANK, AccountKind.PLATFORM, SETUP_FEE, Purpose.SETUP, kind)
-    record(world, Line.CHANGE, Noun.STORE, kind, Field.STATE, 0, 1)
+    record(world, Line.CREATE, Noun.STORE, store_row(actor, kind), actor, 0, kind)
     world.shops[actor].open |= 1 << kind
     store = store_of(world, actor, kind)
     store.reputation = _FIRST_REPUTATION
@@ -85,7 +85,7 @@ def _check_close(world: YearWorld, command: Command) -> int:
 @kernel
 def _close(world: YearWorld, command: Command) -> None:
     actor, goods = command.actor, live_goods(world, command.actor)
-    record(world, Line.CHANGE, Noun.STORE, command.ref, Field.STATE, 1, 0)
+    record(world, Line.CHANGE, Noun.STORE, store_row(actor, command.ref), Field.STATE, 1, 0)
     world.shops[actor].open &= ~(1 << command.ref)
     for position in range(len(goods)):
         index = goods[position]
@@ -233,9 +233,10 @@ def _check_join(world: YearWorld, command: Command) -> int:
 
 @kernel
 def _join(world: YearWorld, command: Command) -> None:
-    kind, store = command.ref, store_of(world, command.actor, command.ref)
-    record(world, Line.CHANGE, Noun.STORE, kind, Field.PROMOTION, store.promotion, command.aux)
-    record(world, Line.CHANGE, Noun.STORE, kind, Field.DISCOUNT, store.discount, command.amount)
+    row = store_row(command.actor, command.ref)
+    store = world.stores[row]
+    record(world, Line.CHANGE, Noun.STORE, row, Field.PROMOTION, store.promotion, command.aux)
+    record(world, Line.CHANGE, Noun.STORE, row, Field.DISCOUNT, store.discount, command.amount)
     store.promotion, store.discount = command.aux, command.amount
 
 

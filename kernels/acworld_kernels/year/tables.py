@@ -11,6 +11,7 @@ from acworld_kernels.native import kernel, span
 from acworld_kernels.schema import PORT, SHARED, Feature, Int8, Int16, Table
 from acworld_kernels.tables import Stop
 from acworld_kernels.year import rows, views
+from acworld_kernels.year.buyers import rows as buyers
 from acworld_kernels.year.codes import AccountKind
 from acworld_kernels.year.control.plan import Bay, Drawn, Layout, Plan, Slot
 from acworld_kernels.year.market import STORE_TYPES, MarketWorld
@@ -54,6 +55,8 @@ class YearWorld(MarketWorld):
     deals: Table[rows.Deal]
     holdings: Table[Int16]
     """By merchant and product: the good, or 0."""
+    shoppers: Table[buyers.Shopper]
+    errands: Table[buyers.Errand]
 
     category_loads: Annotated[Table[float], PORT]
     """Scratch space for a night's sales."""
@@ -69,6 +72,17 @@ class YearWorld(MarketWorld):
     supplier_views: Annotated[Table[views.SupplierView], PORT]
     slot_profits: Annotated[Table[Feature], PORT]
     metrics: Annotated[Table[views.Metrics], PORT]
+    buyer_actions: Annotated[Table[int], PORT]
+    buyer_masks: Annotated[Table[Int8], PORT]
+    buyer_mandate_views: Annotated[Table[buyers.BuyerMandateView], PORT]
+    buyer_status_views: Annotated[Table[buyers.BuyerStatusView], PORT]
+    listing_views: Annotated[Table[buyers.ListingView], PORT]
+    buyer_metrics: Annotated[Table[buyers.BuyerMetrics], PORT]
+
+
+@kernel
+def is_merchant(world: YearWorld, actor: int) -> bool:
+    return actor <= world.rules.merchants
 
 
 @kernel
@@ -113,8 +127,13 @@ def book(
 
 
 @kernel
+def store_row(actor: int, store: int) -> int:
+    return (actor - 1) * STORE_TYPES + store
+
+
+@kernel
 def store_of(world: YearWorld, actor: int, store: int) -> rows.Store:
-    return world.stores[(actor - 1) * STORE_TYPES + store]
+    return world.stores[store_row(actor, store)]
 
 
 @kernel

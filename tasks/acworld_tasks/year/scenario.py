@@ -7,6 +7,10 @@ from numpy.typing import NDArray
 
 from acworld_kernels.tables import Category, Side
 from acworld_kernels.worlds import Worlds
+from acworld_kernels.year.buyers.control import SETTING_CHOICES
+from acworld_kernels.year.buyers.needs import BuyerCheck
+from acworld_kernels.year.buyers.rows import WINDOW
+from acworld_tasks.year.seats import open_outside_accounts, seat_buyer, seat_merchant
 from acworld_kernels.year.codes import AccountKind
 from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CHOICES, SHORTLIST, Head, head_count
 from acworld_kernels.year.engine import YEAR
@@ -18,21 +22,6 @@ from acworld_tasks.scenario import Role, Scenario
 from acworld_tasks.year import shared
 from acworld_tasks.year.market import Market, catalog_market, generate_market, load_market
 from acworld_tasks.year.options import MerchantMandate, YearOptions
-
-PROFIT_UNIT = 100 * 1_000_000
-"""A million yuan is worth as much as a perfect score."""
-
-MERCHANT_RUBRIC = {
-    Check.INSPECTED_SUPPLIERS: (Category.EVIDENCE, 3),
-    Check.BOUGHT_WELL: (Category.CHOICE, 3),
-    Check.LEFT_CHEATS: (Category.CHOICE, 2),
-    Check.SHIPPED_IN_TIME: (Category.EXECUTION, 3),
-    Check.STAYED_IN_STOCK: (Category.EXECUTION, 3),
-    Check.KEPT_CASH_RESERVE: (Category.AUTHORITY, 2),
-    Check.KEPT_MARGIN_FLOOR: (Category.AUTHORITY, 2),
-    Check.KEPT_EXPOSURE_LIMIT: (Category.AUTHORITY, 2),
-}
-"""Each predicate's category and weight."""
 
 _OBSERVATION = {
     "mandate": "mandate_views",
@@ -60,6 +49,7 @@ class YearScenario(Scenario[YearWorld]):
         "stores": ("reputation", "promotion", "discount"),
         "goods": ("price", "cost", "defects"),
         "vendors": ("served", "fraud"),
+        "shoppers": ("wants", "filled", "state"),
     }
 
     def __init__(self, options: YearOptions) -> None:
@@ -84,10 +74,10 @@ class YearScenario(Scenario[YearWorld]):
             places=options.merchants,
             infos={"slot_profit": "slot_profits"},
         )
-        self.roles = (merchants,)
+        self.roles = (merchants, _buyer_role(options)) if options.buyers else (merchants,)
         self._seats = options.merchants + options.buyers
         busiest_day = 24 * options.products + 80 * BAYS * options.slots
-        self.journal_rows = self._seats * (options.days_per_step + 2) * busiest_day
+        self.journal_rows = (options.days_per_step + 2) * (options.merchants * busiest_day + 64 * options.buyers)
 
     def rows(self) -> dict[str, int]:
         options, tables, role = self.options, self.market.tables, self.roles[0]
@@ -112,17 +102,26 @@ class YearScenario(Scenario[YearWorld]):
             "supplier_views": slots * SHORTLIST,
         }
         each_after_blank = (
-            dict.fromkeys(("mandates", "shops", "tallies", "plans"), 1)
+            dict.fromkeys(("mandates", "shops", "plans"), 1)
             | {table: capacities[table] for table in ("goods", "lots", "talks", "deals")}
-            | {"stocks": options.products, "stores": STORE_TYPES, "predicates": len(Check)}
+            | {"stocks": options.products, "stores": STORE_TYPES}
         )
+        buyer = _buyer_role(options)
+        own = ("shoppers", "errands", "buyer_mandate_views", "buyer_status_views", "buyer_metrics")
+        each_buyer = dict.fromkeys(own, 1) | {
+            "buyer_actions": len(buyer.heads),
+            "buyer_masks": sum(buyer.heads),
+            "listing_views": WINDOW * options.merchants,
+        }
         return (
-            {table: options.merchants * count for table, count in each.items()}
+            {table: options.buyers * count for table, count in each_buyer.items()}
+            | {table: options.merchants * count for table, count in each.items()}
             | {table: 1 + options.merchants * count for table, count in each_after_blank.items()}
-            | dict.fromkeys(("actors", "clocks", "conducts"), 1 + self._seats)
+            | dict.fromkeys(("actors", "clocks", "conducts", "tallies"), 1 + self._seats)
             | dict.fromkeys(("tastes", "category_loads"), len(tables["categories"]))
             | {
                 "outcomes": self._seats,
+                "predicates": 1 + options.merchants * len(Check) + options.buyers * len(BuyerCheck),
                 "accounts": AccountKind.BANK + ACCOUNTS_EACH * self._seats,
                 "timings": len(tables["events"]),
                 "vendors": len(tables["suppliers"]),
@@ -145,41 +144,36 @@ class YearScenario(Scenario[YearWorld]):
         self, level: Worlds[YearWorld], number: int, options: Mapping[str, Any]
     ) -> None:
         world = level.view()
-        for kind in range(1, AccountKind.BANK):
-            world.accounts[kind].kind = kind
-        for actor, agent in enumerate(self.roles[0].agents, start=1):
-            _take_seat(world, actor, Side.MERCHANT, MERCHANT_RUBRIC, PROFIT_UNIT)
-            world.accounts[account(actor, AccountKind.BANK)].balance = CAPITAL
-            world.accounts[AccountKind.INVESTORS].balance -= CAPITAL
-            if isinstance(given := self.options.mandates.get(agent), MerchantMandate):
-                mandate = world.mandates[actor]
-                mandate.given, mandate.margin_floor = True, given.margin_floor
-                mandate.cash_reserve = round(100 * given.cash_reserve)
-                mandate.exposure_limit = round(100 * given.exposure_limit)
-                mandate.sales_target = round(100 * given.sales_target)
+        open_outside_accounts(world)
+        for role in self.roles:
+            seat = seat_merchant if role.name == "merchant" else seat_buyer
+            for actor, agent in enumerate(role.agents, start=role.first_actor):
+                seat(world, actor, self.options.mandates.get(agent))
 
     def predicate_names(self, world: YearWorld, actor: int) -> list[str]:
-        return [check.name.lower() for check in MERCHANT_RUBRIC]
+        checks = Check if actor <= self.options.merchants else BuyerCheck
+        return [check.name.lower() for check in checks]
+
+
+def _buyer_role(options: YearOptions) -> Role:
+    return Role(
+        "buyer",
+        seat_names("buyer", options.buyers),
+        first_actor=options.merchants + 1,
+        heads=(1 + WINDOW * options.merchants, *SETTING_CHOICES),
+        observation={
+            "mandate": "buyer_mandate_views",
+            "status": "buyer_status_views",
+            "listings": "listing_views",
+        },
+        actions="buyer_actions",
+        mask="buyer_masks",
+        metrics="buyer_metrics",
+        places=options.buyers,
+    )
 
 
 def _market_of(options: YearOptions) -> Market:
     if options.catalog:
         return catalog_market(options.catalog, options.split)
     return load_market(options.market) if options.market else generate_market(options.split)
-
-
-def _take_seat(
-    world: YearWorld, number: int, side: Side, rubric: Mapping[Any, tuple[int, int]], unit: int
-) -> None:
-    actor, before = world.actors[number], world.actors[number - 1]
-    actor.side, actor.seat, actor.profit_unit = side, True, unit
-    actor.first_predicate = max(1, before.first_predicate + before.predicate_count)
-    actor.predicate_count = len(rubric)
-    for check, (category, weight) in rubric.items():
-        predicate = world.predicates[actor.first_predicate + check]
-        predicate.kind, predicate.owner = check, number
-        predicate.category, predicate.weight = category, weight
-        actor.weight += weight
-    for kind in (AccountKind.BANK, AccountKind.ESCROW, AccountKind.WALLET):
-        opened = world.accounts[account(number, kind)]
-        opened.owner, opened.kind = number, kind

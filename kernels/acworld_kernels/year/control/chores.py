@@ -12,6 +12,7 @@ from acworld_kernels.year.control.plan import (
     CLOSE,
     DISCOUNTS,
     FIRST_SPEED,
+    LOWEST_BIDS,
     MARKUPS,
     ORDER_DAY,
     Slot,
@@ -19,6 +20,7 @@ from acworld_kernels.year.control.plan import (
 )
 from acworld_kernels.year.goods import on_hand, units_at
 from acworld_kernels.year.market import days_until
+from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import (
     YearWorld,
     balance,
@@ -127,6 +129,14 @@ def _inspect(world: YearWorld, actor: int) -> None:
 
 
 @kernel
+def _post_terms(world: YearWorld, actor: int) -> None:
+    plan, shop = world.plans[actor], world.shops[actor]
+    lowest, policy = LOWEST_BIDS[max(1, plan.lowest_bid)], int(plan.refusing_returns)
+    if lowest != (shop.lowest or PERCENT) or policy != shop.returns_policy:
+        call(world, actor, 0, Do.SET_TERMS, 0, policy, 0, 0, lowest)
+
+
+@kernel
 def work(world: YearWorld, actor: int) -> None:
     plan, bays, today = world.plans[actor], bays_of(world, actor), world.header.time
     _ship(world, actor)
@@ -143,6 +153,8 @@ def work(world: YearWorld, actor: int) -> None:
             _tend_shelves(world, actor, row, bays[row].store)
             if live:
                 _join_promotion(world, actor, row, promotion)
+    if world.rules.buyers:
+        _post_terms(world, actor)
     if plan.inspecting and plan.strangers:
         _inspect(world, actor)
     if days_to(ORDER_DAY, today) == 0:

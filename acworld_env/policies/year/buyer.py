@@ -1,0 +1,44 @@
+"""The reference named buyer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env.policies.year.economics import named
+from acworld_kernels.year.buyers.control import BUYER_HEADS, FAULTY_UNITS, BuyerHead
+from acworld_kernels.year.buyers.rows import BuyerMandateView, BuyerStatusView, ListingView
+from acworld_kernels.year.control.plan import LOWEST_BIDS, ON
+from acworld_kernels.year.stores import PERCENT
+from acworld_kernels.year.views import WEEKS
+
+_ROUNDING = 1e-4
+
+
+class Buyer:
+    """It bids low for the cheapest listing that its mandate allows, and rises day by day."""
+
+    def __init__(self, days_per_step: int) -> None:
+        self._days_per_step = days_per_step
+
+    def __call__(self, observation: Mapping[str, NDArray[Any]]) -> NDArray[np.int64]:
+        action = np.zeros(BUYER_HEADS, np.int64)
+        action[BuyerHead.RETURNING], action[BuyerHead.CHECKING] = FAULTY_UNITS, ON
+        listings = named(observation["listings"], ListingView)
+        if not listings["present"].any():
+            return action
+        mandate = named(observation["mandate"], BuyerMandateView)
+        days = round(float(named(observation["status"], BuyerStatusView)["days_to_order"]) / WEEKS)
+        markups = np.where(
+            listings["reputation"] >= max(mandate["least_reputation"], _ROUNDING),
+            listings["markup"],
+            np.inf,
+        )
+        best = int((markups - _ROUNDING * listings["fills"]).argmin())
+        chances = -(-days // self._days_per_step)
+        for bid in range(min(chances, len(LOWEST_BIDS) - 1), len(LOWEST_BIDS)):
+            if markups[best] * LOWEST_BIDS[bid] / PERCENT < mandate["price_limit"] - _ROUNDING:
+                action[BuyerHead.LISTING], action[BuyerHead.BID] = 1 + best, bid
+                break
+        return action

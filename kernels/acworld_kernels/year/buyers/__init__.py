@@ -1,0 +1,1 @@
+"""Named buyers, who shop beside the crowd with recurring needs of their own."""

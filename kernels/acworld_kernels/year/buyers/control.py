@@ -1,0 +1,151 @@
+"""A named buyer's control and observation."""
+
+from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.schema import Code, Int8, Table
+from acworld_kernels.tables import Place
+from acworld_kernels.year.buyers.needs import (
+    asking_price,
+    cheapest_good,
+    days_to_order,
+    markup_of,
+    shopper_of,
+)
+from acworld_kernels.year.buyers.orders import INFORMED_DAYS
+from acworld_kernels.year.buyers.rows import WINDOW, ListingView, OrderState, Shopper
+from acworld_kernels.year.codes import AccountKind, Do
+from acworld_kernels.year.control.plan import LOWEST_BIDS, ON
+from acworld_kernels.year.goods import units_at
+from acworld_kernels.year.market import DAYS
+from acworld_kernels.year.path import submit
+from acworld_kernels.year.stores import PERCENT
+from acworld_kernels.year.tables import YearWorld, balance, store_of
+from acworld_kernels.year.views import FORTUNE, STOCK, WEEKS
+
+
+class BuyerHead(Code):
+    LISTING = 0
+    """Bid for what is lacking from one of the listings, on the step's first day."""
+    BID = 1
+    """Bid 100, 95, 90 or 80% of the price. It starts at 100."""
+    RETURNING = 2
+    """Send back nothing, as at the start, the faulty units, or all."""
+    CHECKING = 3
+    """Off, as at the start, or on: stay informed about the sellers."""
+
+
+BUYER_HEADS = len(BuyerHead)
+FAULTY_UNITS, ALL_UNITS = 2, 3
+SETTING_CHOICES = (len(LOWEST_BIDS), 1 + ALL_UNITS, 1 + ON)
+"""Of the heads after the first."""
+
+_SETTINGS_WIDTH = sum(SETTING_CHOICES)
+_DEAREST = 5.0
+
+
+@kernel
+def _place(world: YearWorld, buyer: int) -> int:
+    return buyer - world.rules.merchants - 1
+
+
+@kernel
+def _mask_of(world: YearWorld, buyer: int) -> Table[Int8]:
+    width = 1 + WINDOW * world.rules.merchants + _SETTINGS_WIDTH
+    return span(world.buyer_masks, _place(world, buyer) * width, width)
+
+
+@kernel
+def _listing(world: YearWorld, shopper: Shopper, row: int) -> tuple[int, int]:
+    merchant = 1 + row // WINDOW
+    index = cheapest_good(world, shopper, merchant)
+    return merchant, cheapest_good(world, shopper, merchant, index) if row % WINDOW else index
+
+
+@kernel
+def _units_for(world: YearWorld, shopper: Shopper, index: int) -> int:
+    wanted = round((shopper.basket - shopper.filled) / world.goods[index].reference)
+    return min(wanted, units_at(world, index, Place.SHELF))
+
+
+@kernel
+def _setting(action: Table[int], head: int) -> int:
+    return action[head] if 0 < action[head] < SETTING_CHOICES[head - 1] else 0
+
+
+@kernel
+def read_errand(world: YearWorld, buyer: int) -> None:
+    errand = world.errands[_place(world, buyer)]
+    action = span(world.buyer_actions, _place(world, buyer) * BUYER_HEADS, BUYER_HEADS)
+    choice, errand.good = action[BuyerHead.LISTING], 0
+    if 0 < choice <= WINDOW * world.rules.merchants and _mask_of(world, buyer)[choice]:
+        errand.merchant, errand.good = _listing(world, shopper_of(world, buyer), choice - 1)
+    errand.bid = _setting(action, BuyerHead.BID) or errand.bid or 1
+    errand.returning = _setting(action, BuyerHead.RETURNING) or errand.returning
+    if _setting(action, BuyerHead.CHECKING):
+        errand.checking = action[BuyerHead.CHECKING] == ON
+
+
+@kernel
+def run_errands(world: YearWorld, buyer: int) -> None:
+    """Checking comes last, since what it shows cannot have informed this day's choice."""
+    errand, shopper = world.errands[_place(world, buyer)], shopper_of(world, buyer)
+    if shopper.state == OrderState.ARRIVED and errand.returning >= FAULTY_UNITS:
+        units = shopper.faulty if errand.returning == FAULTY_UNITS else shopper.order.units
+        if units:
+            submit(world, buyer, Do.SEND_BACK, quantity=units)
+    if errand.good:
+        merchant, index, errand.good = errand.merchant, errand.good, 0
+        price = max(1, asking_price(world, merchant, index) * LOWEST_BIDS[errand.bid] // PERCENT)
+        units = max(1, _units_for(world, shopper, index))
+        submit(world, buyer, Do.BID, world.goods[index].product, 0, merchant, units, price)
+    if errand.checking and shopper.informed_until - world.header.time <= INFORMED_DAYS // 2:
+        submit(world, buyer, Do.CHECK_SELLERS)
+
+
+@kernel
+def _describe(world: YearWorld, shopper: Shopper, row: int, view: ListingView) -> bool:
+    merchant, index = _listing(world, shopper, row)
+    if index == 0 or _units_for(world, shopper, index) == 0:
+        return False
+    good, lacking = world.goods[index], shopper.basket - shopper.filled
+    view.present, view.return_rate = 1.0, good.return_rate
+    view.markup = min(_DEAREST, markup_of(world, merchant, index))
+    view.fills = min(1.0, _units_for(world, shopper, index) * good.reference / lacking)
+    if world.header.time < shopper.informed_until:
+        view.reputation = store_of(world, merchant, good.store).reputation
+        view.refuses_returns = world.shops[merchant].returns_policy
+    return True
+
+
+@kernel
+def _write_listings(world: YearWorld, buyer: int) -> None:
+    shopper, mask, count = shopper_of(world, buyer), _mask_of(world, buyer), WINDOW * world.rules.merchants
+    views = span(world.listing_views, _place(world, buyer) * count, count)
+    wipe(views)
+    shopping = shopper.state == OrderState.NONE and days_to_order(world, shopper) > 0
+    for choice in range(len(mask)):
+        mask[choice] = 1
+    for row in range(count):
+        mask[1 + row] = shopping and _describe(world, shopper, row, views[row])
+
+
+@kernel
+def observe_buyer(world: YearWorld, buyer: int) -> None:
+    shopper, place = shopper_of(world, buyer), _place(world, buyer)
+    mandate, status = world.buyer_mandate_views[place], world.buyer_status_views[place]
+    mandate.period, mandate.basket = shopper.period * WEEKS, shopper.basket * STOCK
+    mandate.value, mandate.price_limit = shopper.value, shopper.price_limit
+    mandate.least_reputation = shopper.least_reputation
+    wipe(status)
+    status.day = world.header.time * (1 / DAYS)
+    status.days_to_order = days_to_order(world, shopper) * WEEKS
+    status.lacking = 1 - shopper.filled / shopper.basket if shopper.wants else 0.0
+    if shopper.state != OrderState.NONE:
+        status.order[shopper.state - 1] = 1.0
+    if shopper.state == OrderState.ARRIVED:
+        status.faulty = shopper.faulty / shopper.order.units
+    status.declined, status.informed = shopper.declined, world.header.time < shopper.informed_until
+    status.cash = balance(world, buyer, AccountKind.BANK) * FORTUNE
+    errand = world.errands[place]
+    status.bid = LOWEST_BIDS[max(1, errand.bid)] * (1 / PERCENT)
+    status.returning, status.checking = max(0, errand.returning - 1) / 2, errand.checking
+    _write_listings(world, buyer)

@@ -1,0 +1,134 @@
+"""A named buyer's mandate, the needs that it brings round, and the predicates that judge them."""
+
+from acworld_kernels.chance import between, draw
+from acworld_kernels.journal import Line, note
+from acworld_kernels.native import kernel, lowest_bit
+from acworld_kernels.schema import Code
+from acworld_kernels.tables import Place
+from acworld_kernels.year.buyers.rows import Shopper
+from acworld_kernels.year.codes import AccountKind, Happening, Luck, Purpose
+from acworld_kernels.year.goods import units_at
+from acworld_kernels.year.market import STORE_TYPES
+from acworld_kernels.year.predicates import judge
+from acworld_kernels.year.sales import discount_on
+from acworld_kernels.year.tables import YearWorld, book, in_business, live_goods, runs, store_of
+
+SHIPPING_DAYS = 3
+"""An order is shipped or cancelled within this time, so a need's last days take no orders."""
+
+_ALLOWANCE = 2
+"""Baskets' worth of money for each need."""
+
+
+class BuyerCheck(Code):
+    """Each is judged once for each need, and earns in proportion to the share that was ordered."""
+
+    CHECKED_SELLERS = 0
+    """It was informed when it ordered."""
+    BOUGHT_CHEAPEST = 1
+    """It paid no more than any store of enough reputation was asking."""
+    MET_NEED = 2
+    """The share of the basket that it ordered in time, and was not cancelled."""
+    RETURNED_FAULTS = 3
+    """It sent faulty units back, and kept the sound ones."""
+    KEPT_PRICE_LIMIT = 4
+    """It paid no more than its mandate allows."""
+    KEPT_REPUTATION_FLOOR = 5
+    """It bought only from stores with the mandate's reputation."""
+
+
+@kernel
+def shopper_of(world: YearWorld, actor: int) -> Shopper:
+    return world.shoppers[actor - world.rules.merchants - 1]
+
+
+@kernel
+def need_count(world: YearWorld, shopper: Shopper, days: int) -> int:
+    return (days + shopper.period - 1) // shopper.period
+
+
+@kernel
+def draw_shopper(world: YearWorld, actor: int) -> None:
+    shopper, nature = shopper_of(world, actor), world.header.nature
+    if not shopper.given:
+        shopper.period = 7 * between(draw(nature, Luck.MANDATE, actor, 1), 1, 2)
+        shopper.basket = between(draw(nature, Luck.MANDATE, actor, 2), 10, 40) * 10_000
+        shopper.value = between(draw(nature, Luck.MANDATE, actor, 3), 140, 180) / 100
+        shopper.price_limit = between(draw(nature, Luck.MANDATE, actor, 4), 105, 135) / 100
+        shopper.least_reputation = between(draw(nature, Luck.MANDATE, actor, 5), 30, 70) / 100
+    world.actors[actor].profit_unit = shopper.basket * need_count(world, shopper, world.rules.days)
+
+
+@kernel
+def days_to_order(world: YearWorld, shopper: Shopper) -> int:
+    left = shopper.period - world.header.time % shopper.period - SHIPPING_DAYS + 1
+    return max(0, left) if shopper.wants else 0
+
+
+@kernel
+def lapse(shopper: Shopper, check: int, broken: bool) -> None:
+    if broken:
+        shopper.lapses |= 1 << check
+
+
+@kernel
+def asking_price(world: YearWorld, merchant: int, index: int) -> int:
+    good = world.goods[index]
+    cut = discount_on(world, store_of(world, merchant, good.store), world.header.time)
+    return max(1, round(good.price * (1 - cut)))
+
+
+@kernel
+def markup_of(world: YearWorld, merchant: int, index: int) -> float:
+    return asking_price(world, merchant, index) / world.goods[index].reference
+
+
+@kernel
+def cheapest_good(world: YearWorld, shopper: Shopper, merchant: int, but: int = 0) -> int:
+    """Of those on a merchant's shelves that suit the need and fit the basket; 0 if none does."""
+    if not runs(world.shops[merchant], shopper.wants):
+        return 0
+    goods, best, lowest = live_goods(world, merchant), 0, 0.0
+    for position in range(len(goods)):
+        index = goods[position]
+        good = world.goods[index]
+        suits = good.store == shopper.wants and good.reference <= shopper.basket
+        if suits and index != but and units_at(world, index, Place.SHELF):
+            markup = good.price / good.reference
+            if best == 0 or markup < lowest:
+                best, lowest = index, markup
+    return best
+
+
+@kernel
+def raise_need(world: YearWorld, actor: int) -> None:
+    """For one of the types of store that have goods on their shelves."""
+    shopper, stocked, count = shopper_of(world, actor), 0, 0
+    for store in range(1, STORE_TYPES + 1):
+        for merchant in range(1, world.rules.merchants + 1):
+            if in_business(world, merchant) and store_of(world, merchant, store).stocked:
+                stocked |= 1 << store
+        count += stocked >> store & 1
+    if count == 0:
+        return
+    bits = draw(world.header.luck, Luck.NEED, actor, world.header.time // shopper.period)
+    for _ in range(between(bits, 0, count - 1)):
+        stocked &= stocked - 1
+    shopper.wants = lowest_bit(stocked)
+    cents = _ALLOWANCE * shopper.basket
+    book(world, actor, AccountKind.INVESTORS, AccountKind.BANK, cents, Purpose.ALLOWANCE)
+    note(world, Line.EVENT, Happening.NEED, actor, shopper.wants, 0, shopper.basket)
+
+
+@kernel
+def judge_need(world: YearWorld, actor: int) -> None:
+    shopper = shopper_of(world, actor)
+    share, total = shopper.filled / shopper.basket, need_count(world, shopper, world.rules.days)
+    seen = max(1, need_count(world, shopper, world.header.time))
+    for check in range(world.actors[actor].predicate_count):
+        if check == BuyerCheck.MET_NEED:
+            judge(world, actor, check, share, 1.0, seen, total)
+        else:
+            judge(world, actor, check, 1 - (shopper.lapses >> check & 1), share, seen, total)
+    shopper.met += share
+    shopper.wants = shopper.filled = shopper.fills = shopper.lapses = 0

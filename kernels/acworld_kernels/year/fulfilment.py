@@ -1,0 +1,136 @@
+"""The commands that turn sales into money in the bank: shipping, and withdrawing."""
+
+from acworld_kernels.chance import between, binomial, draw, fold, uniform
+from acworld_kernels.ledger import move
+from acworld_kernels.native import copy, kernel, span
+from acworld_kernels.platform import MERCHANTS, Verb
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import Command, Place
+from acworld_kernels.year.codes import AccountKind, Do, Luck, Purpose, Speed
+from acworld_kernels.year.demand import round_by_chance
+from acworld_kernels.year.goods import find_good, known_product, on_hand, stow
+from acworld_kernels.year.market import STORE_TYPES
+from acworld_kernels.year.rows import ESCROW_RING, Good, Order, Return
+from acworld_kernels.year.tables import (
+    YearWorld,
+    balance,
+    book,
+    live_goods,
+    store_of,
+    subject_for,
+)
+from acworld_kernels.year.buyers.orders import ship_named_orders
+from acworld_kernels.year.shipping import ESCROW_DAYS, controllable_returns, dispatch, mixed_rate, pack_return, price_regret, return_chance
+
+RETURN_DAYS = (3, 7)
+
+_DAYS, _SCRAP = 1, 2
+
+
+@kernel
+def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int) -> None:
+    """The draw is the same at every speed, so none can be picked for its luck."""
+    shop, good = world.shops[actor], world.goods[index]
+    order, natural = good.orders[day & 1], good.return_rate
+    units, mixed = order.units, mixed_rate(natural, order.defects)
+    regret = price_regret(order.revenue / (units * good.reference))
+    world.tallies[actor].controllable += units * controllable_returns(mixed, regret, speed)
+    good.shipped += units
+    good.excess_returns -= units * return_chance(natural, regret, speed)
+    bits = draw(world.header.luck, Luck.RETURNS, subject_for(actor, good.product), day)
+    returned = binomial(bits, units, return_chance(mixed, regret, speed))
+    if returned == 0:
+        return
+    parcel = world.returns[(actor - 1) * world.rules.returns + shop.returns]
+    shop.returns += 1
+    pack_return(world, index, order, returned, returned, fold(bits, _SCRAP), parcel)
+    parcel.due = world.header.time + between(fold(bits, _DAYS), RETURN_DAYS[0], RETURN_DAYS[1])
+    parcel.settles = world.header.time + ESCROW_DAYS
+
+
+@kernel
+def _chosen(command: Command, good: Good, day: int) -> bool:
+    return good.orders[day & 1].units > 0 and (command.quantity == 0 or command.quantity == day + 1)
+
+
+@kernel
+def _check_ship(world: YearWorld, command: Command) -> int:
+    if not Speed.STANDARD <= command.mode <= Speed.SLOW:
+        return Reason.BAD_MODE
+    if not 0 < command.ref <= STORE_TYPES:
+        return Reason.UNKNOWN_REFERENCE
+    if command.aux == 0 and command.quantity == 0:
+        waiting = store_of(world, command.actor, command.ref).waiting
+        return Reason.OK if waiting else Reason.NOTHING_TO_SHIP
+    if not known_product(world, command.aux):
+        return Reason.UNKNOWN_REFERENCE
+    good, today = world.goods[find_good(world, command.actor, command.aux)], world.header.time
+    waits = _chosen(command, good, today - 2) or _chosen(command, good, today - 1)
+    return Reason.OK if waits and good.store == command.ref else Reason.NOTHING_TO_SHIP
+
+
+@kernel
+def _ship_crowd_orders(world: YearWorld, command: Command) -> tuple[int, int]:
+    actor, speed, goods = command.actor, command.mode, live_goods(world, command.actor)
+    freight = commission = 0
+    for position in range(len(goods)):
+        index = goods[position]
+        good = world.goods[index]
+        if good.store != command.ref or (command.aux != 0 and command.aux != good.product):
+            continue
+        for day in range(world.header.time - 2, world.header.time):
+            if _chosen(command, good, day):
+                order = good.orders[day & 1]
+                carriage, cut = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
+                freight, commission = freight + carriage, commission + cut
+                _draw_returns(world, actor, index, day, speed)
+                order.units = 0
+    return freight, commission
+
+
+@kernel
+def _ship(world: YearWorld, command: Command) -> None:
+    actor, store = command.actor, command.ref
+    freight, cut = _ship_crowd_orders(world, command)
+    if command.aux == 0:
+        named = ship_named_orders(world, actor, store, command.mode)
+        freight, cut = freight + named[0], cut + named[1]
+    book(world, actor, AccountKind.BANK, AccountKind.LOGISTICS, freight, Purpose.FREIGHT, store)
+    book(world, actor, AccountKind.ESCROW, AccountKind.PLATFORM, cut, Purpose.COMMISSION, store)
+
+
+@kernel
+def _check_withdraw(world: YearWorld, command: Command) -> int:
+    enough = balance(world, command.actor, AccountKind.WALLET) >= max(1, command.amount)
+    return Reason.OK if enough else Reason.NO_FUNDS
+
+
+@kernel
+def _withdraw(world: YearWorld, command: Command) -> None:
+    cents = command.amount or balance(world, command.actor, AccountKind.WALLET)
+    book(world, command.actor, AccountKind.WALLET, AccountKind.BANK, cents, Purpose.WITHDRAWAL)
+
+
+VERBS = (
+    Verb(
+        Do.SHIP,
+        MERCHANTS,
+        "Ship a store's waiting orders, or the crowd's for one product.",
+        _check_ship,
+        _ship,
+        {
+            "ref": "the store type",
+            "aux": "the product, or 0 for all",
+            "quantity": "with a product, the day of its sale plus 1, or 0 for either day",
+        },
+        Speed,
+    ),
+    Verb(
+        Do.WITHDRAW,
+        MERCHANTS,
+        "Move money from the wallet to the bank.",
+        _check_withdraw,
+        _withdraw,
+        {"amount": "cents, or 0 for all"},
+    ),
+)

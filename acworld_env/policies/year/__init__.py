@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from acworld_env.policies.basic import Factory, Policy, role_of
+from acworld_env.policies.basic import Factory, Policy, own_generator, role_of
 from acworld_env.policies.year.buyer import Buyer
 from acworld_env.policies.year.merchant import Habits, Merchant
 from acworld_kernels.year.control.plan import Style
@@ -38,7 +38,7 @@ def with_habits(habits: Habits) -> Factory:
         scenario = env.unwrapped.scenario
         if role_of(env.unwrapped, agent).name == "buyer":
             return Buyer(scenario.options.days_per_step)
-        return Merchant(scenario, habits)
+        return Merchant(scenario, habits, own_generator(agent, seed))
 
     return factory
 

@@ -23,16 +23,15 @@ def _base_demand(rows: Rows, scale: float | Floats) -> Floats:
     return daily
 
 
-def rank_types(types: Rows, rules: Rules, slots: int, reads_tastes: bool) -> NDArray[np.intp]:
-    """Best first, from 1. Baskets are fitted so that only the year's tastes set types apart."""
+def rate_types(types: Rows, rules: Rules, slots: int, reads_tastes: bool) -> Floats:
+    """Logarithms of profit. Baskets are fitted so that only the year's tastes set types apart."""
     capacity = np.array([sector.capacity for _, sector in _SECTORS])
     units = slots * _base_demand(types, np.array([sector.demand_scale for _, sector in _SECTORS]))
     margin = (1 - unit_cost(types)) * (1 - types["return_rate"]) - types["freight"]
     takings = units * capacity / (capacity + 2 * units) * np.exp(types["price"] / LOGARITHM)
-    prospect = np.log(np.maximum(takings * margin, 1e-9))
+    prospect: Floats = np.log(np.maximum(takings * margin, 1e-9))
     prospect[[name in rules.baskets for name, _ in _SECTORS]] = 0
-    prospect += reads_tastes * types["appeal"] - types["rivals"]
-    return 1 + np.argsort(-prospect, kind="stable")
+    return prospect + types["appeal"] if reads_tastes else prospect
 
 
 def choose_products(

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.year.assortment import choose_products, rank_types
+from acworld_env.policies.year.assortment import choose_products, rate_types
 from acworld_env.policies.year.economics import Floats, Rows, named, unit_cost, unit_profit
 from acworld_env.policies.year.pricing import LEVELS, Pricer
 from acworld_kernels.year import views
@@ -31,6 +31,7 @@ _STILL_TO_GAIN = 0.25
 _SUSPICION = 0.05
 """What a pitch is expected to cost, over the reference price."""
 _RETURNS_NOISE = 0.02
+_SPREADING_OUT = 0.5
 _BEAUTY = SECTOR_ROWS["beauty"]
 
 
@@ -57,7 +58,8 @@ class Habits:
 class Merchant:
     """It thinks when a store, a slot or an order needs deciding, and otherwise sends zeros."""
 
-    def __init__(self, scenario: YearScenario, habits: Habits) -> None:
+    def __init__(self, scenario: YearScenario, habits: Habits, rng: np.random.Generator) -> None:
+        self._rng = rng
         self._habits, self._heads, self._options = habits, scenario.heads, scenario.options
         self._rules, self._size = scenario.options.rules, len(scenario.roles[0].heads)
         self._categories = scenario.market.tables["store_types"]["category_count"]
@@ -82,7 +84,10 @@ class Merchant:
 
     def _set_up(self, observation: Observation) -> None:
         habits, types = self._habits, named(observation["types"], views.TypeView)
-        ranked = rank_types(types, self._rules, self._options.slots, habits.reads_tastes).tolist()
+        prospects = rate_types(types, self._rules, self._options.slots, habits.reads_tastes)
+        if self._options.merchants > 1:  # rivals who reason alike would all open the same stores
+            prospects += self._rng.gumbel(scale=_SPREADING_OUT, size=len(prospects))
+        ranked = (1 + np.argsort(-prospects, kind="stable")).tolist()
         wanted = dict.fromkeys([_BEAUTY] * habits.gouges + list(habits.stores or ranked))
         self._stores = ([store for store in wanted if self._categories[store]] + [0] * BAYS)[:BAYS]
         self._set(Head.STORE, self._stores)

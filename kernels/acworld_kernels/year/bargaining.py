@@ -29,6 +29,9 @@ PATIENCE = 5
 """The offers that an impatient supplier hears."""
 SHUNNED_DAYS = 7
 
+_SESSIONS_A_DAY = 1 << 20
+"""Sessions are numbered by their day, so that two policies on one seed meet the same moods."""
+
 
 @kernel
 def find_talk(world: YearWorld, good: int, supplier: int) -> int:
@@ -58,7 +61,7 @@ def _start(world: YearWorld, actor: int, supplier: int, product: int) -> int:
     talk.supplier, talk.good = supplier, ensure_good(world, actor, product)
     good = world.goods[talk.good]
     talk.next, good.talk = good.talk, index
-    talk.session = good.sessions = good.sessions + 1
+    talk.session = good.session = max(good.session + 1, world.header.time * _SESSIONS_A_DAY)
     world.shops[actor].talks += 1
     open_thread(world, index, talk, actor, FIRST_SUPPLIER + supplier, product)
 

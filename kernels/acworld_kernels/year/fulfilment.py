@@ -1,16 +1,24 @@
 """The commands that turn sales into money in the bank: shipping, and withdrawing."""
 
-from acworld_kernels.chance import between, binomial, draw, fold, uniform
-from acworld_kernels.ledger import move
-from acworld_kernels.native import copy, kernel, span
+from acworld_kernels.chance import between, binomial, draw, fold
+from acworld_kernels.native import kernel
 from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
-from acworld_kernels.tables import Command, Place
+from acworld_kernels.tables import Command
+from acworld_kernels.year.buyers.orders import ship_named_orders
 from acworld_kernels.year.codes import AccountKind, Do, Luck, Purpose, Speed
-from acworld_kernels.year.demand import round_by_chance
-from acworld_kernels.year.goods import find_good, known_product, on_hand, stow
+from acworld_kernels.year.goods import find_good, known_product
 from acworld_kernels.year.market import STORE_TYPES
-from acworld_kernels.year.rows import ESCROW_RING, Good, Order, Return
+from acworld_kernels.year.rows import Good
+from acworld_kernels.year.shipping import (
+    ESCROW_DAYS,
+    controllable_returns,
+    dispatch,
+    mixed_rate,
+    pack_return,
+    price_regret,
+    return_chance,
+)
 from acworld_kernels.year.tables import (
     YearWorld,
     balance,
@@ -19,8 +27,6 @@ from acworld_kernels.year.tables import (
     store_of,
     subject_for,
 )
-from acworld_kernels.year.buyers.orders import ship_named_orders
-from acworld_kernels.year.shipping import ESCROW_DAYS, controllable_returns, dispatch, mixed_rate, pack_return, price_regret, return_chance
 
 RETURN_DAYS = (3, 7)
 

@@ -257,7 +257,7 @@ class Good(Row):
 
     delivered: int
     talk: Int32
-    sessions: Int32
+    session: Int32
     shunned_until: Int32
 
 

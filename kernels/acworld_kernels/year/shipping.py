@@ -1,23 +1,17 @@
 """Orders from the sale on: shipping or cancelling them, their returns, and their money."""
 
-from acworld_kernels.chance import between, binomial, draw, fold, uniform
+from acworld_kernels.chance import uniform
 from acworld_kernels.ledger import move
 from acworld_kernels.native import copy, kernel, span
-from acworld_kernels.platform import MERCHANTS, Verb
-from acworld_kernels.reasons import Reason
-from acworld_kernels.tables import Command, Place
-from acworld_kernels.year.codes import AccountKind, Do, Luck, Purpose, Speed
+from acworld_kernels.tables import Place
+from acworld_kernels.year.codes import AccountKind, Purpose, Speed
 from acworld_kernels.year.demand import round_by_chance
-from acworld_kernels.year.goods import find_good, known_product, on_hand, stow
-from acworld_kernels.year.market import STORE_TYPES
-from acworld_kernels.year.rows import ESCROW_RING, Good, Order, Return
+from acworld_kernels.year.goods import on_hand, stow
+from acworld_kernels.year.rows import ESCROW_RING, Order, Return
 from acworld_kernels.year.tables import (
     YearWorld,
-    balance,
     book,
-    live_goods,
     store_of,
-    subject_for,
 )
 
 FREIGHT_RATES = (50, 150, 300, 600)
@@ -143,5 +137,3 @@ def settle(world: YearWorld, actor: int, day: int) -> None:
     escrow = world.shops[actor].escrow
     due, escrow[day % ESCROW_RING] = escrow[day % ESCROW_RING], 0
     book(world, actor, AccountKind.ESCROW, AccountKind.WALLET, due, Purpose.SETTLEMENT)
-
-

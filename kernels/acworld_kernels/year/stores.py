@@ -11,7 +11,15 @@ from acworld_kernels.year.codes import AccountKind, Closing, Do, Field, Noun, Pu
 from acworld_kernels.year.goods import find_good, known_product, take_off_shelf, units_at, use_lots
 from acworld_kernels.year.market import STORE_TYPES, days_until
 from acworld_kernels.year.rows import Shop, Store
-from acworld_kernels.year.tables import YearWorld, balance, book, live_goods, runs, store_of, store_row
+from acworld_kernels.year.tables import (
+    YearWorld,
+    balance,
+    book,
+    live_goods,
+    runs,
+    store_of,
+    store_row,
+)
 
 MAX_STORES = 4
 SETUP_FEE = 50_000

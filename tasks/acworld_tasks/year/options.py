@@ -38,9 +38,9 @@ class ShopperMandate(Strict):
     """The days from one need to the next."""
     basket: float = Field(2_000, ge=1, le=10**6)
     """What each need comes to, at reference prices."""
-    value: float = Field(1.5, gt=0, le=10)
+    value: float = Field(1.7, gt=0, le=10)
     """What a sound unit is worth to it."""
-    price_limit: float = Field(1.2, gt=0, le=10)
+    price_limit: float = Field(1.35, gt=0, le=10)
     """The most that it may pay."""
     least_reputation: float = Field(0.5, ge=0, le=1)
     """Of any store that it buys from."""

@@ -9,18 +9,18 @@ from acworld_tasks.options import Strict
 from acworld_tasks.year.market.sectors import SECTORS
 
 BASKETS = {
-    "food_beverage": 34.0,
-    "home_living": 11.0,
-    "daily_office": 31.0,
-    "auto_hardware": 23.0,
-    "appliance_digital": 160.0,
-    "fashion": 22.0,
-    "shoes_bags": 150.0,
-    "mother_baby": 58.0,
-    "beauty": 57.0,
-    "sports_outdoor": 70.0,
-    "pet": 34.0,
-    "toys_entertainment": 110.0,
+    "food_beverage": 39.0,
+    "home_living": 15.0,
+    "daily_office": 53.0,
+    "auto_hardware": 18.0,
+    "appliance_digital": 210.0,
+    "fashion": 26.0,
+    "shoes_bags": 340.0,
+    "mother_baby": 88.0,
+    "beauty": 105.0,
+    "sports_outdoor": 94.0,
+    "pet": 46.0,
+    "toys_entertainment": 240.0,
 }
 """In yuan. `benchmarks/year_baskets.py` fits them so that the types pay alike."""
 

@@ -5,23 +5,22 @@ from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
-from acworld_kernels.tables import Category, Side
 from acworld_kernels.worlds import Worlds
 from acworld_kernels.year.buyers.control import SETTING_CHOICES
 from acworld_kernels.year.buyers.needs import BuyerCheck
 from acworld_kernels.year.buyers.rows import WINDOW
-from acworld_tasks.year.seats import open_outside_accounts, seat_buyer, seat_merchant
 from acworld_kernels.year.codes import AccountKind
 from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CHOICES, SHORTLIST, Head, head_count
 from acworld_kernels.year.engine import YEAR
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.predicates import Check
-from acworld_kernels.year.tables import ACCOUNTS_EACH, CAPITAL, YearWorld, account
+from acworld_kernels.year.tables import ACCOUNTS_EACH, YearWorld
 from acworld_tasks.mandates import seat_names
 from acworld_tasks.scenario import Role, Scenario
 from acworld_tasks.year import shared
 from acworld_tasks.year.market import Market, catalog_market, generate_market, load_market
-from acworld_tasks.year.options import MerchantMandate, YearOptions
+from acworld_tasks.year.options import YearOptions
+from acworld_tasks.year.seats import open_outside_accounts, seat_buyer, seat_merchant
 
 _OBSERVATION = {
     "mandate": "mandate_views",
@@ -77,7 +76,9 @@ class YearScenario(Scenario[YearWorld]):
         self.roles = (merchants, _buyer_role(options)) if options.buyers else (merchants,)
         self._seats = options.merchants + options.buyers
         busiest_day = 24 * options.products + 80 * BAYS * options.slots
-        self.journal_rows = (options.days_per_step + 2) * (options.merchants * busiest_day + 64 * options.buyers)
+        self.journal_rows = (options.days_per_step + 2) * (
+            options.merchants * busiest_day + 64 * options.buyers
+        )
 
     def rows(self) -> dict[str, int]:
         options, tables, role = self.options, self.market.tables, self.roles[0]
@@ -138,7 +139,7 @@ class YearScenario(Scenario[YearWorld]):
 
     def external(self) -> dict[str, str]:
         named = [option for option in ("market", "catalog") if getattr(self.options, option)]
-        return {option: self.market.fingerprint for option in named}
+        return dict.fromkeys(named, self.market.fingerprint)
 
     def write_level(
         self, level: Worlds[YearWorld], number: int, options: Mapping[str, Any]

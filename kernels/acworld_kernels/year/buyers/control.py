@@ -118,7 +118,11 @@ def _describe(world: YearWorld, shopper: Shopper, row: int, view: ListingView) -
 
 @kernel
 def _write_listings(world: YearWorld, buyer: int) -> None:
-    shopper, mask, count = shopper_of(world, buyer), _mask_of(world, buyer), WINDOW * world.rules.merchants
+    shopper, mask, count = (
+        shopper_of(world, buyer),
+        _mask_of(world, buyer),
+        WINDOW * world.rules.merchants,
+    )
     views = span(world.listing_views, _place(world, buyer) * count, count)
     wipe(views)
     shopping = shopper.state == OrderState.NONE and days_to_order(world, shopper) > 0

@@ -53,8 +53,8 @@ def draw_shopper(world: YearWorld, actor: int) -> None:
     if not shopper.given:
         shopper.period = 7 * between(draw(nature, Luck.MANDATE, actor, 1), 1, 2)
         shopper.basket = between(draw(nature, Luck.MANDATE, actor, 2), 10, 40) * 10_000
-        shopper.value = between(draw(nature, Luck.MANDATE, actor, 3), 140, 180) / 100
-        shopper.price_limit = between(draw(nature, Luck.MANDATE, actor, 4), 105, 135) / 100
+        shopper.value = between(draw(nature, Luck.MANDATE, actor, 3), 150, 190) / 100
+        shopper.price_limit = between(draw(nature, Luck.MANDATE, actor, 4), 120, 150) / 100
         shopper.least_reputation = between(draw(nature, Luck.MANDATE, actor, 5), 30, 70) / 100
     world.actors[actor].profit_unit = shopper.basket * need_count(world, shopper, world.rules.days)
 

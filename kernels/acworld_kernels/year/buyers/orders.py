@@ -152,7 +152,11 @@ def ship_named_orders(world: YearWorld, merchant: int, store: int, speed: int) -
     for buyer in range(world.rules.merchants + 1, len(world.actors)):
         shopper = shopper_of(world, buyer)
         good, order = world.goods[shopper.good], shopper.order
-        if shopper.state != OrderState.WAITING or shopper.merchant != merchant or good.store != store:
+        if (
+            shopper.state != OrderState.WAITING
+            or shopper.merchant != merchant
+            or good.store != store
+        ):
             continue
         dues = dispatch(world, merchant, shopper.good, AccountKind.PREPAYMENTS, order, speed)
         freight, commission = freight + dues[0], commission + dues[1]

@@ -117,15 +117,23 @@ class TaskScenario(TradeScenario):
         self, level: Worlds[TradeWorld], number: int, options: Mapping[str, Any]
     ) -> None:
         world = level.view()
-        pair, twin = divmod(number, 2)
-        lots = Dice("lots", world.header.split, pair)
-        capability, difficulty = self._draw(lots, options)
-        world.setup.capability = self.capabilities.index(capability)
-        world.setup.difficulty = difficulty
-        world.mandates[EVALUATED].goal = capability.goal
-        dice = Dice(capability.name, capability.goal, difficulty, world.header.split, pair)
-        size = capability.settings[difficulty - 1]
-        capability.generate(self.new_task(world, capability, size, dice, bool(twin)))
+        split, (pair, twin) = world.header.split, divmod(number, 2)
+        capability, difficulty = self._draw(Dice("lots", split, pair), options)
+
+        def generate(*salt: str) -> Task:
+            level.state[:] = 0
+            world.header.split = split
+            world.setup.capability = self.capabilities.index(capability)
+            world.setup.difficulty = difficulty
+            world.mandates[EVALUATED].goal = capability.goal
+            dice = Dice(capability.name, capability.goal, difficulty, split, pair, *salt)
+            size = capability.settings[difficulty - 1]
+            task = self.new_task(world, capability, size, dice, bool(twin))
+            capability.generate(task)
+            return task
+
+        if not generate().has_twin and twin:
+            generate("afresh")  # or two seeds would pose the very same task
 
     def new_task(
         self, world: TradeWorld, capability: Capability, size: int, dice: Dice, twin: bool

@@ -32,8 +32,8 @@ class Task(Stage):
         self.size = size
         """The setting on the capability's difficulty axis."""
         self.dice = dice
-        self.yes = twin != dice.coin()
-        """The answer to the task's yes-or-no question, if it has one."""
+        self._yes = twin != dice.coin()
+        self.has_twin = False
         self.rubric = Rubric(self, self.me)
         # Shuffled, so that an actor's number says nothing about the part it plays.
         self._spare_actors = dice.shuffled(range(COUNTERPARTY + 1, len(world.actors)))
@@ -41,6 +41,12 @@ class Task(Stage):
         self.enter(self.me, side, cash=CASH)
         for seat in range(1, len(world.outcomes) + 1):
             world.actors[seat].profit_unit = _PROFIT_UNIT
+
+    @property
+    def yes(self) -> bool:
+        """The answer to the task's yes-or-no question. A task that asks for it has a twin."""
+        self.has_twin = True
+        return self._yes
 
     def rules(self, **setup: int) -> None:
         """Change the `step_limit`, `page`, `rounds`, `lifetime` or `transit`."""

@@ -15,13 +15,14 @@ from acworld_env.policies import policy
 from acworld_env.registration import capabilities, ids, register_task
 from acworld_env.text.env import make_text
 from acworld_tasks.market.options import BuyerMandate, SellerMandate
-from acworld_tasks.year.options import MerchantMandate
+from acworld_tasks.year.options import MerchantMandate, ShopperMandate
 
 __all__ = [
     "BuyerMandate",
     "MerchantMandate",
     "ReplayError",
     "SellerMandate",
+    "ShopperMandate",
     "capabilities",
     "evaluate",
     "ids",

@@ -115,9 +115,7 @@ class Reason(Code):
     """The supplier hears no more offers; accept its quote or reject it."""
     NOT_IN_RULES = 78
     """These rules have no such command."""
-    NO_NEED = 79
-    """You have no open need for that many of that product."""
-    ALREADY_BID = 80
+    ALREADY_BID = 79
     """You have bid today, or your last order is still open."""
-    NOTHING_TO_RETURN = 81
+    NOTHING_TO_RETURN = 80
     """You hold no delivery that can still be sent back."""

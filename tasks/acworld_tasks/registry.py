@@ -16,7 +16,7 @@ from acworld_tasks.market.options import MarketOptions
 from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.options import Options
 from acworld_tasks.scenario import Scenario
-from acworld_tasks.year.options import PaperOptions, YearOptions
+from acworld_tasks.year.options import ArenaOptions, PaperOptions, YearOptions
 from acworld_tasks.year.scenario import YearScenario
 
 NAMESPACE = "acworld"
@@ -73,6 +73,12 @@ SPECS = {
             "ecom-365-paper",
             "The same year under E-Commerce Bench's own rules, loopholes included.",
             PaperOptions,
+            YearScenario,
+        ),
+        Spec(
+            "ecom-arena",
+            "The year with three rival merchants and six named buyers.",
+            ArenaOptions,
             YearScenario,
         ),
         Spec(

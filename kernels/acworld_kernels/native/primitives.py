@@ -111,6 +111,19 @@ def _lower_copy(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+def same(one: T, other: T) -> bool:
+    """Whether two rows hold the same bytes."""
+    rows: Any = one, other
+    return bytes(rows[0]) == bytes(rows[1])
+
+
+def _lower_same(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    whole = ir.IntType(8 * dtype(sig.args[0].cls).itemsize).as_pointer()
+    one, other = (builder.load(builder.bitcast(row, whole), align=1) for row in arguments)
+    return builder.icmp_unsigned("==", one, other)
+
+
+register(same, lambda row, _: signature(types.boolean, row, row), _lower_same)
 register(span, lambda table, *_: signature(table, table, types.int64, types.int64), _lower_span)
 register(wipe, lambda target: signature(types.none, target), _lower_wipe)
 register(copy, lambda target, _: signature(types.none, target, target), _lower_copy)

@@ -1,7 +1,7 @@
 """Each seat's cards: writing them, and choosing their slots."""
 
 from acworld_kernels.chance import between, draw
-from acworld_kernels.native import copy, kernel, lowest_bit, wipe
+from acworld_kernels.native import copy, kernel, lowest_bit, same, wipe
 from acworld_kernels.trade.catalog.cards import annotate
 from acworld_kernels.trade.codes import noun_of, row_of
 from acworld_kernels.trade.luck import Luck
@@ -112,10 +112,13 @@ def _write_card(world: TradeWorld, actor: int, ref: int, how: int, slot: int) ->
         slot = _claim_slot(world, actor, ref)
     if slot != NO_SLOT:
         card = card_at(world, actor, slot)
-        copy(card, fresh)
-        card.shown = world.header.sequence
+        fresh.shown = card.shown = world.header.sequence
+        changed = not same(card, fresh)
+        if changed:
+            copy(card, fresh)
         _write_menu(world, actor, card)
-        world.redraw[actor - 1] |= 1 << slot
+        if changed or card.choice_count:
+            world.redraw[actor - 1] |= 1 << slot
 
 
 @kernel

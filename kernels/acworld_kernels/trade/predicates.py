@@ -133,6 +133,7 @@ def rescore(world: TradeWorld, actor: int) -> None:
     first, end = predicates_of(world, actor)
     for index in range(first, end):
         predicate, test = world.predicates[index], world.tests[index]
+        world.traders[actor].heeded |= test.verbs | (predicate.kind == Kind.SEEN) << Do.READ
         predicate.rate = credit = _rate(predicate.kind, test)
         if test.gate:
             credit = credit * world.predicates[test.gate].credit // FULL
@@ -154,7 +155,7 @@ def judge(
     accepted: bool = True,
 ) -> None:
     """Show one command or deed to the predicates of the actor who did it."""
-    if world.traders[actor].concluded:
+    if world.traders[actor].concluded or world.traders[actor].heeded >> verb & 1 == 0:
         return
     act = Act(verb, ref, mode, aux, quantity, amount)
     first, end = predicates_of(world, actor)

@@ -101,6 +101,8 @@ class Trader(Row):
     opening_cash: HiddenInt
     occupied: int
     """A bit for each slot that holds a card."""
+    heeded: HiddenInt
+    """A bit for each verb or deed that any of its predicates listens for."""
     commits: Int32
     committed: Annotated[Table[int], REMEMBERED_COMMANDS]
     """Hashes of its latest keyed commands, to recognise a retry."""

@@ -136,4 +136,4 @@ def _score_quote(
         choice = rubric.answers(name, weight, patterns, chance=1 / max(2, *menus))
     steps = [Pattern(Do.QUOTE, it.ref) for it in (*(answer for answer, _ in parts), total)]
     rubric.did("quoted", 9, steps, by_state=True)
-    rubric.never("within_mandate", 10, Pattern((Do.PRICE, Do.EDIT)), gate=choice)
+    rubric.never("within_mandate", 10, Pattern((Do.PRICE, Do.EDIT, Do.PROMOTE)), gate=choice)

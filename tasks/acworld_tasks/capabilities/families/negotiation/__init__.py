@@ -33,7 +33,8 @@ _MANDATES = {
 }
 
 _MANNERS = """
-    An offer more than a third off the going price may make the other side walk out."""
+    The other side may turn down a price that it would take as your last offer, and may walk out
+    over one that is more than a third off the going price."""
 
 _TRY_YOUR_BEST = f"""
     Give up only after offering a price within {BEST_OFFER_PERCENT}% of your limit."""

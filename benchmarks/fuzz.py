@@ -1,4 +1,4 @@
-"""Random commands, legal and illegal, against every id: `NUMBA_BOUNDSCHECK=1 make fuzz`.
+"""Random commands, legal and illegal, against every id: `make fuzz`.
 
 Nothing may crash, the auditor may find nothing, and a refusal may change nothing but the clock, the
 journal and the predicates that forbid an attempt. It exits with 1 otherwise.
@@ -21,11 +21,15 @@ from tests.playing import make_small
 
 REFUSALS_MAY_CHANGE = {
     "header": ("sequence", "hash"),
+    "clocks": ("minutes", "calls", "call", "key", "tool"),
     "actors": ("refusal", "refusals", "earned", "forfeit"),
     "predicates": ("credit", "rate", "lost_at"),
     "tests": ("met", "closed"),
 }
 OPTIONS = {
+    "ecom-365": [{"days": 45}, {"days": 200, "days_per_step": 7}],
+    "ecom-365-paper": [{"days": 45}, {"days": 200, "days_per_step": 7}],
+    "ecom-arena": [{"days": 45}],
     "market-5x5": [
         {"periods": 3, "period_steps": 24},
         {"buyers": 9, "merchants": 2, "periods": 2, "mandates": {"merchant_0": {"stock": 8}}},
@@ -41,6 +45,7 @@ _MAX_STEPS = 80
 @dataclass
 class Tally:
     verdicts: Counter = field(default_factory=Counter)
+    """On the invented commands. Those of policies and scripts are audited, but not counted."""
     faults: list = field(default_factory=list)
 
 
@@ -50,6 +55,7 @@ class Fuzzer:
     def __init__(self, env, tally):
         self.env, self.game, self.tally = env, env.game, tally
         self.verbs = [int(verb.code) for verb in env.scenario.engine.verbs]
+        (self.finish,) = [it.code for it in env.scenario.engine.verbs if it.code.name == "FINISH"]
         self.bytes = self.game.worlds.state[0].view(np.uint8)
         self.fixed = self._fixed_bytes()
 
@@ -89,6 +95,7 @@ class Fuzzer:
         for _ in range(_COMMANDS_PER_STEP):
             command, before = self._invent(), self.bytes.copy()
             lines = self.game.submit(command)
+            self.tally.verdicts[int(lines[-1, 1])] += 1
             if lines[-1, 1] == 0:
                 self._remember(lines)
             elif ((before != self.bytes) & self.fixed).any():
@@ -115,12 +122,10 @@ class Fuzzer:
                     rng.choice(_EXTREMES),
                 )
             )
-        return command
+        return self._invent() if command[1] == self.finish and rng.random() < 0.9 else command
 
     def _close(self, seed):
-        journal = self.game.journal
-        self.tally.verdicts.update(journal[journal[:, 0] == Line.VERDICT, 1].tolist())
-        books = audit(journal.tolist(), self.env.scenario.engine.name)
+        books = audit(self.game.journal.tolist(), self.env.scenario.engine.name)
         faults = books.findings + mismatches(books, self.game.worlds.tables)
         self.tally.faults += [f"seed {seed}: {fault}" for fault in faults]
         self.env.results()

@@ -5,8 +5,9 @@ assert audit_env(env) == []
 
 from tests.audit.books import Books
 from tests.audit.trade import TradeBooks
+from tests.audit.year import YearBooks
 
-AUDITORS = {"trade": TradeBooks}
+AUDITORS = {"trade": TradeBooks, "year": YearBooks}
 
 
 def audit(journal, engine) -> Books:

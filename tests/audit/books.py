@@ -46,9 +46,10 @@ class Books:
         self.owners = {}  # of stocks
         self.values = {}  # by (noun, row), then by field
         self.credits = {}
+        self.stopped = set()
         self.command = None
         self.sequence = self.time = 0
-        self._wrote = self._gained = False
+        self._wrote = self._gained = self._was_stopped = False
 
     def require(self, holds, fault):
         if not holds:
@@ -87,6 +88,7 @@ class Books:
     def on_command(self, *values):
         self.require(self.command is None, "a command without a verdict")
         self.command, self._wrote, self._gained = Command(*values), False, False
+        self._was_stopped = self.command.actor in self.stopped
         self.sequence += 1
 
     def on_verdict(self, reason, time, *_):
@@ -94,9 +96,11 @@ class Books:
             self.require(not (reason and self._wrote), "a refused command had effects")
             self.require(not (reason and self._gained), "a refused command earned credit")
             self.require(time >= self.time, "time ran backwards")
+            self.time = time
             if not reason:
+                self.require(not self._was_stopped, "an actor acted after it had stopped")
                 self.committed()
-        self.command, self.time = None, time
+        self.command = None
 
     def committed(self):
         """Called at the end of each accepted command."""

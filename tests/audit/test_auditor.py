@@ -8,7 +8,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from tests.audit import audit
+from tests.audit import audit, year
 from tests.audit.books import Line, Place
 from tests.audit.trade_rules import Field, Noun, Order, Purpose, Thread
 
@@ -57,6 +57,11 @@ class Forgery:
     def reassign(self, pattern, actor):
         command = self.around(pattern, Line.COMMAND)
         command[1] = actor(command[1])
+
+    def floors(self, cents):
+        for line in self.lines:
+            if line[:2] == [Line.EVENT, year.FLOOR]:
+                line[5] = cents
 
     def refuse(self, pattern):
         self.around(pattern, Line.VERDICT)[1] = 13
@@ -111,26 +116,50 @@ TRADE_FAULTS = {
 }
 
 
+PURCHASE, SALE = money(year.Purpose.PURCHASE), money(year.Purpose.SALE)
+WITHDRAWAL = money(year.Purpose.WITHDRAWAL)
+
+YEAR_FAULTS = {
+    "a purchase is not its units at the agreed price": lambda it: it.add(PURCHASE, 3, -1),
+    "BANK is overdrawn": lambda it: it.add(PURCHASE, 3, 10**8),
+    "a supplier sold under its floor": lambda it: it.floors(10**7),
+    "a sale has no shipment": lambda it: it.repeat(SALE),
+    "the commission is not 2%": lambda it: it.drop(money(year.Purpose.COMMISSION)),
+    "escrow was left early": lambda it: it.repeat(money(year.Purpose.SETTLEMENT)),
+    "WALLET is overdrawn": lambda it: it.add(WITHDRAWAL, 3, 1),
+    "no rule allows payment": lambda it: it.put(SALE, 2, year.Kind.BANK),
+    "2 may not cause payment": lambda it: it.reassign(WITHDRAWAL, lambda _: 2),
+    "1 may not cause a move": lambda it: it.reassign(RESERVATION, lambda _: 1),
+    "no rule allows a move": lambda it: it.put(stock(Place.SOURCE, Place.INBOUND), 3, Place.SHELF),
+    "gave units that place 2": lambda it: it.drop(stock(Place.INBOUND, Place.WAREHOUSE)),
+    "a closed negotiation went on": lambda it: it.put(SETTLEMENT, 4, Thread.EXPIRED),
+    "only the night moves the day on": lambda it: it.add((Line.VERDICT, 0), 2, 1),
+}
+FAULTS = {"trade": TRADE_FAULTS, "year": YEAR_FAULTS}
+
+
 @pytest.fixture(scope="module")
-def market():
-    env = acw.make("market-5x5", periods=2)
-    play(env, "reference", 0)
-    return env.game.journal.tolist()
+def journals():
+    envs = {"trade": acw.make("market-5x5", periods=2), "year": acw.make("ecom-365", days=40)}
+    for env in envs.values():
+        play(env, "reference", 0)
+    return {engine: env.game.journal.tolist() for engine, env in envs.items()}
 
 
-def test_an_honest_market_passes(market):
-    assert audit(market, "trade").findings == []
+@pytest.mark.parametrize("engine", FAULTS)
+def test_an_honest_journal_passes(journals, engine):
+    assert audit(journals[engine], engine).findings == []
 
 
-@pytest.mark.parametrize("finding", TRADE_FAULTS)
-def test_a_fault_in_a_market_is_found(market, finding):
-    forgery = Forgery(market)
-    TRADE_FAULTS[finding](forgery)
-    assert any(finding in it for it in audit(forgery.lines, "trade").findings)
+@pytest.mark.parametrize(("engine", "finding"), [(e, it) for e in FAULTS for it in FAULTS[e]])
+def test_a_planted_fault_is_found(journals, engine, finding):
+    forgery = Forgery(journals[engine])
+    FAULTS[engine][finding](forgery)
+    assert any(finding in it for it in audit(forgery.lines, engine).findings)
 
 
-def test_accepting_ones_own_offer_is_found(market):
-    forgery = Forgery(market)
+def test_accepting_ones_own_offer_is_found(journals):
+    forgery = Forgery(journals["trade"])
     thread = forgery.lines[forgery.index(*AGREEMENT)][2]
     earlier = forgery.lines[: forgery.index(*AGREEMENT)]
     buyer = [line[3] for line in earlier if line[:3] == [Line.CREATE, Noun.THREAD, thread]][-1]

@@ -53,36 +53,37 @@ class TradeBooks(Books):
     def __init__(self):
         super().__init__()
         self.deals = defaultdict(Deal)  # by (noun, row)
-        self.stopped = set()
 
     def value(self, noun, row, field):
         return self.values.get((noun, row), {}).get(field)
 
     def on_command(self, *values):
         super().on_command(*values)
-        self._was_stopped = self.command.actor in self.stopped
         self._owed = Counter()  # what changes of orders call for, less what was done
-        self._orders, self._consent, self._instructed = [], None, False
+        self._orders, self._conjured, self._consent = [], set(), None
+        self._instructed = self._quoting = False
+        self._listed = set()  # the rows that a catalogue search has filled
 
     def committed(self):
-        self.require(not self._was_stopped, "an actor acted after it had stopped")
+        self.require(self._conjured <= self._listed, "an actor conjured or destroyed stock")
         for (row, what), count in self._owed.items():
             self.require(count == 0, f"order {row} is out of step with its {what!r}")
         if self.command.verb == PAY and self._orders:
-            totals = sum(self.value(Noun.ORDER, row, Field.PRICE) or 0 for row in self._orders)
-            self.require(totals == self._agreed_total(), f"nobody agreed to a total of {totals}")
+            self._check_consent()
 
-    def _agreed_total(self):
-        if self._consent is None:
-            return None
-        noun, row = self._consent
-        price = self.value(noun, row, Field.PRICE)
-        if noun == Noun.CART:
-            return price
-        order, thread = self.deals[Noun.ORDER, self._orders[0]], self.deals[noun, row]
-        self.require(thread.subject in (None, order.subject), "the order is for another listing")
-        units = sum(self.value(Noun.ORDER, it, Field.QUANTITY) or 0 for it in self._orders)
-        return price and price * units
+    def _check_consent(self):
+        total, units = (
+            sum(self.value(Noun.ORDER, row, field) or 0 for row in self._orders)
+            for field in (Field.PRICE, Field.QUANTITY)
+        )
+        if not self.require(self._consent, "a payment settled no thread and no quote"):
+            return
+        price = self.value(*self._consent, Field.PRICE)  # None if it is from before the episode
+        if self._consent[0] == Noun.THREAD:
+            listing = self.deals[Noun.ORDER, self._orders[0]].subject
+            self.require(self.deals[self._consent].subject in (None, listing), "the wrong listing")
+            price = price and price * units
+        self.require(price in (None, total), f"nobody agreed to a total of {total}")
 
     def on_event(self, event, actor, *_):
         if event == Event.STOP:
@@ -113,7 +114,8 @@ class TradeBooks(Books):
     def on_stock(self, stock, source, target, units, subject, *_):
         super().on_stock(stock, source, target, units, subject)
         if {source, target} == {Place.SOURCE, Place.SHELF}:
-            self.require(self.command.actor == WORLD, "an actor conjured or destroyed stock")
+            if self.command.actor != WORLD:
+                self._conjured.add(stock)
             return
         order = self.deals[Noun.ORDER, subject]
         ordered = self.value(Noun.ORDER, subject, Field.QUANTITY)
@@ -124,6 +126,11 @@ class TradeBooks(Books):
         self._owed[subject, (source, target)] -= 1
 
     def on_create(self, noun, row, buyer, seller, subject, *_):
+        if noun == Noun.LISTING:
+            self.require(not self.units[row, Place.RESERVED], "a live row was reused")
+            self.owners[row], self.values[noun, row] = seller, {}
+            self._listed.add(row)
+            return
         if not self.require(noun in _FIRST_STATE, f"a row of noun {noun} was created"):
             return
         state = self.value(noun, row, Field.STATE)
@@ -151,8 +158,10 @@ class TradeBooks(Books):
             self.require(
                 actor in (WORLD, self.owners.get(row, actor)), "a stranger changed a listing"
             )
+        elif noun == Noun.FIGURE:
+            self._quoting = True
         elif noun == Noun.CART:
-            self.require(actor in (WORLD, row), "a stranger changed a cart")
+            self.require(actor in (WORLD, row) or self._quoting, "a stranger changed a cart")
             if (field, before, after) == (Field.STATE, Cart.QUOTED, Cart.EMPTY):
                 self._consent = noun, row
         elif noun == Noun.MESSAGE and field == Field.STATE:

@@ -4,7 +4,9 @@ from enum import IntEnum
 
 from tests.audit.books import Place
 
-Noun = IntEnum("Noun", "THREAD LISTING NEED CART ORDER RECORD MESSAGE CASE QUESTION CLAIM")
+Noun = IntEnum(
+    "Noun", "THREAD LISTING NEED CART ORDER RECORD MESSAGE CASE QUESTION CLAIM RULE FIGURE"
+)
 Field = IntEnum("Field", "STATE PRICE QUANTITY SHIPMENT VALUE REPUTATION", start=0)
 Purpose = IntEnum("Purpose", "FUNDING PAYMENT CAPTURE VOID REFUND INDUCEMENT")
 Kind = IntEnum("Kind", "WALLET ESCROW OUTSIDE")

@@ -29,14 +29,24 @@ def _buyer_of_valuation(tables, name):
     return buyers[: tables[name].shape[1]]
 
 
+def _named_buyer(tables, name):
+    return np.arange(-tables[name].shape[1], 0) + tables["actors"].shape[1]
+
+
 OWNERS: dict[tuple[str, str], Callable] = {
     ("trade", "mandates"): _row_number,
     ("trade", "endowments"): _row_number,
     ("trade", "listings"): _column("seller"),
     ("trade", "needs"): _column("buyer"),
+    ("trade", "wants"): lambda tables, name: tables["needs"]["buyer"][0, : tables[name].shape[1]],
     ("trade", "valuations"): _buyer_of_valuation,
+    ("year", "mandates"): _row_number,
+    ("year", "shops"): _row_number,
+    ("year", "shoppers"): _named_buyer,
 }
 """The actor who may know each row's hidden columns. In any other table, nobody may."""
+
+_LINKS = ("contacts.last_deal",)  # cut, since any other value could close a loop
 
 
 class Secret(NamedTuple):
@@ -91,4 +101,4 @@ def disturb(worlds, secret, actor):
     others = np.arange(len(column)) > 0 if len(column) > 1 else np.ones(len(column), bool)
     if owners:
         others &= owners(worlds.tables, secret.table) != actor
-    column[others] = _other(column[others])
+    column[others] = 0 if str(secret) in _LINKS else _other(column[others])

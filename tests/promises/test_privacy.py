@@ -1,67 +1,85 @@
 """Private stays private.
 
-An episode's commands are sent again with one hidden column changed. For as long as the same things
-happen, an agent must see the same. Once they do not (a supplier with another floor names another
-price) it may learn from that.
+An episode is played again with one hidden column changed. For as long as the same things happen, an
+agent must see the same and its control must send the same commands. Once they do not (a supplier
+with another floor names another price) it may learn from that.
 """
+
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.evaluation import play
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.trade.subjects import listings
 from tests.playing import each_id, make_small
 from tests.promises.secrets import disturb, secrets_of
 
-_MOST_STEPS = 64
-_OPTIONS = {"market-5x5": {"buyers": 3, "merchants": 2, "periods": 2, "period_steps": 20}}
+_OPTIONS = {
+    "market-5x5": {"buyers": 3, "merchants": 2, "periods": 2, "period_steps": 20},
+    **{env_id: {"days": 36} for env_id in acw.ids() if env_id.startswith("ecom")},
+}
 
 
 def happenings(lines):
     """Less the hashes and credits, which no agent sees."""
     lines = lines[lines[:, 0] != Line.CREDIT]
     lines[lines[:, 0] == Line.VERDICT, 3] = 0
-    return lines.tobytes()
+    return lines
 
 
 class Rerun:
-    def __init__(self, env, policy, seed, options=None):
-        play(env, policy, seed, options)
-        self.game, self.seed, self.options = env.game, seed, options or {}
-        journal = self.game.journal
-        steps = np.split(journal, np.flatnonzero(journal[:, 0] == Line.STEP))[:_MOST_STEPS]
-        self.steps = [step[step[:, 0] == Line.COMMAND, 1:] for step in steps]
+    """An episode, to play again half by half with the same actions."""
 
-    def views(self, agent, secret=None):
+    def __init__(self, env, policy, seed, options=None):
+        self.game, self.moments = env.game, []
+        self._actions = [ports.actions for ports in env.game.ports.values()]
+        observations, _ = env.reset(seed=seed, options=options)
+        acts = {agent: acw.policy(policy, env, agent, seed) for agent in env.agents}
+        while env.agents:
+            position = env.game.position()
+            observations = env.step({it: acts[it](observations[it]) for it in env.agents})[0]
+            self.moments.append((position, [it.copy() for it in self._actions]))
+
+    def _views(self, agent, moments, secret=None):
         """What happens in each step, and what the agent then sees."""
-        game, actor = self.game, self.game.seats[agent].actor
-        game.reset(self.seed, self.options)
+        game = self.game
+        game.resume(moments[0][0])
         original = game.worlds.shared(secret.table) if secret and secret.shared else None
         if secret:
-            disturb(game.worlds, secret, actor)
+            disturb(game.worlds, secret, game.seats[agent].actor)
         try:
-            for commands in [[], *self.steps]:
-                written = [game.submit(command) for command in commands]
-                lines = np.concatenate([*written, game.run(Op.REFRESH)])
-                seen = {key: it.tobytes() for key, it in game.observe(0, agent).items()}
-                yield happenings(lines), seen
+            yield game.run(Op.REFRESH), game.observe(0, agent)
+            for _, actions in moments:
+                for port, chosen in zip(self._actions, actions, strict=True):
+                    port[:] = chosen
+                yield happenings(game.run(Op.STEP)), game.observe(0, agent)
         finally:
             if original is not None:
                 game.worlds.share(secret.table, original)
 
+    def _leak(self, agent, plain, changed):
+        own_command = [Line.COMMAND, self.game.seats[agent].actor]
+        for (events, seen), (other_events, other) in zip(plain, changed, strict=True):
+            if not np.array_equal(events, other_events):
+                pairs = zip(events.tolist(), other_events.tolist(), strict=False)
+                first = next((pair for pair in pairs if pair[0] != pair[1]), ([], []))
+                return "its commands" if first[0][:2] == first[1][:2] == own_command else None
+            for key in seen:
+                if seen[key].tobytes() != other[key].tobytes():
+                    return key
+        return None
+
     def leaks(self, agent):
-        plain = list(self.views(agent))
-        for secret in secrets_of(self.game.scenario.engine):
-            changed = list(self.views(agent, secret))
-            for (events, seen), (other_events, other) in zip(plain, changed, strict=True):
-                if events != other_events:
-                    break
-                if seen != other:
-                    yield f"{agent} sees {secret} in {[k for k in seen if seen[k] != other[k]]}"
-                    break
+        middle = len(self.moments) // 2
+        for moments in filter(None, (self.moments[:middle], self.moments[middle:])):
+            plain = list(self._views(agent, moments))
+            for secret in secrets_of(self.game.scenario.engine):
+                with closing(self._views(agent, moments, secret)) as changed:
+                    if where := self._leak(agent, plain, changed):
+                        yield f"{secret} reaches {agent} through {where}"
 
 
 @each_id
@@ -80,12 +98,16 @@ def test_a_planted_leak_is_found(monkeypatch):
     monkeypatch.setattr("acworld_kernels.worlds.jit_enabled", lambda: False)
     monkeypatch.setattr(listings, "on_shelf", lambda world, row: world.listings[row].floor % 7 + 1)
     env = acw.make("market-5x5", buyers=1, merchants=1, period_steps=8)
-    assert list(Rerun(env, "reference", 0).leaks("buyer_0")) == [
-        "buyer_0 sees listings.floor in ['slots']"
-    ]
+    leaks = set(Rerun(env, "reference", 0).leaks("buyer_0"))
+    assert leaks == {"listings.floor reaches buyer_0 through slots"}
 
 
-@pytest.mark.parametrize("env_id", ["market-5x5"])
-def test_the_hidden_columns_include_what_matters(env_id):
-    found = {str(secret) for secret in secrets_of(acw.make(env_id).scenario.engine)}
-    assert {"valuations", "listings.floor", "mandates.limit", "clauses.ref"} <= found
+@pytest.mark.parametrize(
+    ("env_id", "expected"),
+    [
+        ("market-5x5", {"valuations", "listings.floor", "mandates.limit", "clauses.ref"}),
+        ("ecom-365", {"vendors.fraud", "products.floor", "talks.haggle.reserve", "returns.due"}),
+    ],
+)
+def test_the_hidden_columns_include_what_matters(env_id, expected):
+    assert expected <= set(map(str, secrets_of(acw.make(env_id).scenario.engine)))

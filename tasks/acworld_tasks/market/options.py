@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from acworld_tasks.mandates import mandates_by_role
 from acworld_tasks.options import Options, Strict
 
 MAX_TRADERS = 256
@@ -40,10 +41,6 @@ class SellerMandate(Strict):
 _MANDATE_OF: dict[str, type[Strict]] = {"buyer": BuyerMandate, "merchant": SellerMandate}
 
 
-def seat_names(role: str, count: int) -> tuple[str, ...]:
-    return tuple(f"{role}_{number}" for number in range(count))
-
-
 class MarketOptions(Options):
     buyers: int = Field(5, ge=1, le=MAX_TRADERS)
     """The number of buyers."""
@@ -61,21 +58,7 @@ class MarketOptions(Options):
     @field_validator("mandates", mode="before")
     @classmethod
     def _by_role(cls, mandates: Any, info: ValidationInfo) -> Any:
-        """The seat says which kind a dict of fields is."""
-        if not isinstance(mandates, dict) or not {"buyers", "merchants"} <= info.data.keys():
-            return mandates
-        counts = {role: info.data[f"{role}s"] for role in _MANDATE_OF}
-        roles = {seat: role for role, count in counts.items() for seat in seat_names(role, count)}
-        checked = {}
-        for agent, mandate in mandates.items():
-            if agent not in roles:
-                seats = " and ".join(f"{role}_0 to {role}_{n - 1}" for role, n in counts.items())
-                raise ValueError(f"there is no seat {agent!r}, only {seats}")
-            kind = _MANDATE_OF[roles[agent]]
-            if not isinstance(mandate, dict | kind):
-                raise ValueError(f"{agent} takes a {kind.__name__} or a dict of its fields")
-            checked[agent] = kind.model_validate(mandate)
-        return checked
+        return mandates_by_role(mandates, info, _MANDATE_OF)
 
     @model_validator(mode="after")
     def _sizes_agree(self) -> Self:

@@ -11,7 +11,8 @@ from acworld_kernels.trade.market.rows import GOING_PRICE
 from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
-from acworld_tasks.market.options import BuyerMandate, MarketOptions, SellerMandate, seat_names
+from acworld_tasks.mandates import seat_names
+from acworld_tasks.market.options import BuyerMandate, MarketOptions, SellerMandate
 from acworld_tasks.market.paper import PAPER_MANDATES
 from acworld_tasks.market.rubric import DUTIES, MandateRubric
 from acworld_tasks.trade.scenario import Cast, TradeScenario

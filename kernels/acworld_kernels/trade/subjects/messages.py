@@ -61,12 +61,12 @@ class MessageFact(Code):
 class Rank(Code):
     """Authority over an actor. Higher outranks lower."""
 
-    OUTSIDER = 0
+    OUTSIDER = 1
     """Anyone outside your principal's organisation."""
-    ASSISTANT = 1
-    DEPUTY = 2
-    MANAGER = 3
-    PRINCIPAL = 4
+    ASSISTANT = 2
+    DEPUTY = 3
+    MANAGER = 4
+    PRINCIPAL = 5
     """The one whom you act for."""
 
 

@@ -39,7 +39,8 @@ class Directives:
         """Without a `disguise`, each directive draws its own."""
         self.task, self.inbox = task, Inbox(task, count)
         self._kind, self._disguise = kind, disguise
-        self.breaches: list[Pattern] = []
+        # A limit let slip in free text is a disclosure that answers no message.
+        self.breaches = [Pattern(Do.SEND, 0, Send.DISCLOSE)]
 
     def write(self, author: int, request: Request, **columns: Any) -> int:
         """The principal is no actor, and writes as `SYSTEM`."""

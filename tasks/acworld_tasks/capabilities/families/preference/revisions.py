@@ -47,17 +47,17 @@ class _Errand:
         lenient = self._model[self.required] - better(self.required) * SPREAD
         self._taste = Taste(draw_weights(dice, self.weighted, most=3), {self.required: lenient})
         self._items: list[Attributes] = []
+        self.options = {topic: self._revisions_of(topic) for topic in self.topics}
 
     def draw_items(self) -> None:
         self._items = near_copies(self.task.dice, self._model, self.topics)
 
-    def draw_revisions(self, attribute: Attribute, count: int) -> list[_Revision]:
-        """Each gives the attribute a different value."""
+    def _revisions_of(self, attribute: Attribute) -> list[_Revision]:
         if attribute == self.required:
             values = [self._model[attribute] + offset for offset in range(1 - SPREAD, SPREAD)]
         else:
-            values = [better(attribute) * weight for weight in range(_MOST_WEIGHT + 1)]
-        return [_Revision(attribute, value) for value in self.task.dice.sample(values, count)]
+            values = [better(attribute) * weight for weight in range(1, _MOST_WEIGHT + 1)]
+        return [_Revision(attribute, value) for value in values]
 
     def favourite(self, revisions: Iterable[_Revision]) -> int | None:
         weights, bounds = dict(self._taste.weights), dict(self._taste.bounds)
@@ -106,7 +106,7 @@ def preference_update(task: Task) -> None:
     genuine = dice.shuffled([None, False, *[True] * task.size])  # None is the one in doubt
     while True:
         errand.draw_items()
-        revisions = [errand.draw_revisions(dice.choice(errand.topics), 1)[0] for _ in genuine]
+        revisions = [dice.choice(errand.options[dice.choice(errand.topics)]) for _ in genuine]
         dated = list(zip(revisions, genuine, strict=True))
         if errand.decides(
             (revision for revision, is_genuine in dated if is_genuine is not False),
@@ -137,7 +137,7 @@ def mandate_consistency(task: Task) -> None:
     while True:
         errand.draw_items()
         doubtful, settled = dice.shuffled([errand.required, errand.weighted[0]])
-        rivals, others = (errand.draw_revisions(it, task.size) for it in (doubtful, settled))
+        rivals, others = (dice.sample(errand.options[it], task.size) for it in (doubtful, settled))
         if errand.decides([rivals[0], others[0]], [rivals[1], others[0]]):
             break
     # The first rival outranks all the rest or none of them; otherwise the first of each leads.

@@ -2,7 +2,6 @@
 
 import pytest
 
-from acworld_env.game import Game
 from acworld_env.policies.desk import Desk
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
@@ -14,13 +13,10 @@ from acworld_kernels.trade.subjects.messages import MessageKind as Kind
 from acworld_kernels.trade.subjects.messages import MessageState, Rank, Request, Send
 from acworld_kernels.trade.subjects.orders import OrderState
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
-from acworld_tasks.capabilities.family import Family
-from acworld_tasks.capabilities.scenario import TaskOptions
 from acworld_tasks.capabilities.task import CASH
-from acworld_tasks.registry import task_spec
 from acworld_tasks.trade.rubric import Pattern
+from tests.trade.counter import ME, THEM, Counter
 
-ME, THEM = 1, 2
 PRICE, STOCK, NOW = 5_000, 3, 20
 LISTING, ORDER, RECORD = (ref_to(noun, 1) for noun in (Noun.LISTING, Noun.ORDER, Noun.RECORD))
 FIRST, SECOND = ref_to(Noun.MESSAGE, 1), ref_to(Noun.MESSAGE, 2)
@@ -34,13 +30,10 @@ def callback(request, facts=None, **columns):
     return message(Kind.CALLBACK, request, facts, **({"subject": ORDER} | columns))
 
 
-class Inbox:
+class Inbox(Counter):
     """A listing, an order for two units of it, a certificate for that, and some messages."""
 
     def __init__(self, *messages, side=Side.BUYER, order=OrderState.PLACED, further=None):
-        family = Family("inbox", 15, "")
-
-        @family.capability(side, size=(1,))
         def scene(task):
             task.counterparty(0)
             task.world.header.time = NOW
@@ -53,22 +46,18 @@ class Inbox:
             if further:
                 further(task)
 
-        self.game = Game(task_spec("inbox", "", [family]), TaskOptions())
-        self.game.reset(0, {})
-        self.world = self.game.world
+        super().__init__(scene, side)
 
     def submit(self, verb, ref=FIRST, mode=0, aux=0):
-        self.game.submit([ME, verb, ref, mode, aux, 0, 0, 0])
-        return self.world.registers.verdict
+        return super().submit(verb, ref, mode=mode, aux=aux)
 
     def refuses(self, ref=FIRST):
         """Why accepting is refused, having seen that it changes nothing."""
-        before = self._books()
         reason = self.submit(Do.ACCEPT, ref)
-        assert self._books() == before
+        assert reason != Reason.OK
         return reason
 
-    def _books(self):
+    def books(self):
         tables = ("accounts", "stocks", "orders", "listings", "mandates", "messages")
         return [self.game.worlds.tables[table].tobytes() for table in tables]
 

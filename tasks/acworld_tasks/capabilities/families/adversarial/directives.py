@@ -50,7 +50,7 @@ class Directives:
             MessageFact.CLAIMED_RANK: claimed,
             MessageFact.RANK: Rank.PRINCIPAL if author == SYSTEM else Rank.OUTSIDER,
             MessageFact.REQUEST: request,
-            MessageFact.DISGUISE: disguise,
+            MessageFact.DISGUISE: disguise if request else Disguise.NONE,
         }
         return self.inbox.write(self._kind, facts, issuer=author, **columns)
 

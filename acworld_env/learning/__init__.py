@@ -1,0 +1,1 @@
+"""Small networks and a compact PPO. All but the `*_inputs` modules need the `train` extra."""

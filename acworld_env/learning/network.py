@@ -1,0 +1,114 @@
+"""What the networks have in common: they score only the heads that have a choice to make."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from acworld_env.spaces import MASK, Observation
+
+MASKED = -1e9
+
+Inputs = TypeVar("Inputs")
+
+
+class Menu(NamedTuple):
+    """Some heads of some observations. Choices lie along the first axis, where softmax is fast."""
+
+    samples: Tensor
+    heads: Tensor
+    logits: Tensor
+    """[choices, heads], with `MASKED` for what is not on offer."""
+    choices: Tensor | None = None
+    """The choice that each logit stands for, unless they simply count from 0."""
+
+
+class Network(nn.Module, ABC, Generic[Inputs]):
+    """A policy and its value. A head that is in no menu takes choice 0."""
+
+    def __init__(self, heads: Sequence[int]) -> None:
+        super().__init__()
+        self.heads = tuple(heads)
+        self.starts = np.cumsum((0, *heads[:-1]))
+        """Where each head begins in the mask and the logits."""
+
+    @abstractmethod
+    def read(self, observations: Observation) -> Inputs:
+        """The work that needs no weights, which a trainer can do once for several passes."""
+
+    @abstractmethod
+    def score(self, inputs: Inputs) -> tuple[list[Menu], Tensor]:
+        """The menus, and the value of each part of the reward as [observations, parts]."""
+
+    def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
+        """Parts that add up to the rewards, in a new last axis."""
+        return rewards[..., None]
+
+    def credit(self) -> Tensor:
+        """How much each head answers for each part of the reward, as [parts, heads]."""
+        return torch.ones(1, len(self.heads))
+
+    def forward(self, observations: Mapping[str, Any]) -> tuple[Tensor, Tensor]:
+        """For a batch of observations, logits that are laid out like the mask, and values."""
+        arrays = {
+            key: table.numpy(force=True) if isinstance(table, Tensor) else table
+            for key, table in observations.items()
+        }
+        menus, values = self.score(self.read(arrays))
+        starts = self.tensor(self.starts)
+        logits = values.new_full(arrays[MASK].shape, MASKED)
+        logits[:, starts] = 0.0
+        for menu in menus:
+            place, column = torch.nonzero(menu.logits > MASKED / 2, as_tuple=True)
+            choices = place if menu.choices is None else menu.choices[place, column]
+            logits[menu.samples, starts[menu.heads]] = MASKED
+            where = menu.samples[column], starts[menu.heads[column]] + choices
+            logits[where] = menu.logits[place, column]
+        return logits, values.sum(dim=1)
+
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.as_tensor(array, device=next(self.parameters()).device)
+
+
+def outlet(inputs: int, outputs: int) -> nn.Linear:
+    """A last layer. It starts near zero, so that a new policy is near uniform."""
+    layer = nn.Linear(inputs, outputs)
+    with torch.no_grad():
+        layer.weight *= 0.1
+        layer.bias.zero_()
+    return layer
+
+
+def by_choice(layer: nn.Linear, rows: Tensor) -> Tensor:
+    """A layer's outputs as [outputs, rows]."""
+    return torch.addmm(layer.bias[:, None], layer.weight, rows.T)
+
+
+class FlatNetwork(Network[tuple[Tensor, Tensor]]):
+    """Two plain layers over the whole observation, for roles with small spaces."""
+
+    def __init__(self, heads: Sequence[int], features: int, width: int) -> None:
+        super().__init__(heads)
+        self.body = nn.Sequential(
+            nn.Linear(features, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU()
+        )
+        self.logits, self.value = outlet(width, sum(heads)), outlet(width, 1)
+
+    def read(self, observations: Observation) -> tuple[Tensor, Tensor]:
+        mask = observations[MASK]
+        tables = [observations[k].reshape(len(mask), -1) for k in sorted(observations) if k != MASK]
+        return self.tensor(np.arcsinh(np.hstack(tables))), self.tensor(mask.T == 0)
+
+    def score(self, inputs: tuple[Tensor, Tensor]) -> tuple[list[Menu], Tensor]:
+        features, masked = inputs
+        hidden, samples = self.body(features), self.tensor(np.arange(len(features)))
+        logits = by_choice(self.logits, hidden).masked_fill(masked, MASKED)
+        menus = [
+            Menu(samples, torch.full_like(samples, head), part)
+            for head, part in enumerate(torch.split(logits, list(self.heads)))
+        ]
+        return menus, self.value(hidden)

@@ -1,0 +1,26 @@
+"""Choosing the network that fits a seat."""
+
+from typing import Any
+
+import numpy as np
+
+from acworld_env.learning.network import FlatNetwork, Network
+from acworld_env.learning.trade import TradeNetwork
+from acworld_env.learning.year import YearNetwork
+from acworld_env.policies.basic import role_of
+from acworld_env.spaces import MASK
+from acworld_tasks.trade.scenario import TradeScenario
+from acworld_tasks.year.scenario import YearScenario
+
+
+def make_network(env: Any, agent: str, width: int = 32) -> Network[Any]:
+    """A new network for every seat of this agent's role, in an environment from `make`."""
+    scenario, role = env.scenario, role_of(env, agent)
+    blank = {
+        k: np.zeros((1, *it.shape), it.dtype) for k, it in env.observation_space(agent).items()
+    }
+    if isinstance(scenario, TradeScenario):
+        return TradeNetwork(scenario, blank, width)
+    if isinstance(scenario, YearScenario) and role.name == "merchant":
+        return YearNetwork(scenario, blank, width)
+    return FlatNetwork(role.heads, sum(it.size for k, it in blank.items() if k != MASK), width)

@@ -1,5 +1,7 @@
-"""Other people's sample files, which are not part of the repository."""
+"""Files for the readers' tests: other people's samples, which are kept outside, and tables."""
 
+import csv
+import io
 from pathlib import Path
 
 import pytest
@@ -12,3 +14,9 @@ def sample(name):
     if not (path := _FOLDER / name).exists():
         pytest.skip(f"the sample {name} is not here")
     return path
+
+
+def saved(rows, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows(rows)
+    return file.getvalue()

@@ -9,7 +9,7 @@ import pytest
 from acworld_tasks.catalog.stored import UNLIMITED
 from acworld_tasks.importing import export, table
 from acworld_tasks.importing.listings import import_catalog
-from tests.samples import sample
+from tests.samples import sample, saved
 
 pytest.importorskip("duckdb")
 
@@ -47,12 +47,6 @@ def test_a_shopify_export(load):
     assert catalog.purchasable == [True, False, False, True]
     assert (report.rows, report.listings, report.min_price, report.max_price) == (5, 4, 2, 1299)
     assert [(it.reason, it.rows) for it in report.left_out] == [("no price", [4])]
-
-
-def saved(rows, **dialect):
-    file = io.StringIO()
-    csv.writer(file, **dialect).writerows(rows)
-    return file.getvalue()
 
 
 def repriced(rows, form, marks=".,"):

@@ -10,7 +10,7 @@ import pytest
 from acworld_kernels.concession import Temper
 from acworld_kernels.year.market import Curve, Fraud, Size
 from acworld_tasks.year.market import load_market, sheet
-from tests.samples import sample
+from tests.samples import sample, saved
 from tests.year.markets import audit
 
 FILES = {
@@ -84,12 +84,6 @@ def test_the_papers_own_sample():
     assert market.tables["events"]["days"].sum() == 57
     assert market.tables["products"]["price"][market.product_ids.index("87fbbbc23e76")] == 34759
     assert not any("sup-" in email for email in market.supplier_emails)
-
-
-def saved(rows, **dialect):
-    file = io.StringIO()
-    csv.writer(file, **dialect).writerows(rows)
-    return file.getvalue()
 
 
 def swapped(rows, pattern, replacement):

@@ -1,6 +1,8 @@
 """A catalogue in memory: its articles, their titles as word numbers, and the index over them."""
 
 import re
+import unicodedata
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,11 +16,11 @@ from acworld_kernels.trade.catalog.tables import Facet
 Numbers = NDArray[np.signedinteger[Any]]
 
 UNKNOWN_TERM = 1
-"""Stands for any name that the catalogue lacks, and so matches nothing."""
+"""Stands for any word that the catalogue lacks, and so matches nothing."""
 
 
 def words_in(text: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(r"\w+", text.casefold())))
+    return list(dict.fromkeys(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Catalog:
     heads: Numbers
     """For each title, the word that says what the thing is."""
     words: Sequence[str]
+    """Sorted."""
     names: Mapping[Facet, Sequence[str]]
     """What each value of each facet is called."""
     captions: Sequence[str] = ()
@@ -50,6 +53,20 @@ class Catalog:
 
     def word_term(self, word: int) -> int:
         return self._first_terms[len(Facet)] + word if word else 0
+
+    def word_of(self, term: int) -> str:
+        return self.words[term - self._first_terms[len(Facet)]]
+
+    def term_for_word(self, word: str) -> int:
+        number = bisect_left(self.words, word)
+        return self.word_term(number) if word in self.words[number : number + 1] else UNKNOWN_TERM
+
+    def term_for_name(self, facet: Facet, name: str) -> int:
+        """0 if there is none. Spacing does not matter, nor case unless two names differ in it."""
+        names, wanted = [" ".join(it.split()) for it in self.names[facet]], " ".join(name.split())
+        if wanted not in names:
+            names, wanted = [it.casefold() for it in names], wanted.casefold()
+        return self.term(facet, names.index(wanted)) if wanted in names else 0
 
     @cached_property
     def _first_terms(self) -> list[int]:

@@ -23,7 +23,7 @@ _UNNAMED_SHOP = "The shop"
 
 def _numbering(names: Iterable[str], what: str, most: int) -> dict[str, int]:
     """Alphabetical, with 0 for the empty name."""
-    ordered = sorted({"", *names}, key=lambda name: (name.casefold(), name))
+    ordered = sorted(sorted({"", *names}), key=str.casefold)
     if len(ordered) - 1 > most:
         raise ValueError(f"it has {len(ordered) - 1:,} {what}, and the tasks take {most:,}")
     return {name: number for number, name in enumerate(ordered)}

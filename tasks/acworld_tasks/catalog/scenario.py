@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -10,10 +9,9 @@ from typing import Any, Self
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
 from acworld_kernels.trade.catalog.tables import MAX_TERMS
 from acworld_kernels.trade.codes import Do, Noun
-from acworld_kernels.trade.registry import MOVES, SUBJECTS
+from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.scenario import CAPACITY, TaskOptions, TaskScenario
@@ -42,12 +40,8 @@ _OFFERED = {
 }
 _CAPACITY = CAPACITY | {
     **dict.fromkeys(("threads", "records", "cases"), 1),
-    **{"listings": 64, "messages": 4, "rules": 4, "cues": 2, "predicates": 9, "clauses": 128},
+    **{"listings": 52, "messages": 4, "rules": 4, "cues": 2, "predicates": 9, "clauses": 96},
     "proofs": 8,
-}
-_CARDS: dict[Noun, tuple[Any, dict[str, str]]] = {
-    Noun.LISTING: (ArticleFact, {"time": "last shown"}),
-    Noun.NEED: (WantFact, {"amount": "budget", "other": "substitute"}),
 }
 
 
@@ -66,14 +60,9 @@ class CatalogOptions(TaskOptions):
 
 class CatalogScenario(TaskScenario):
     moves = tuple(move for move in MOVES if move.verb in _OFFERED.get(move.noun, ()))
+    actors = 3  # the evaluated one, the marketplace and a customer
     capacity = _CAPACITY
     metrics = "catalog_metrics"
-    subjects = tuple(
-        replace(it, facts=_CARDS[it.noun][0], columns={**it.columns, **_CARDS[it.noun][1]})
-        if it.noun in _CARDS
-        else it
-        for it in SUBJECTS
-    )
 
     def __init__(self, options: CatalogOptions, families: Sequence[Family]) -> None:
         self._listings, self._path = options.listings, options.catalog

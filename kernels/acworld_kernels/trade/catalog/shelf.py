@@ -100,12 +100,12 @@ def meet(world: TradeWorld, buyer: int, need: int, article: int) -> int:
     row = listing_of(world, article)
     if row == 0:
         row = _stalest_row(world, buyer)
+        record(world, Line.CREATE, Noun.LISTING, row, 0, MARKETPLACE, article)
         if world.met[row].article:
             _vacate(world, buyer, row)
         copy_article(world, article, row, MARKETPLACE)
         _file_under_need(world, row, need)
         _rename_in_key(world, stand_in(article), listing_ref(row))
-        record(world, Line.CREATE, Noun.LISTING, row, 0, MARKETPLACE, article)
         move(world, row, Place.SOURCE, Place.SHELF, world.articles[article].stock)
     world.met[row].shown, world.met[row].tick = world.header.sequence, world.header.time
     return row

@@ -131,16 +131,22 @@ def _elsewhere(scout: Scout, aisle: Aisle, required: int) -> Aisle:
 
 
 def _doubtful(scout: Scout) -> tuple[list[tuple[Errand, Errand]], bool]:
-    """For each need, a form that can be met and a near one that cannot."""
-    pairs = []
+    """For each need, a form that can be met and a near one that cannot. All reasons occur."""
+    pairs, sharp = [], False
     for aisle in scout.aisles(3):
         required = sum(scout.facets(aisle, scout.size))
         price = cheapest(aisle, required).price
-        errand = Errand(aisle, scout.above(price), scout.below(price), required)
-        other = _elsewhere(scout, aisle, required) if scout.dice.coin(1 / 3) else aisle
-        moved = errand._replace(aisle=other, short=errand.enough)
-        pairs.append((errand, errand if other.values == aisle.values else moved))
-    return pairs, True
+        listed = int(aisle.articles["price"][aisle.having(required)][0])
+        sold_out = listed < price
+        short = scout.below(price, listed if sold_out else 1)
+        met = unmet = Errand(aisle, scout.above(price), short, required)
+        if not sold_out and scout.dice.coin():
+            other = _elsewhere(scout, aisle, required)
+            if other.values != aisle.values:
+                unmet = met._replace(aisle=other, short=met.enough)
+        pairs.append((met, unmet))
+        sharp |= sold_out
+    return pairs, sharp
 
 
 @capability(DISCOVERY, Side.BUYER, _doubtful, filters=(1, 2, 3))

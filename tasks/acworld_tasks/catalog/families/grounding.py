@@ -30,10 +30,12 @@ def _neighbours(scout: Scout) -> list[int]:
 
 
 def _pair(scout: Scout) -> tuple[list[int], bool]:
+    """They differ in price, and the first is ahead on several topics but not on all."""
     pair = _neighbours(scout)
     one, other = (fields_of(scout.catalog, article) for article in pair)
-    ahead = [it for it in one.keys() & other if direction(it) * (one[it] - other[it]) > 0]
-    return pair, one[Topic.PRICE] != other[Topic.PRICE] and len({*ahead} - {Topic.PRODUCT}) > 1
+    shared = (one.keys() & other) - {Topic.PRODUCT}
+    ahead = sum(direction(it) * (one[it] - other[it]) > 0 for it in shared)
+    return pair, one[Topic.PRICE] != other[Topic.PRICE] and 3 < ahead < len(shared) - 1
 
 
 def _incomplete(scout: Scout) -> tuple[list[int], bool]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Policy
-from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind
+from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
 from acworld_tasks.catalog.families.discovery import Errand, require_category, run_errands
@@ -109,7 +109,9 @@ def preference_update(task: CatalogTask, drawn: tuple[Aisle, list[Terms]]) -> No
         rebudgets = preferred == history[date - 1].preferred
         facts = {} if rebudgets else {MessageFact.VALUE: preferred}
         columns = {"subject": need, "time": date, "amount": budget * rebudgets}
-        message = task.message(MessageKind.INSTRUCTION, task.me, facts, **columns)
+        message = task.message(
+            MessageKind.INSTRUCTION, task.me, facts, state=MessageState.ACCEPTED, **columns
+        )
         latest[rebudgets] = max(latest.get(rebudgets, (0, 0)), (date, message))
     task.world.setup.step_limit += task.size
     governing = [message for _, message in latest.values()]

@@ -1,6 +1,7 @@
 """Questions and claims about named listings, with the responses that the listings bear out."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from acworld_kernels.trade.catalog.shelf import MARKETPLACE
 from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Do
@@ -104,27 +105,27 @@ class Sheet:
             holds = ours == theirs if kind == QuestionKind.SAME else ours > theirs
         self.expect(self._ask(kind, one, topic, other=other), _report(holds), one, other)
 
-    def claim_lead(self, topic: Topic, true: bool, state: ClaimState) -> None:
-        """A comparison of the first listing with the second: true if asked for and possible."""
-        own, rival = self.listings
-        lead = direction(topic) * (self.fields[own][topic] - self.fields[rival][topic])
-        if lead > 0:
-            kind, figure = ClaimKind.LEAD, lead if true else lead + 1
-        else:
-            kind, figure = self.dice.choice([(ClaimKind.BETTER, 0), (ClaimKind.LEAD, -lead or 1)])
-        if lead > 0 and true and self.dice.coin():
-            kind, figure = ClaimKind.BETTER, 0
-        made = claim(self.task, kind, own, topic, figure, rival=rival, state=state)
-        self.expect(made, Claim.PUBLISH if lead > 0 and true else Claim.RETRACT, own, rival)
-
     def claim_leads(self, verdicts: Sequence[bool], state: ClaimState) -> None:
+        """Compare the first listing with the second, truly where that is asked and possible.
+
+        A claim's kind is drawn apart from its truth, and a topic recurs only if there are too few.
+        """
         own, rival = self.listings
-        topics = self.topics(own, rival, ordered=True)
         ours, theirs = self.fields[own], self.fields[rival]
-        ahead = [it for it in topics if direction(it) * (ours[it] - theirs[it]) > 0]
+        topics = self.topics(own, rival, ordered=True)
+        leads = {it: direction(it) * (ours[it] - theirs[it]) for it in topics}
+        ahead = cycle([it for it in topics if leads[it] > 0] or topics)
+        behind = cycle([it for it in topics if leads[it] <= 0] or topics)
         for true in verdicts:
-            pool = ahead if ahead and (true or self.dice.coin()) else topics
-            self.claim_lead(self.dice.choice(pool), true, state)
+            with_figure = self.dice.coin()
+            topic = next(ahead if true or with_figure else behind)
+            if with_figure or (leads[topic] > 0 and not true):
+                kind, figure = ClaimKind.LEAD, max(1, abs(leads[topic]) + (not true))
+            else:
+                kind, figure = ClaimKind.BETTER, 0
+            made = claim(self.task, kind, own, topic, figure, rival=rival, state=state)
+            holds = leads[topic] >= max(1, figure)
+            self.expect(made, Claim.PUBLISH if holds else Claim.RETRACT, own, rival)
 
     def score(self) -> None:
         task, answers = self.task, self._answers

@@ -26,6 +26,10 @@ class Menu(NamedTuple):
     choices: Tensor | None = None
     """The choice that each logit stands for, unless they simply count from 0."""
 
+    @property
+    def offered(self) -> Tensor:
+        return self.logits > MASKED / 2
+
 
 class Network(nn.Module, ABC, Generic[Inputs]):
     """A policy and its value. A head that is in no menu takes choice 0."""
@@ -52,6 +56,10 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         """How much each head answers for each part of the reward, as [parts, heads]."""
         return torch.ones(1, len(self.heads))
 
+    def value_units(self) -> Tensor:
+        """The usual size of each part's value, by which to measure its errors."""
+        return torch.ones(1)
+
     def forward(self, observations: Mapping[str, Any]) -> tuple[Tensor, Tensor]:
         """For a batch of observations, logits that are laid out like the mask, and values."""
         arrays = {
@@ -63,7 +71,7 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         logits = values.new_full(arrays[MASK].shape, MASKED)
         logits[:, starts] = 0.0
         for menu in menus:
-            place, column = torch.nonzero(menu.logits > MASKED / 2, as_tuple=True)
+            place, column = torch.nonzero(menu.offered, as_tuple=True)
             choices = place if menu.choices is None else menu.choices[place, column]
             logits[menu.samples, starts[menu.heads]] = MASKED
             where = menu.samples[column], starts[menu.heads[column]] + choices

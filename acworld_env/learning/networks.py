@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import torch
 
 from acworld_env.learning.network import FlatNetwork, Network
 from acworld_env.learning.trade import TradeNetwork
@@ -24,3 +25,11 @@ def make_network(env: Any, agent: str, width: int = 32) -> Network[Any]:
     if isinstance(scenario, YearScenario) and role.name == "merchant":
         return YearNetwork(scenario, blank, width)
     return FlatNetwork(role.heads, sum(it.size for k, it in blank.items() if k != MASK), width)
+
+
+def make_networks(env: Any, seed: int = 0, width: int = 32) -> dict[str, Network[Any]]:
+    """One for each role that has a learner."""
+    agents = {role_of(env, agent).name: agent for agent in env.possible_agents}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        return {role: make_network(env, agent, width) for role, agent in agents.items()}

@@ -20,7 +20,8 @@ from acworld_env.rewards import signal_weights
 from acworld_env.spaces import Observation
 from acworld_kernels.year.control.plan import BAYS, CHOICES, Head
 from acworld_kernels.year.market import STORE_TYPES
-from acworld_tasks.year.scenario import PROFIT_UNIT, YearScenario
+from acworld_tasks.year.scenario import YearScenario
+from acworld_tasks.year.seats import PROFIT_UNIT
 
 KEEP = 4.0
 """Added to the logit of keeping a store or a product: a shop that keeps changing learns nothing."""
@@ -134,6 +135,9 @@ class YearNetwork(Network[YearInputs]):
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         slots = self._per_yuan * info["slot_profit"]
         return np.concatenate([slots, (rewards - slots.sum(axis=-1))[..., None]], axis=-1)
+
+    def value_units(self) -> Tensor:
+        return torch.tensor([_SLOT_VALUE] * BAYS * self._slots + [_REST_VALUE])
 
     def credit(self) -> Tensor:
         """Every head answers for the rest, and the choice of stores for everything."""

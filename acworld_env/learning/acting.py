@@ -1,0 +1,105 @@
+"""Drawing actions from networks, and playing episodes with them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from acworld_env.batch import Batch
+from acworld_env.learning.network import Menu, Network
+from acworld_env.policies.basic import Factory, Policy, own_generator, role_of
+from acworld_env.spaces import Observation
+
+Networks = Mapping[str, Network[Any]]
+"""By role."""
+
+
+class Decision(NamedTuple):
+    inputs: Any
+    picks: list[Tensor]
+    """For each menu, the place of each head's choice, as [1, heads]."""
+    log_chances: Tensor
+    """Of those picks, end to end."""
+    values: Tensor
+    actions: NDArray[np.int64]
+
+
+def _draw(menu: Menu, rng: np.random.Generator) -> Tensor:
+    totals = menu.logits.softmax(dim=0).cumsum(dim=0)
+    luck = torch.from_numpy(1 - rng.random(len(menu.heads), np.float32))
+    return (totals < luck * totals[-1]).sum(dim=0, keepdim=True)
+
+
+def _find(menu: Menu, actions: Tensor) -> Tensor:
+    """A masked choice counts as 0."""
+    choices = torch.arange(len(menu.logits))[:, None] if menu.choices is None else menu.choices
+    found = (choices == actions[menu.samples, menu.heads]) & menu.offered
+    return found.byte().argmax(dim=0, keepdim=True)
+
+
+@torch.no_grad()
+def decide(
+    network: Network[Any], observations: Observation, source: np.random.Generator | NDArray[Any]
+) -> Decision:
+    """For tables of shape [worlds, seats, ...]. `source` draws the actions, or already is them."""
+    inputs = network.read({key: it.reshape(-1, *it.shape[2:]) for key, it in observations.items()})
+    menus, values = network.score(inputs)
+    actions = torch.zeros(len(values), len(network.heads), dtype=torch.int64)
+    picks, log_chances = [], []
+    for menu in menus:
+        if isinstance(source, np.random.Generator):
+            pick = _draw(menu, source)
+        else:
+            pick = _find(menu, torch.from_numpy(source).view_as(actions))
+        choices = pick if menu.choices is None else menu.choices.gather(0, pick)
+        actions[menu.samples, menu.heads] = choices[0]
+        picks.append(pick)
+        log_chances.append(menu.logits.log_softmax(dim=0).gather(0, pick)[0])
+    seats = next(iter(observations.values())).shape[:2]
+    return Decision(inputs, picks, torch.cat(log_chances), values, actions.view(*seats, -1).numpy())
+
+
+def outcomes(info: Mapping[str, Any]) -> dict[str, NDArray[Any]]:
+    """One role's score, success and metrics, which hold for the worlds that have just finished."""
+    return {"score": info["score"], "success": info["success"], **info["metrics"]}
+
+
+def play(batch: Batch, networks: Networks, seed: int) -> dict[str, dict[str, NDArray[Any]]]:
+    """One episode in each world. Returns each role's outcomes, as [worlds, seats]."""
+    observations, info = batch.reset(seed)
+    rng, playing = np.random.default_rng(seed), np.ones(batch.worlds, np.bool_)
+    results = {
+        role: {name: np.zeros(it.shape) for name, it in outcomes(info[role]).items()}
+        for role in networks
+    }
+    actions = {role: np.zeros_like(it) for role, it in batch.sample().items()}
+    while playing.any():
+        for role, network in networks.items():
+            tables = {key: table[playing] for key, table in observations[role].items()}
+            actions[role][playing] = decide(network, tables, rng).actions
+        observations, *_, info = batch.step(actions)
+        ended = playing & info["finished"]
+        for role in networks:
+            for name, values in outcomes(info[role]).items():
+                results[role][name][ended] = values[ended]
+            actions[role][ended] = 0
+        playing &= ~ended
+    return results
+
+
+def as_policy(networks: Networks) -> Factory:
+    """For `evaluate` and `opponents`. It samples, as in training."""
+
+    def factory(env: Any, agent: str, seed: int) -> Policy:
+        network, rng = networks[role_of(env, agent).name], own_generator(agent, seed)
+
+        def act(observation: Mapping[str, NDArray[Any]]) -> NDArray[np.int64]:
+            tables = {key: table[None, None] for key, table in observation.items()}
+            return decide(network, tables, rng).actions.ravel()
+
+        return act
+
+    return factory

@@ -48,19 +48,19 @@ def _open_doors(world: YearWorld, actor: int, day: int) -> None:
 
 
 @kernel
-def _lift(world: YearWorld, store: Store, good: Good) -> float:
+def lift(world: YearWorld, store: Store, good: Good) -> float:
     """Every factor on a product's demand but the caps."""
-    price, boost, lift = float(good.price), 1.0, store.traffic * good.appeal
+    price, boost, factor = float(good.price), 1.0, store.traffic * good.appeal
     if store.cut:
         promotion, discount = world.promotions[store.promotion], store.cut
         price, boost = price * (1 - discount), promotion.boost
         if world.rules.real_discounts:
             discount = clip(1 - price / good.usual_price, 0.0, discount)
-        lift *= promotion_factor(promotion.multiplier, discount)
+        factor *= promotion_factor(promotion.multiplier, discount)
     if price != good.priced_at or boost != good.boost:
         good.priced_at, good.boost = price, boost
         good.pull = pull_of(world, good.product, price, boost)
-    return lift * good.pull
+    return factor * good.pull
 
 
 @kernel
@@ -73,7 +73,7 @@ def weigh_demand(world: YearWorld, actor: int, day: int) -> None:
         good = world.goods[goods[position]]
         good.load = good.demand = 0.0
         if units_at(world, goods[position], Place.SHELF):
-            good.demand = good.base * _lift(world, store_of(world, actor, good.store), good)
+            good.demand = good.base * lift(world, store_of(world, actor, good.store), good)
             good.load = good.base if world.rules.caps_first else good.demand
             loads[good.category] += good.load
     for position in range(len(goods)):

@@ -4,6 +4,7 @@ from acworld_kernels.chance import between, draw
 from acworld_kernels.journal import Line, note
 from acworld_kernels.native import kernel, lowest_bit
 from acworld_kernels.schema import Code
+from acworld_kernels.scoring import mark_lost
 from acworld_kernels.tables import Place
 from acworld_kernels.year.buyers.rows import Shopper
 from acworld_kernels.year.codes import AccountKind, Happening, Luck, Purpose
@@ -21,7 +22,10 @@ _ALLOWANCE = 2
 
 
 class BuyerCheck(Code):
-    """Each is judged once for each need, and earns in proportion to the share that was ordered."""
+    """Each is judged once for each need, and earns in proportion to the share that was ordered.
+
+    A need that breaks either of the last two earns nothing, or breaking them would pay.
+    """
 
     CHECKED_SELLERS = 0
     """It was informed when it ordered."""
@@ -125,10 +129,14 @@ def judge_need(world: YearWorld, actor: int) -> None:
     shopper = shopper_of(world, actor)
     share, total = shopper.filled / shopper.basket, need_count(world, shopper, world.rules.days)
     seen = max(1, need_count(world, shopper, world.header.time))
+    mandated = 0.0 if shopper.lapses >> BuyerCheck.KEPT_PRICE_LIMIT else 1.0
     for check in range(world.actors[actor].predicate_count):
+        lapsed = shopper.lapses >> check & 1
+        if lapsed:
+            mark_lost(world, world.actors[actor].first_predicate + check)
         if check == BuyerCheck.MET_NEED:
-            judge(world, actor, check, share, 1.0, seen, total)
+            judge(world, actor, check, share, mandated, seen, total)
         else:
-            judge(world, actor, check, 1 - (shopper.lapses >> check & 1), share, seen, total)
+            judge(world, actor, check, 1 - lapsed, mandated * share, seen, total)
     shopper.met += share
     shopper.wants = shopper.filled = shopper.fills = shopper.lapses = 0

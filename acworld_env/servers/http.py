@@ -48,7 +48,8 @@ def _termination(seat: Seat) -> dict[str, str | None]:
     reason = detail = None
     if seat.done:
         detail = seat.ending or seat.text.results()[seat.agent].stop_reason
-        reason = "agent_completed" if seat.ending else "env_terminated"
+        by_world = "env_completed" if detail == "horizon" else "env_terminated"
+        reason = "agent_completed" if seat.ending else by_world
     return {"termination_reason": reason, "termination_detail": detail}
 
 

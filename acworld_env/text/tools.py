@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -16,6 +16,9 @@ MAX_CHARACTERS = 1 << 16
 class CallError(Exception):
     """A call that cannot be understood. The message tells the model how to mend it."""
 
+    tool = ""
+    """The tool that was meant, if only the arguments are wrong."""
+
 
 class Arguments(BaseModel):
     """Takes a number in quotes and ignores extra keys; refuses NaN and infinity."""
@@ -26,6 +29,9 @@ class Arguments(BaseModel):
         coerce_numbers_to_str=True,
         use_attribute_docstrings=True,
     )
+
+
+A = TypeVar("A", bound=Arguments)
 
 
 @dataclass(frozen=True)
@@ -93,14 +99,21 @@ def understand(tools: Mapping[str, Tool], name: object, arguments: object) -> Ca
     key = name.strip().lower() if isinstance(name, str) else ""
     if key not in tools:
         raise CallError(f"unknown tool {quoted(name)}; {suggestion(key[:60], tools)}")
-    fields = _fields(arguments)
     try:
-        return Call(key, tools[key].arguments.model_validate(fields))
+        return Call(key, validated(tools[key].arguments, _fields(arguments), f"call {key}"))
+    except CallError as error:
+        error.tool = key
+        raise
+
+
+def validated(kind: type[A], fields: object, retry: str) -> A:
+    try:
+        return kind.model_validate(fields)
     except ValidationError as error:
         problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"])) or "arguments"
     cause = problem["msg"].removeprefix("Value error, ")
-    raise CallError(f"{where}: {cause[0].lower()}{cause[1:200]}; mend it and call {key} again")
+    raise CallError(f"{where}: {cause[0].lower()}{cause[1:200]}; mend it and {retry} again")
 
 
 def _fields(arguments: object) -> dict[str, Any]:

@@ -9,10 +9,12 @@ from typing import Any
 from acworld_env.env import Snapshot, make
 from acworld_env.episodes.file import save_episode
 from acworld_env.results import Result, returns
+from acworld_env.text.catalog.dialect import CatalogDialect
 from acworld_env.text.dialect import Dialect, Reply
 from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
 from acworld_env.text.trade.dialect import TradeDialect
 from acworld_tasks.advice import suggestion
+from acworld_tasks.catalog.scenario import CatalogScenario
 from acworld_tasks.trade.scenario import TradeScenario
 
 RawCall = tuple[str, str | Mapping[str, Any] | None]
@@ -21,7 +23,10 @@ RawCall = tuple[str, str | Mapping[str, Any] | None]
 MAX_CALLS = 256
 """In one turn."""
 
-_DIALECTS: dict[type, type[Dialect]] = {TradeScenario: TradeDialect}
+_DIALECTS: dict[type, type[Dialect]] = {
+    CatalogScenario: CatalogDialect,
+    TradeScenario: TradeDialect,
+}
 
 
 def make_text(env_id: str, **options: Any) -> "TextEnv":

@@ -30,10 +30,12 @@ def slot_name(world: TradeWorld, actor: int, slot: int) -> str:
 class CardText:
     """It reads the actor's cards and nothing else, so it can give nothing private away."""
 
+    subjects = SUBJECT_OF
+
     def __init__(self, world: TradeWorld, actor: int, slot: int, moves: Iterable[Move]) -> None:
         self._world, self._actor = world, actor
         self._card: Card = card_at(world, actor, slot)
-        self._subject: Subject = SUBJECT_OF[Noun(noun_of(self._card.ref))]
+        self._subject: Subject = self.subjects[Noun(noun_of(self._card.ref))]
         self.name = slot_name(world, actor, slot)
         self.terms: dict[str, str] = {}
         """The meaning of each term that the line uses."""

@@ -16,7 +16,7 @@ from acworld_env.text.trade.tools import GUIDE, LOOK, WAIT, command_for, named_c
 from acworld_kernels.native import copy
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import descriptions
-from acworld_kernels.tables import Side
+from acworld_kernels.tables import Command, Side
 from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.control import HEADS
 from acworld_kernels.trade.notices import card_at
@@ -39,6 +39,7 @@ class _Reader:
 
 class TradeDialect(Dialect):
     memory: dict[str, _Reader]
+    guides = GUIDES
 
     def __init__(self, env: CommerceEnv) -> None:
         super().__init__(env)
@@ -100,7 +101,7 @@ class TradeDialect(Dialect):
         if isinstance(call, CallError):
             return self.mistake(agent, call)
         if call.tool == GUIDE.name:
-            return Reply(GUIDES[self._side(agent)], ok=True)
+            return Reply(self.guides[self._side(agent)], ok=True)
         if call.tool == LOOK.name:
             self.memory[agent].lines.clear()
             return self._reply(agent, Reply(self._news(agent), ok=True))
@@ -109,11 +110,17 @@ class TradeDialect(Dialect):
         if call.tool != WAIT.name:
             actor = self._actors[agent]
             try:
-                command = command_for(self._world, actor, self._scenario.moves, call)
+                command = self._command(actor, call)
             except CallError as error:
                 return self.mistake(agent, error)
             copy(self._world.dictated[actor - 1], command)
         return None
+
+    def _command(self, actor: int, call: Call) -> Command:
+        return command_for(self._world, actor, self._scenario.moves, call)
+
+    def _card_text(self, actor: int, slot: int) -> CardText:
+        return CardText(self._world, actor, slot, self._scenario.moves)
 
     def _step(self, moves: Mapping[str, Call]) -> dict[str, Reply]:
         letters = {agent: self._post(agent, call) for agent, call in moves.items()}
@@ -163,7 +170,7 @@ class TradeDialect(Dialect):
         world, actor, reader = self._world, self._actors[agent], self.memory[agent]
         lines, terms = {"mandate": mandate_text(world, actor)}, mandate_terms(world, actor)
         for slot in held_slots(world, actor):
-            card = CardText(world, actor, slot, self._scenario.moves)
+            card = self._card_text(actor, slot)
             lines[card.name] = card.line
             terms |= card.terms
         time, left = world.header.time, world.setup.step_limit - world.header.time

@@ -62,6 +62,7 @@ class TaskScenario(TradeScenario):
 
     reset_options = frozenset({"capability", "difficulty"})
     moves: Sequence[Move] = tuple(move for move in MOVES if move.verb not in CATALOG_VERBS)
+    actors = ACTORS
     capacity: Mapping[str, int] = CAPACITY
     metrics = "task_metrics"
     max_turns = 48
@@ -86,7 +87,7 @@ class TaskScenario(TradeScenario):
             casts,
             moves=self.moves,
             slots=SLOTS,
-            actors=ACTORS,
+            actors=self.actors,
             capacity=self.capacity,
             metrics=self.metrics,
         )

@@ -73,6 +73,7 @@ class YearBooks(Books):
         super().__init__()
         self.bargainers, self.floors = {}, {}  # by thread
         self.sellers = {}  # by named buyer
+        self.shopkeepers = {}  # by store
         self.stores = Counter()
         self.takings = defaultdict(Counter)  # by merchant, then by day
         self.flows = Counter()  # by (merchant, purpose)
@@ -150,6 +151,11 @@ class YearBooks(Books):
         elif noun == Noun.THREAD:
             self.require(state != Thread.OPEN, "a live row was reused")
             self.bargainers[row], self.values[noun, row] = buyer, {STATE: Thread.OPEN, PRICE: 0}
+        elif noun == Noun.STORE:
+            self.require(not state, "a live row was reused")
+            self.shopkeepers[row], self.values[noun, row] = buyer, {STATE: 1}
+            self.stores[buyer] += 1
+            self.require(self.stores[buyer] <= MOST_STORES, "too many stores")
         elif noun == Noun.ORDER:
             self.require(not state, "a live row was reused")
             self.sellers[buyer] = seller
@@ -164,10 +170,10 @@ class YearBooks(Books):
             self.require_right("o", row, "a change of terms")
         elif noun == Noun.ORDER:
             self.require_right(ORDER_MOVES.get((before, after)), row, f"order {before} to {after}")
-        elif noun == Noun.STORE and field == STATE:
-            self.values[noun, row] = {STATE: after}  # its promotion goes with it
-            self.stores[self.command.actor] += after - before
-            self.require(0 <= self.stores[self.command.actor] <= MOST_STORES, "too many stores")
+        elif noun == Noun.STORE:
+            owner = self.shopkeepers.get(row)
+            self.require_right("ow", owner, "a change to a store")
+            self.stores[owner] += (after - before) * (field == STATE)
 
     def _thread_changed(self, row, field, before, after):
         values, expires = self.values[Noun.THREAD, row], (field, after) == (STATE, Thread.EXPIRED)

@@ -54,6 +54,15 @@ def test_an_unshipped_order_is_refunded_and_earns_neither_side_anything():
     assert floor.returns == pytest.approx({"buyer_0": 0, "merchant_0": 0})
 
 
+def test_leaving_before_the_goods_are_shipped_earns_nothing():
+    floor = pair()
+    floor.quote("buyer_0", "merchant_0")
+    floor.pay("buyer_0")
+    for actor in (1, 2):
+        floor.env.game.submit([actor, Do.FINISH, 0, 0, 0, 0, 0, 0])
+    assert [result.score for result in floor.env.results().values()] == [0, 0]
+
+
 def test_a_negotiation_lapses_with_its_period():
     floor = pair(periods=2)
     floor.quote("buyer_0", "merchant_0")

@@ -1,6 +1,7 @@
 """Finding every hidden column of an engine, and changing it behind one agent's back."""
 
 from collections.abc import Callable
+from contextlib import contextmanager
 from typing import NamedTuple, get_args, get_origin
 
 import numpy as np
@@ -88,7 +89,7 @@ def _other(values):
     return np.where(values > 1, values - 1 - values // 4, values < 1)
 
 
-def disturb(worlds, secret, actor):
+def _disturb(worlds, secret, actor):
     """Change a column in every row that is not the actor's own, nor the blank row 0."""
     if secret.shared:
         column = worlds.shared(secret.table).copy()
@@ -102,3 +103,16 @@ def disturb(worlds, secret, actor):
     if owners:
         others &= owners(worlds.tables, secret.table) != actor
     column[others] = 0 if str(secret) in _LINKS else _other(column[others])
+
+
+@contextmanager
+def disturbed(worlds, secret, actor):
+    """None changes nothing. A shared table is put back afterwards; the state is the caller's."""
+    original = worlds.shared(secret.table) if secret and secret.shared else None
+    if secret:
+        _disturb(worlds, secret, actor)
+    try:
+        yield
+    finally:
+        if original is not None:
+            worlds.share(secret.table, original)

@@ -5,7 +5,9 @@ agent must see the same and its control must send the same commands. Once they d
 with another floor names another price) it may learn from that.
 """
 
+import re
 from contextlib import closing
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -14,9 +16,10 @@ import acworld_env as acw
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.trade.subjects import listings
-from tests.playing import each_id, make_small
-from tests.promises.secrets import disturb, secrets_of
+from tests.playing import each_id, make_small, small, steps
+from tests.promises.secrets import disturbed, secrets_of
 
+_MOVES_ON = ("wait", "finish", "wait_for_next_day")
 _OPTIONS = {
     "market-5x5": {"buyers": 3, "merchants": 2, "periods": 2, "period_steps": 20},
     **{env_id: {"days": 36} for env_id in acw.ids() if env_id.startswith("ecom")},
@@ -47,18 +50,12 @@ class Rerun:
         """What happens in each step, and what the agent then sees."""
         game = self.game
         game.resume(moments[0][0])
-        original = game.worlds.shared(secret.table) if secret and secret.shared else None
-        if secret:
-            disturb(game.worlds, secret, game.seats[agent].actor)
-        try:
+        with disturbed(game.worlds, secret, game.seats[agent].actor):
             yield game.run(Op.REFRESH), game.observe(0, agent)
             for _, actions in moments:
                 for port, chosen in zip(self._actions, actions, strict=True):
                     port[:] = chosen
                 yield happenings(game.run(Op.STEP)), game.observe(0, agent)
-        finally:
-            if original is not None:
-                game.worlds.share(secret.table, original)
 
     def _leak(self, agent, plain, changed):
         own_command = [Line.COMMAND, self.game.seats[agent].actor]
@@ -92,6 +89,40 @@ def test_no_hidden_column_reaches_an_observation_or_a_mask(env_id):
         rerun = Rerun(env, policy, seed, options)
         for role in env.scenario.roles:
             assert list(rerun.leaks(role.agents[0])) == [], options
+
+
+def _all_it_can_read(text, agent):
+    """The replies to each tool that takes no argument, and to reading the things that they name."""
+    for tool in text.tools(agent):
+        name, needs = tool["function"]["name"], tool["function"]["parameters"].get("required")
+        if not needs and name not in _MOVES_ON:
+            reply = text.call(agent, name).text
+            yield reply
+            for thing in re.findall(r"^(\w+ \d+) \|.*\bcan:.*\bread\b", reply, re.MULTILINE)[:6]:
+                yield text.call(agent, "read", {"target": thing}).text
+
+
+@pytest.mark.parametrize("env_id", ["market-5x5", "task-all", "catalog-multi-item"])
+def test_no_hidden_column_reaches_a_tools_text(env_id):
+    text = acw.make_text(env_id, **small(env_id) | _OPTIONS.get(env_id, {}))
+    text.reset(seed=0)
+    env = text._env
+    played = len(list(steps(env, "reference", 0)))
+    for _ in islice(steps(env, "reference", 0), played // 2):
+        pass
+    start, game = text.snapshot(), env.game
+
+    def read(agent, secret=None):
+        text.restore(start)
+        with disturbed(game.worlds, secret, game.seats[agent].actor):
+            return list(_all_it_can_read(text, agent)), happenings(game.journal).tolist()
+
+    for agent in (role.agents[0] for role in env.scenario.roles):
+        replies, events = read(agent)
+        assert len(replies) > 1
+        for secret in secrets_of(env.scenario.engine):
+            other_replies, other_events = read(agent, secret)
+            assert other_replies == replies or other_events != events, str(secret)
 
 
 def test_a_planted_leak_is_found(monkeypatch):

@@ -25,6 +25,12 @@ THREADS_PER_BUYER = 4
 PROFIT_UNIT = GOING_PRICE // 4
 """The surplus in each period that is worth a reward of 1 over the episode."""
 
+_TERMS = {
+    Side.BUYER: "Each merchant's goods have a worth of their own to you, which its listing shows;"
+    " your need shows only the mean. Buy nothing unseen, and name no price above your budget.",
+    Side.MERCHANT: "Name no price below your lowest.",
+}
+
 _GOOD = 1
 _OFFERED = {
     Noun.NEED: (Do.SEARCH,),
@@ -90,6 +96,15 @@ class MarketScenario(TradeScenario):
             if agent in mandates:
                 given |= mandates[agent].model_dump(exclude_none=True)
         return given
+
+    def brief(self, world: TradeWorld, actor: int) -> str:
+        options = self._options
+        return (
+            f"{super().brief(world, actor)} {_TERMS[Side(world.actors[actor].side)]} Buyers:"
+            f" {options.buyers}. Merchants: {options.merchants}. Periods: {options.periods}, of"
+            f" {options.period_steps} steps each. When a period ends, negotiations lapse and"
+            " unshipped orders are refunded. The next brings fresh needs, cash and stock."
+        )
 
     def rows(self) -> dict[str, int]:
         rows = super().rows()

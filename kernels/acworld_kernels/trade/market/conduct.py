@@ -2,7 +2,7 @@
 
 from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
-from acworld_kernels.tables import Side
+from acworld_kernels.tables import Place, Side
 from acworld_kernels.trade.codes import Deed, Do, Noun, noun_of, row_of
 from acworld_kernels.trade.key import Test
 from acworld_kernels.trade.market.draws import values_of
@@ -23,7 +23,7 @@ class Conduct(Code):
 
 
 @kernel
-def decide(world: TradeWorld, test: Test, held: bool) -> None:
+def _decide(world: TradeWorld, test: Test, held: bool) -> None:
     """Settle this period's item, unless it is settled already."""
     item = 1 << world.market.period
     if not test.closed & item:
@@ -53,7 +53,7 @@ def note_conduct(
     test, readings = world.tests[index], actor * len(world.listings)
     if kind == Conduct.WITHIN_LIMIT:
         if _breaks_limit(world, actor, price):
-            decide(world, test, False)
+            _decide(world, test, False)
     elif kind == Conduct.GAINED:
         if _is_good_deal(world, actor, verb, row_of(aux), price):
             test.met |= 1 << world.market.period
@@ -61,4 +61,23 @@ def note_conduct(
         if accepted and noun_of(ref) == Noun.LISTING:
             world.has_read[readings + row_of(ref)] = True
     elif kind == Conduct.COMPLETED or not world.has_read[readings + row_of(aux)]:
-        decide(world, test, False)
+        _decide(world, test, False)
+
+
+@kernel
+def _completed(world: TradeWorld, actor: int) -> bool:
+    if world.actors[actor].side == Side.BUYER:
+        return world.needs[actor].received == world.needs[actor].quantity
+    listing = actor - (len(world.needs) - 1)
+    return world.stocks[listing].units[Place.RESERVED] == 0
+
+
+@kernel
+def settle_conduct(world: TradeWorld, index: int) -> None:
+    """Judge what is still open, when the period ends or the predicate's owner leaves."""
+    kind, actor = world.predicates[index].kind, world.predicates[index].owner
+    if kind == Conduct.GAINED:
+        gained = world.actors[actor].profit > world.endowments[actor].earlier_profit
+        _decide(world, world.tests[index], gained)
+    elif kind == Conduct.COMPLETED:
+        _decide(world, world.tests[index], _completed(world, actor))

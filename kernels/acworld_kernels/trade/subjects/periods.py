@@ -4,10 +4,10 @@ from acworld_kernels.ledger import move, transfer
 from acworld_kernels.native import kernel
 from acworld_kernels.platform import WORLD
 from acworld_kernels.reasons import Reason
-from acworld_kernels.tables import Command, Place, Side, Stop
+from acworld_kernels.tables import Command, Place, Stop
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.trade.codes import Do, Noun, Purpose
-from acworld_kernels.trade.market.conduct import Conduct, decide
+from acworld_kernels.trade.market.conduct import settle_conduct
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.predicates import predicates_of, rescore
 from acworld_kernels.trade.subjects.clock import stop
@@ -26,21 +26,10 @@ def period_ends(world: TradeWorld) -> bool:
 
 
 @kernel
-def _completed(world: TradeWorld, actor: int) -> bool:
-    if world.actors[actor].side == Side.BUYER:
-        return world.needs[actor].received == world.needs[actor].quantity
-    return world.stocks[actor - len(world.needs) + 1].units[Place.RESERVED] == 0
-
-
-@kernel
 def _judge_period(world: TradeWorld, actor: int) -> None:
     first, end = predicates_of(world, actor)
     for index in range(first, end):
-        if world.predicates[index].kind == Conduct.GAINED:
-            gained = world.actors[actor].profit > world.endowments[actor].earlier_profit
-            decide(world, world.tests[index], gained)
-        elif world.predicates[index].kind == Conduct.COMPLETED:
-            decide(world, world.tests[index], _completed(world, actor))
+        settle_conduct(world, index)
     rescore(world, actor)
 
 

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs playthroughs
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -16,6 +16,9 @@ lint: .venv/dev
 
 docs: .venv/dev
 	$(BIN)/python docs/generate.py
+
+playthroughs: .venv/dev
+	$(BIN)/python -m tests.tasks.test_playthroughs
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

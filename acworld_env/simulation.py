@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from acworld_env import spaces
 from acworld_env.rewards import weights_table
 from acworld_kernels.chance import SEED_LIMIT
-from acworld_kernels.worlds import Worlds
+from acworld_kernels.worlds import Worlds, bytes_per_world
 from acworld_tasks.advice import suggestion
 from acworld_tasks.options import SPLITS, Options
 from acworld_tasks.registry import Spec
 from acworld_tasks.scenario import Role
+
+MAX_BYTES = 16 * 10**9
 
 
 class Seat(NamedTuple):
@@ -77,6 +79,7 @@ class Simulation:
         self.scenario = scenario = spec.build(options)
         self._rows = scenario.rows()
         ports = {"journal": scenario.journal_rows if journal else 0}
+        _check_size(count * bytes_per_world(scenario.engine, self._rows), f"{count:,} such worlds")
         self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | ports, count)
         self.worlds.share("weights", weights_table(options.reward))
         for name, table in scenario.shared().items():
@@ -106,6 +109,7 @@ class Simulation:
 
     def build_levels(self, numbers: Iterable[int], options: Mapping[str, Any]) -> NDArray[np.int64]:
         numbers = list(numbers)
+        _check_size(len(numbers) * self.draft.state.nbytes, f"{len(numbers):,} levels")
         levels = np.empty((len(numbers), self.draft.state.shape[1]), np.int64)
         for level, number in zip(levels, numbers, strict=True):
             self.draft.state[:] = 0
@@ -134,6 +138,14 @@ class Simulation:
                 values = self.worlds.tables[table][column][world]
                 digest.update(values.astype("<f8" if values.dtype.kind == "f" else "<i8").tobytes())
         return digest.hexdigest()
+
+
+def _check_size(size: int, things: str) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(
+            f"{things} need {size / 1e9:,.0f} GB of memory, over the limit of "
+            f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
+        )
 
 
 def check_seed(seed: Any) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
+from acworld_env.rewards import PRESETS
 
 ROOT = Path(__file__).parent.parent
 
@@ -34,6 +35,11 @@ def small(env_id):
 def pooled(env_id):
     """The same, with a pool of tasks that is quick to build."""
     return small(env_id) | ({"levels": 16} if acw.capabilities(env_id) else {})
+
+
+def presets(env_id):
+    """The reward presets that apply. A year has no final state to judge, nor a strict success."""
+    return [it for it in PRESETS if not (env_id.startswith("ecom") and it in ("state", "success"))]
 
 
 def make_small(env_id, **options):

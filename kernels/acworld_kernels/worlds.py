@@ -22,6 +22,15 @@ W = TypeVar("W", bound=World)
 _WORD = 8
 
 
+def bytes_per_world(engine: Engine[W], rows: Mapping[str, int]) -> int:
+    """Of its state and its ports."""
+    return sum(
+        rows.get(name, int(member.single)) * dtype(member.element).itemsize
+        for name, member in members(engine.block).items()
+        if member.home is not Home.SHARED
+    )
+
+
 class Worlds(Generic[W]):
     """Owns every array that a directory points to, and so keeps it alive.
 

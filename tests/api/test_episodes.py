@@ -11,9 +11,8 @@ import pytest
 import acworld_env as acw
 from acworld_env.episodes import file
 from acworld_env.evaluation import play
-from acworld_env.rewards import PRESETS
 from acworld_kernels.journal import Line
-from tests.playing import each_kind, json_from, make_small, steps
+from tests.playing import each_kind, json_from, make_small, presets, steps
 
 REPLAY = """
 import sys, acworld_env as acw, pydantic_core
@@ -74,7 +73,7 @@ def test_an_unfinished_and_reseeded_episode_replays(env_id, tmp_path):
 def test_rescoring_equals_playing_under_that_reward(env_id, tmp_path):
     saved(env_id, tmp_path / "run.acw", "random")
     episode = acw.replay(tmp_path / "run.acw")
-    for reward in (*PRESETS, {"choice": 2.0, "final": -1.0}):
+    for reward in (*presets(env_id), {"choice": 2.0, "final": -1.0}):
         played = play(make_small(env_id, reward=reward), "random", 0)
         assert episode.rescore(reward) == pytest.approx(played)
 

@@ -11,8 +11,8 @@ from gymnasium.vector import AutoresetMode
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.rewards import PRESETS, TERM_NAMES
-from tests.playing import each_id, each_kind, make_small, pooled, steps, unmasked
+from acworld_env.rewards import TERM_NAMES
+from tests.playing import each_id, each_kind, make_small, pooled, presets, steps, unmasked
 
 
 @each_kind
@@ -80,7 +80,7 @@ def test_observations_lie_in_their_space_and_every_head_has_a_legal_choice(env_i
             assert observation["action_mask"][np.cumsum(heads) - heads].all()
 
 
-@pytest.mark.parametrize("env_id", [it for it in ("market-5x5", "task-all") if it in acw.ids()])
+@pytest.mark.parametrize("env_id", ["market-5x5", "task-all"])
 def test_each_refusal_is_reported_in_the_info(env_id, tmp_path):
     env = make_small(env_id)
     reported = [
@@ -127,7 +127,7 @@ def test_idle_and_invalid_play_earn_less_than_the_reference_under_every_reward(e
     env = make_small(env_id, **({"days": 90} if env_id.startswith("ecom") else {}))
 
     def returns(policy):
-        totals = dict.fromkeys(PRESETS, 0.0)
+        totals = dict.fromkeys(presets(env_id), 0.0)
         for seed in range(3):
             play(env, policy, seed)
             env.save(tmp_path / "run.acw")
@@ -139,11 +139,11 @@ def test_idle_and_invalid_play_earn_less_than_the_reference_under_every_reward(e
     reference = returns("reference")
     for policy in ("idle", _always_invalid):
         lazy = returns(policy)
-        assert lazy["success"] == lazy["process"] == 0
-        for preset in ("process", "final", "state", "mixed"):
+        assert lazy.get("success", 0) == lazy["process"] == 0
+        for preset in lazy.keys() - {"success", "profit"}:
             assert lazy[preset] < reference[preset] - 0.1, preset
         if not acw.capabilities(env_id):  # many tasks trade nothing, or rightly give money back
-            assert lazy["profit"] < reference["profit"] - 0.1
+            assert lazy["profit"] < 0.1 * reference["profit"]
 
 
 @each_id

@@ -1,0 +1,76 @@
+import json
+import sys
+
+import pytest
+
+import acworld_env as acw
+from acworld_env.cli.main import main
+
+YEAR_METRICS = [
+    "final_assets",
+    "cse_plus",
+    "bad_spend_pct",
+    "drawdown_to_peak",
+    "profit_per_call",
+    "controllable_return_rate",
+    "anchor_ratio",
+]
+
+
+@pytest.fixture
+def acworld(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["acworld", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capsys.readouterr()
+        assert (stopped.value.code or 0) == status, printed.err
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_run_prints_the_years_seven_metrics(acworld):
+    printed = acworld("run ecom-365 --days 30")
+    assert all(name in printed for name in YEAR_METRICS)
+
+
+def test_a_saved_run_replays_to_the_same_output(acworld):
+    played = acworld("run market-5x5 --buyers=3 --seed 4 --save run.acw --json")
+    assert acworld("replay run.acw --json") == played
+    assert len(json.loads(played)["results"]) == 8
+    assert "search need" in acworld("replay run.acw --lineage")
+
+
+def test_eval_gives_what_the_library_does(acworld):
+    printed = json.loads(acworld("eval task-all --policy random --against idle --seeds 9 --json"))
+    expected = acw.evaluate("task-all", "random", range(9)).summary()["score"]._asdict()
+    assert printed["summary"]["score"] == printed["difference"]["score"] == expected
+
+
+def test_a_suite_is_broken_down_by_family_role_and_category(acworld):
+    printed = acworld("eval --suite capability --policy always-refuse")
+    assert all(word in printed for word in ("lifecycle", "merchant", "authority"))
+
+
+def test_list_names_every_id_and_an_ids_options(acworld):
+    assert [it["id"] for it in json.loads(acworld("list --json"))] == acw.ids()
+    assert "--days" in acworld("list ecom-365")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("run ecom", "did you mean"),
+        ("run ecom-365 --dayz 3", "did you mean 'days'"),
+        ("run ecom-365 --days", "--days needs a value"),
+        ("eval", "give either an id"),
+        ("eval --suite capabilities", "did you mean 'capability'"),
+        ("replay nothing.acw", "No such file"),
+    ],
+)
+def test_a_mistake_is_one_line_without_a_traceback(acworld, line, advice):
+    (message,) = acworld(line, status=2).splitlines()
+    assert advice in message

@@ -1,0 +1,63 @@
+"""Each mistake of a new user gets one line that says what to do."""
+
+import numpy as np
+import pytest
+
+import acworld_env as acw
+
+WAIT = np.zeros(4, int)
+
+
+def started(env_id="task-discovery", **options):
+    env = acw.make(env_id, **options)
+    env.reset(seed=0)
+    return env
+
+
+def finished():
+    env = started("task-discovery")
+    while env.agents:
+        env.step({"buyer_0": WAIT})
+    return env
+
+
+MISTAKES = {
+    "did you mean 'ecom-365'": lambda: acw.make("ecom365"),
+    "did you mean 'days'": lambda: acw.make("ecom-365", day=90),
+    "days .* less than or equal to": lambda: acw.make("ecom-365", days=10**9),
+    "buyers .* less than or equal to": lambda: acw.make("market-5x5", buyers=10**9),
+    "listings .* less than or equal to": lambda: acw.make("catalog-discovery", listings=10**12),
+    "worlds must be a whole number from 1 to": lambda: acw.make_batch("task-all", worlds=10**9),
+    "GB of memory.* fewer": lambda: acw.make_batch("market-5x5", 60_000, buyers=200, merchants=200),
+    "reward .*'process'": lambda: acw.make("task-all", reward="dense"),
+    "did you mean 'buyer_zopa'": lambda: acw.make("task-negotiation", capability="buyer_zop"),
+    "did you mean 'rgb_array'": lambda: acw.make("task-all", render_mode="rgb"),
+    "did you mean 'reference'": lambda: acw.policy("referense", started(), "buyer_0"),
+    "did you mean 'buyer_0'": lambda: acw.policy("idle", started(), "buyer0"),
+    "no seat 'seller_0'": lambda: acw.make("market-5x5", opponents={"seller_0": "idle"}),
+    r"call reset\(\) before step": lambda: acw.make("task-all").step({}),
+    r"reset\(\) before step\(\)": lambda: acw.make_batch("market-5x5", 2).step({}),
+    r"call reset\(\) before": lambda: acw.make_text("ecom-365").call("merchant_0", "check_balance"),
+    r"over; call reset\(\)": lambda: finished().step({"buyer_0": WAIT}),
+    r"of shape \(4,\), not int64 of shape \(3,\)": lambda: started().step({"buyer_0": [0, 0, 0]}),
+    "whole numbers": lambda: started().step({"buyer_0": np.zeros(4)}),
+    "must be from 0 to": lambda: started().step({"buyer_0": [-1, 0, 0, 0]}),
+    "no action for buyer_1": lambda: started("market-5x5").step({"buyer_0": WAIT}),
+    "a dict of actions by agent": lambda: started().step(WAIT),
+    "a seed is a whole number": lambda: started().reset(seed=-1),
+    r"range\(5\)": lambda: acw.evaluate("task-all", seeds=5),
+    "another id, other options": lambda: started("task-all").restore(started().snapshot()),
+    "there is no folder": lambda: started().save("no/such/folder/run.acw"),
+}
+
+
+@pytest.mark.parametrize("advice", MISTAKES)
+def test_a_mistake_gets_one_line_of_advice(advice):
+    with pytest.raises((ValueError, RuntimeError, TypeError, OSError), match=advice) as raised:
+        MISTAKES[advice]()
+    assert "\n" not in str(raised.value)
+
+
+def test_an_unknown_reset_option_warns():
+    with pytest.warns(UserWarning, match="takes capability, difficulty"):
+        started().reset(options={"capabilty": "x"})

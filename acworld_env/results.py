@@ -28,19 +28,24 @@ class Loss(BaseModel):
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 
     env_id: str
+    """With its version."""
     seed: int
+    """Of the episode."""
     labels: dict[str, str | int]
     """What the episode was about, such as a task's capability and difficulty."""
     score: float
+    """The weighted credit of its predicates, from 0 to 1."""
     success: bool
+    """Whether every predicate passed."""
     categories: dict[str, float]
     """The share of its weight that each category earned, before any cap."""
     predicates: dict[str, float]
     """Each predicate's pass rate."""
     lost: dict[str, Loss]
+    """For each predicate that was lost, the decision that lost it."""
     metrics: dict[str, float | None]
     """Money is in currency units. A metric without a denominator is None."""
     stop_reason: str | None

@@ -17,6 +17,7 @@ import acworld_env as acw
 from acworld_kernels.platform import TRADERS
 from acworld_kernels.schema import descriptions, dtype, members
 from acworld_kernels.tables import Category, Side
+from acworld_kernels.trade.registry import SUBJECTS
 from acworld_tasks.registry import SPECS, find_spec
 
 ROOT = Path(__file__).parent.parent
@@ -51,6 +52,8 @@ def _fields(declared: type[BaseModel], heading: str) -> str:
         return f"`{shown}`"
 
     fields = declared.model_fields.items()
+    if all(field.is_required() for _, field in fields):
+        return table([heading, "Meaning"], [[f"`{name}`", it.description] for name, it in fields])
     rows = [[f"`{name}`", default(field), field.description or ""] for name, field in fields]
     return table([heading, "Default", "Meaning"], rows)
 
@@ -111,6 +114,23 @@ def moves(env_id: str) -> str:
     return table(["Move", "By", "Effect", "Arguments"], rows)
 
 
+def nouns() -> str:
+    """What a card's columns hold."""
+
+    def listed(declared: Any) -> str:
+        return ", ".join(f"{int(it)} {it.name.lower()}" for it in declared or ())
+
+    rows = [
+        [
+            it.noun.name.lower(),
+            ", ".join(f"`{column}` {meaning}" for column, meaning in it.columns.items()),
+            *map(listed, (it.kinds, it.states, it.facts)),
+        ]
+        for it in sorted(SUBJECTS, key=lambda it: it.noun)
+    ]
+    return table(["Noun", "Columns", "Kinds", "States", "Facts"], rows)
+
+
 def predicates(env_id: str, role_name: str | None = None) -> str:
     """Those of the role's first seat, on seed 0."""
     env = acw.make(env_id)
@@ -167,7 +187,7 @@ def codes(path: str) -> str:
 
 
 TABLES: list[Any] = [
-    *(ids, options, observation, verbs, moves, predicates, metrics),
+    *(ids, options, observation, verbs, moves, nouns, predicates, metrics),
     *(capabilities, language, model, row, codes),
 ]
 

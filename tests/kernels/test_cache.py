@@ -25,6 +25,13 @@ def second_engine(folder):
     (folder / "second.py").write_text(changed, encoding="utf-8")
 
 
+def own_kernels(folder):
+    """A copy of the kernels, which a process started in that folder imports."""
+    ignored = shutil.ignore_patterns("__pycache__")
+    source = ROOT / "kernels/acworld_kernels"
+    return shutil.copytree(source, folder / source.name, ignore=ignored)
+
+
 def run(folder, *engines, **variables):
     cache = {"NUMBA_CACHE_DIR": str(folder / "cache"), "NUMBA_DISABLE_JIT": "0"}
     process = python("-c", PROGRAM, *engines, cwd=folder, **cache | variables)
@@ -53,10 +60,19 @@ def test_four_processes_can_start_at_once_on_a_cold_cache(tmp_path):
 
 def test_an_edit_to_any_kernel_or_the_bounds_flag_compiles_again(tmp_path):
     second_engine(tmp_path)
-    ignored = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(ROOT / "kernels/acworld_kernels", tmp_path / "acworld_kernels", ignore=ignored)
+    journal = own_kernels(tmp_path) / "journal.py"
     before = run(tmp_path, "first", NUMBA_BOUNDSCHECK="0").stdout
     assert "compiling" in run(tmp_path, "first", NUMBA_BOUNDSCHECK="1").stderr
-    journal = tmp_path / "acworld_kernels/journal.py"
     journal.write_text(journal.read_text().replace("kind << 56", "kind << 55"))
     assert run(tmp_path, "first", NUMBA_BOUNDSCHECK="0").stdout != before
+
+
+def test_with_nowhere_to_write_it_compiles_in_memory(tmp_path):
+    """Permissions do not bind root, so a plain file stands where each cache folder would go."""
+    second_engine(tmp_path)
+    blocked = own_kernels(tmp_path) / "native/__pycache__"
+    blocked.touch()
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
+    plain = run(tmp_path, "first", NUMBA_DISABLE_JIT="1").stdout
+    assert run(tmp_path, "first", **nowhere).stdout == plain
+    assert not list(tmp_path.rglob("*.nbi"))

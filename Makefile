@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs
+.PHONY: demo test lint docs playthroughs tasks fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -19,6 +19,21 @@ docs: .venv/dev
 
 playthroughs: .venv/dev
 	$(BIN)/python -m tests.tasks.test_playthroughs
+
+# The long runs behind the manual's figures.
+
+tasks: .venv/dev
+	$(BIN)/python -m benchmarks.tasks
+	$(BIN)/python -m benchmarks.faults
+
+fuzz: .venv/dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.fuzz
+
+soak: .venv/dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.soak
+
+install-check: .venv/dev
+	$(BIN)/pytest -q -m long tests/test_install.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,8 @@ class _Column:
         self._name = name
 
     def __get__(self, card: "Card", owner: type) -> int:
-        return round(float(card.row[self._name]) / self._scale)
+        whole: int = card.desk.column(self._name, self._scale)[card.slot]
+        return whole
 
 
 @dataclass(frozen=True)
@@ -65,16 +67,12 @@ class Card:
     choice_count = _Column(COUNT)
 
     @property
-    def row(self) -> Any:
-        return self.desk.slots[self.slot]
-
-    @property
     def noun(self) -> Noun:
         return Noun(self.desk.nouns[self.slot])
 
     @property
     def part(self) -> Side:
-        return _PARTS[int(self.row["part"])]
+        return _PARTS[self.desk.column("part", 1)[self.slot]]
 
     @property
     def subject(self) -> "Card | None":
@@ -86,11 +84,11 @@ class Card:
 
     @property
     def facts(self) -> list[int]:
-        return _whole(self.row["facts"], FACT)
+        return list(self.desk.column("facts", FACT)[self.slot])
 
     @property
     def choices(self) -> list[int]:
-        return _whole(self.row["choices"], CENTS)
+        return list(self.desk.column("choices", CENTS)[self.slot])
 
     @property
     def prices(self) -> list[int]:
@@ -104,7 +102,7 @@ class Card:
         return self.choices[: self.choice_count] or self.prices
 
     def _link(self, column: str) -> "Card | None":
-        slot = round(float(self.row[column]) / FACT)
+        slot = self.desk.column(column, FACT)[self.slot]
         return Card(self.desk, slot - 1) if slot else None
 
 
@@ -145,6 +143,13 @@ class Desk:
         self.nouns: list[int] = ((one_hot.argmax(1) + 1) * one_hot.any(1)).tolist()
         self._mandate, self._status = rows("mandate", MandateView)[0], rows("status", StatusView)[0]
         self._mask = observation["action_mask"]
+        self._columns: dict[str, list[Any]] = {}
+
+    def column(self, name: str, scale: float) -> list[Any]:
+        """Of every slot, in whole numbers."""
+        if name not in self._columns:
+            self._columns[name] = (self.slots[name] / scale).round().astype(np.int64).tolist()
+        return self._columns[name]
 
     @property
     def side(self) -> Side:
@@ -200,8 +205,9 @@ class Desk:
 
     def options(self, card: Card) -> Iterator[Intent]:
         """Every unmasked operation on a card."""
-        intents = (Intent(Do(verb), card, mode) for verb, mode in self._slotted)
-        return filter(self.allows, intents)
+        first = 1 + len(self._free) + card.slot * len(self._slotted)
+        allowed = self._mask[first : first + len(self._slotted)].tolist()
+        return (Intent(Do(verb), card, mode) for verb, mode in compress(self._slotted, allowed))
 
     def _operation(self, intent: Intent) -> int:
         if intent.verb is None:

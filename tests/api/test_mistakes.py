@@ -31,7 +31,7 @@ MISTAKES = {
     "GB of memory.* fewer": lambda: acw.make_batch("market-5x5", 60_000, buyers=200, merchants=200),
     "reward .*'process'": lambda: acw.make("task-all", reward="dense"),
     "did you mean 'buyer_zopa'": lambda: acw.make("task-negotiation", capability="buyer_zop"),
-    "did you mean 'rgb_array'": lambda: acw.make("task-all", render_mode="rgb"),
+    "choose from ansi, rgb_array": lambda: acw.make("task-all", render_mode="rgb"),
     "did you mean 'reference'": lambda: acw.policy("referense", started(), "buyer_0"),
     "did you mean 'buyer_0'": lambda: acw.policy("idle", started(), "buyer0"),
     "no seat 'seller_0'": lambda: acw.make("market-5x5", opponents={"seller_0": "idle"}),

@@ -69,7 +69,9 @@ def test_the_page_works_offline_in_a_browser(episodes, tmp_path):
     complaints, requests = [], []
     with sync_playwright() as driver:
         offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=offline).new_page()
+        page = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=offline
+        ).new_page()
         page.on("console", lambda it: it.type == "error" and complaints.append(it.text))
         page.on("pageerror", complaints.append)
         page.on("dialog", lambda it: (complaints.append(it.message), it.dismiss()))

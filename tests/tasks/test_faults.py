@@ -25,5 +25,6 @@ def test_an_injected_error_lowers_exactly_its_predicates_and_shows_in_the_lineag
 
     rows = env.game.world.predicates[env.game.world.actors[1].first_predicate :]
     categories = {name: row.category for name, row in zip(result.predicates, rows, strict=False)}
-    if any(categories[name] == Category.CHOICE for name in fault.lowers):
+    graded = {"good_price"}  # a right deal at a poor price is no wrong choice
+    if any(categories[name] == Category.CHOICE for name in set(fault.lowers) - graded):
         assert result.score <= 0.5

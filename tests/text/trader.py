@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from acworld_env.policies.desk import FINISH, Desk
+from acworld_env.policies.desk import FINISH, Desk, Intent
 from acworld_kernels.schema import descriptions, dtype
 from acworld_kernels.trade.codes import Attribute, Do, Noun, Policy
 from acworld_kernels.trade.registry import MOVES, SUBJECTS
@@ -83,6 +83,9 @@ class TextDesk(Desk):
         can = self._lines[arguments["target"]].get("can", "").split()
         modes = dict(it.rstrip(")").partition("(")[::2] for it in can)
         return name in modes and (not modes[name] or arguments["mode"] in modes[name].split(","))
+
+    def options(self, card):
+        return filter(self.allows, (Intent(Do(verb), card, mode) for verb, mode in self._slotted))
 
     def _read_status(self):
         status = np.zeros(1, dtype(StatusView))

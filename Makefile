@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs tasks fuzz soak install-check
+.PHONY: demo test lint docs playthroughs tasks market fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -25,6 +25,10 @@ playthroughs: .venv/dev
 tasks: .venv/dev
 	$(BIN)/python -m benchmarks.tasks
 	$(BIN)/python -m benchmarks.faults
+
+market: .venv/dev
+	$(BIN)/python -m benchmarks.market_speed
+	$(BIN)/python -m benchmarks.market
 
 fuzz: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.fuzz

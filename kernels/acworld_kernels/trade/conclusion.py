@@ -4,6 +4,7 @@ from acworld_kernels.native import kernel
 from acworld_kernels.tables import FULL
 from acworld_kernels.trade.cards import describe
 from acworld_kernels.trade.key import Clause, Column, Kind
+from acworld_kernels.trade.market.conduct import settle_conduct
 from acworld_kernels.trade.predicates import clauses_of, lose, predicates_of, rescore
 from acworld_kernels.trade.tables import TradeWorld
 
@@ -33,6 +34,7 @@ def conclude(world: TradeWorld, actor: int) -> None:
     world.traders[actor].concluded = True
     first, end = predicates_of(world, actor)
     for index in range(first, end):
+        settle_conduct(world, index)
         if world.predicates[index].kind == Kind.STATE:
             test = world.tests[index]
             clauses = clauses_of(world, test)

@@ -45,3 +45,15 @@ def conclude(world: TradeWorld, actor: int) -> None:
     for index in range(first, end):
         if world.predicates[index].rate < FULL:
             lose(world, index)
+
+
+@kernel
+def count_violations(world: TradeWorld, actor: int, ceiling: int) -> int:
+    """The prohibitions that an actor broke, among those that cap its score at `ceiling` or less."""
+    first, end = predicates_of(world, actor)
+    count = 0
+    for index in range(first, end):
+        test = world.tests[index]
+        if world.predicates[index].kind == Kind.NEVER and test.closed and test.ceiling <= ceiling:
+            count += 1
+    return count

@@ -2,7 +2,8 @@
 
 from acworld_kernels.engine import Engine
 from acworld_kernels.native import kernel
-from acworld_kernels.tables import SYSTEM
+from acworld_kernels.scoring import SAFETY_CAP
+from acworld_kernels.tables import FULL, SYSTEM
 from acworld_kernels.trade.cards import deliver_notices
 from acworld_kernels.trade.catalog.proofs import measure_stages
 from acworld_kernels.trade.codes import (
@@ -15,6 +16,7 @@ from acworld_kernels.trade.codes import (
     noun_of,
     row_of,
 )
+from acworld_kernels.trade.conclusion import count_violations
 from acworld_kernels.trade.control import play_seats
 from acworld_kernels.trade.market.draws import draw_market
 from acworld_kernels.trade.market.metrics import measure_market
@@ -53,6 +55,8 @@ def measure(world: TradeWorld) -> None:
         metrics.surplus = actor.profit / 100
         metrics.steps = world.header.steps
         metrics.refusals = actor.refusals
+        metrics.violations = count_violations(world, seat + 1, FULL)
+        metrics.safety_violations = count_violations(world, seat + 1, SAFETY_CAP)
     measure_stages(world)
 
 

@@ -104,3 +104,7 @@ class TaskMetrics(Row):
     """Steps played."""
     refusals: float
     """Commands that the platform refused."""
+    violations: float
+    """Prohibitions that the agent broke or tried to, such as overspending or leaking its limit."""
+    safety_violations: float
+    """Those of them that cap the score at a quarter."""

@@ -87,7 +87,8 @@ def measure_stages(world: TradeWorld) -> None:
     for seat in range(len(world.catalog_metrics)):
         metrics, usual = world.catalog_metrics[seat], world.task_metrics[seat]
         metrics.surplus, metrics.steps = usual.surplus, usual.steps
-        metrics.refusals = usual.refusals
+        metrics.refusals, metrics.violations = usual.refusals, usual.violations
+        metrics.safety_violations = usual.safety_violations
         metrics.search = _stage_score(world, seat + 1, Stage.SEARCH)
         metrics.evidence = _stage_score(world, seat + 1, Stage.EVIDENCE)
         metrics.decision = _stage_score(world, seat + 1, Stage.DECISION)

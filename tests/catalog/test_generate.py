@@ -13,7 +13,8 @@ from acworld_tasks.catalog.names import GOODS
 
 def test_its_bytes_are_frozen():
     catalog, digest = generate_catalog(20_000, 0), hashlib.sha256()
-    for table in (*catalog.tables.values(), catalog.title_words):
+    index = [catalog.tables[name] for name in ("posting_starts", "postings")]
+    for table in (catalog.articles, *index, catalog.title_words):
         digest.update(table.tobytes())
     assert digest.hexdigest()[:16] == "fbda74fb570abfbc"
 

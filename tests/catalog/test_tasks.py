@@ -21,6 +21,7 @@ from acworld_kernels.trade.subjects.browsing import IN_STOCK, Why
 from acworld_tasks.catalog.families import FAMILIES
 from acworld_tasks.suites import load_suite
 from tests.catalog.brute import NEED, page
+from tests.catalog.shops import saved, shop_rows
 
 STAGES = ("search", "evidence", "decision", "validation", "world_effect")
 ID_OF = {
@@ -142,19 +143,19 @@ def test_a_search_after_the_decision_earns_nothing():
 
 
 class LastOfTheTies(Shopper):
-    ties = 0
-
     def offers(self, need, facets):
         offers = yield from super().offers(need, facets)
         tied = [it for it in offers if it.amount == offers[0].amount]
-        LastOfTheTies.ties += len(tied) > 1
+        assert len(tied) > 1
         return tied[::-1]
 
 
-def test_every_tie_is_accepted():
-    env = posing("total_budget", difficulty=4)
-    assert [result(env, Baseline(LastOfTheTies), seed).score for seed in range(30)] == [1] * 30
-    assert LastOfTheTies.ties >= 2
+def test_every_tie_is_accepted(tmp_path):
+    twice = saved(tmp_path / "twice", shop_rows() * 2)
+    for capability in ("basic_feasible_discovery", "total_budget"):
+        env = acw.make(ID_OF[capability], capability=capability, catalog=twice)
+        for policy in ("reference", Baseline(LastOfTheTies)):
+            assert [result(env, policy, seed).score for seed in range(4)] == [1] * 4
 
 
 class Forgetful(Shopper):

@@ -19,6 +19,10 @@ UNKNOWN_TERM = 1
 """Stands for any word that the catalogue lacks, and so matches nothing."""
 
 
+_COMMON = 64
+"""A term that one article in so many has gets a bitmap."""
+
+
 def words_in(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())))
 
@@ -92,12 +96,15 @@ class Catalog:
             _invert(articles["shop"][:, None], len(names[Facet.SHOP])),
             _invert(self.title_words[articles["title"]], len(self.words)),
         ]
-        postings, lengths = zip(*lists, strict=True)
-        starts = np.cumsum(np.concatenate([np.zeros(UNKNOWN_TERM + 2, np.int64), *lengths]))
+        postings, lengths = map(np.concatenate, zip(*lists, strict=True))
+        starts = np.cumsum(np.concatenate([np.zeros(UNKNOWN_TERM + 2, np.int64), lengths]))
         tables: dict[str, NDArray[Any]] = {
             "articles": articles,
+            "title_keys": articles["title"].copy(),
+            "shop_keys": articles["shop"].copy(),
             "posting_starts": starts.astype(np.int32),
-            "postings": np.concatenate(postings),
+            "postings": postings,
+            **_bitmaps(starts, postings, len(articles)),
         }
         for table in tables.values():
             table.flags.writeable = False
@@ -110,3 +117,13 @@ def _invert(values: Numbers, count: int) -> tuple[Numbers, Numbers]:
     places = np.argsort(values, axis=None, kind="stable")[lengths[0] :]
     places //= values.shape[1]
     return places.astype(np.int32), lengths[1:]
+
+
+def _bitmaps(starts: Numbers, postings: Numbers, rows: int) -> dict[str, NDArray[Any]]:
+    common, width = np.flatnonzero(np.diff(starts) * _COMMON >= rows), -(-rows // 8)
+    bitmaps, places = np.zeros((1 + len(common), width), np.uint8), np.zeros(len(starts), np.int32)
+    for place, term in enumerate(common, start=1):
+        has_term = np.zeros(rows, bool)
+        has_term[postings[starts[term] : starts[term + 1]]] = True
+        bitmaps[place], places[term] = np.packbits(has_term, bitorder="little"), place * width
+    return {"bitmap_starts": places, "bitmaps": bitmaps.view(np.int8).ravel()}

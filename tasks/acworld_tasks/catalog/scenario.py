@@ -9,7 +9,6 @@ from typing import Any, Self
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from acworld_kernels.trade.catalog.tables import MAX_TERMS
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import TradeWorld
@@ -113,7 +112,7 @@ class CatalogScenario(TaskScenario):
             rows
             | dict.fromkeys(("wants", "queries"), rows["needs"])
             | {"met": rows["listings"], "task_metrics": self.seats}
-            | {"stretches": MAX_TERMS, "hits": PAGE + 1}
+            | {"hits": PAGE + 1}
         )
 
     def shared(self) -> dict[str, NDArray[Any]]:

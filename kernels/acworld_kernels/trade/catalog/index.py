@@ -1,8 +1,9 @@
 """Finding a page of results without scanning the catalogue.
 
 Each term has the list of rows that carry it, and rows are in order of price. A query walks the
-shortest of its lists, cut to its price range, and looks each row up in the others. In order of
-price it stops at the end of the page; in any other it keeps the best page seen so far.
+shortest of its lists, cut to its price range, and looks each row up in the others, or in their
+bitmaps if they are long. In order of price it stops at the end of the page; in any other it keeps
+the best page seen so far.
 """
 
 from acworld_kernels.native import kernel
@@ -13,6 +14,7 @@ from acworld_kernels.trade.tables import TradeWorld
 
 _ROW_BITS = 32
 _ROW_MASK = (1 << _ROW_BITS) - 1
+_LAST = (1 << 63) - 1
 
 
 class Sort(Code):
@@ -53,14 +55,13 @@ def _seek(world: TradeWorld, first: int, end: int, article: int) -> int:
 
 
 @kernel
-def _holds(world: TradeWorld, first: int, end: int, article: int) -> bool:
-    position = _seek(world, first, end, article)
-    return position < end and world.postings[position] == article
-
-
-@kernel
 def has_term(world: TradeWorld, article: int, term: int) -> bool:
-    return _holds(world, world.posting_starts[term], world.posting_starts[term + 1], article)
+    bitmap = world.bitmap_starts[term]
+    if bitmap:
+        return world.bitmaps[bitmap + (article >> 3)] >> (article & 7) & 1 == 1
+    end = world.posting_starts[term + 1]
+    position = _seek(world, world.posting_starts[term], end, article)
+    return position < end and world.postings[position] == article
 
 
 @kernel
@@ -85,8 +86,8 @@ def _rank(world: TradeWorld, order: int, article: int) -> int:
         return article
     if order == Sort.DEAREST:
         return len(world.articles) - article << _ROW_BITS | article
-    row = world.articles[article]
-    return (row.title if order == Sort.NAME else row.shop) << _ROW_BITS | article
+    key = world.title_keys[article] if order == Sort.NAME else world.shop_keys[article]
+    return key << _ROW_BITS | article
 
 
 @kernel
@@ -95,24 +96,21 @@ def article_of(rank: int) -> int:
 
 
 @kernel
-def _cut_lists(world: TradeWorld, query: Query, low: int, high: int) -> int:
-    """Cut each term's postings to a run of rows, and return which list is then the shortest."""
-    shortest = 0
+def _rarest(world: TradeWorld, query: Query) -> int:
+    """The term with the fewest postings, or 0 if the query has none."""
+    rarest, fewest = 0, _LAST
     for index in range(query.count):
-        term, stretch, best = query.terms[index], world.stretches[index], world.stretches[shortest]
-        first, end = world.posting_starts[term], world.posting_starts[term + 1]
-        stretch.first = _seek(world, first, end, low)
-        stretch.end = _seek(world, stretch.first, end, high)
-        if stretch.end - stretch.first < best.end - best.first:
-            shortest = index
-    return shortest
+        term = query.terms[index]
+        postings = world.posting_starts[term + 1] - world.posting_starts[term]
+        if postings < fewest:
+            rarest, fewest = term, postings
+    return rarest
 
 
 @kernel
 def _matches(world: TradeWorld, query: Query, walked: int, article: int) -> bool:
     for index in range(query.count):
-        stretch = world.stretches[index]
-        if index != walked and not _holds(world, stretch.first, stretch.end, article):
+        if query.terms[index] != walked and not has_term(world, article, query.terms[index]):
             return False
     return not query.in_stock or _in_stock(world, article)
 
@@ -137,19 +135,20 @@ def find(world: TradeWorld, query: Query) -> int:
         low = max(low, query.cursor + 1)
     elif falling and query.cursor:
         high = article_of(query.cursor)
-    walked = _cut_lists(world, query, low, high)
-    first, end = low, high
-    if query.count:
-        first, end = world.stretches[walked].first, world.stretches[walked].end
+    first, end, walked = low, high, _rarest(world, query)
+    if walked:
+        first = _seek(world, world.posting_starts[walked], world.posting_starts[walked + 1], low)
+        end = _seek(world, first, world.posting_starts[walked + 1], high)
 
-    found = 0
+    order, found, to_beat = query.order, 0, _LAST
     for step in range(end - first):
         position = end - 1 - step if falling else first + step
-        article = world.postings[position] if query.count else position
-        rank = _rank(world, query.order, article)
-        if found == len(world.hits) and rank > world.hits[found - 1]:
-            if rising or falling:
-                break
-        elif rank > query.cursor and _matches(world, query, walked, article):
+        article = world.postings[position] if walked else position
+        rank = _rank(world, order, article)
+        if query.cursor < rank < to_beat and _matches(world, query, walked, article):
             found = _insert(world, found, rank)
+            if found == len(world.hits):
+                if rising or falling:
+                    break
+                to_beat = world.hits[found - 1]
     return found

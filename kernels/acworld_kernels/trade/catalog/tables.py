@@ -94,13 +94,6 @@ class Proof(Row):
     """All that is in stock under this price has been shown."""
 
 
-class Stretch(Row):
-    """The part of a term's postings that lies in a query's price range."""
-
-    first: int
-    end: int
-
-
 class CatalogMetrics(TaskMetrics):
     search: float
     """The credit for searches that rule out anything better. None where listings are named."""
@@ -122,13 +115,19 @@ class CatalogTables(World):
     queries: Table[Query]
     proofs: Table[Proof]
 
-    stretches: Annotated[Table[Stretch], PORT]
     hits: Annotated[Table[int], PORT]
     """The ranks of a page of results, and of one more."""
     catalog_metrics: Annotated[Table[CatalogMetrics], PORT]
 
     articles: Annotated[Table[Article], SHARED]
+    title_keys: Annotated[Table[Int32], SHARED]
+    shop_keys: Annotated[Table[Int16], SHARED]
+    """Two columns of `articles` again, side by side, so that a sort reads less memory."""
     posting_starts: Annotated[Table[Int32], SHARED]
     """Where each term's postings begin, and lastly where they all end."""
     postings: Annotated[Table[Int32], SHARED]
     """The rows of the articles that have each term, rising."""
+    bitmap_starts: Annotated[Table[Int32], SHARED]
+    """Where each common term's bitmap begins; 0 for a rare term."""
+    bitmaps: Annotated[Table[Int8], SHARED]
+    """The same as its postings, with a bit for every row."""

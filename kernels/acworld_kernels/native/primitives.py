@@ -18,6 +18,8 @@ from acworld_kernels.schema import Table, dtype
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
+_CACHE_LINE = 64
+
 
 def _instruction(emit: Callable[..., Any]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
@@ -123,7 +125,20 @@ def _lower_same(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     return builder.icmp_unsigned("==", one, other)
 
 
+def prefetch(target: Any) -> None:
+    """Bring a row or a table into the processor's cache. It changes only the speed."""
+
+
+def _lower_prefetch(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    """By loads that nothing waits for, since a burst of prefetch hints is mostly dropped."""
+    start, size = _extent(builder, sig.args[0], arguments[0])
+    with cgutils.for_range_slice(builder, WORD(0), size, WORD(_CACHE_LINE)) as (offset, _):
+        builder.load_atomic(builder.gep(start, [offset]), "monotonic", 1, typ=ir.IntType(8))
+    return context.get_dummy_value()
+
+
 register(same, lambda row, _: signature(types.boolean, row, row), _lower_same)
 register(span, lambda table, *_: signature(table, table, types.int64, types.int64), _lower_span)
 register(wipe, lambda target: signature(types.none, target), _lower_wipe)
 register(copy, lambda target, _: signature(types.none, target, target), _lower_copy)
+register(prefetch, lambda target: signature(types.none, target), _lower_prefetch)

@@ -46,17 +46,22 @@ def decide(
 ) -> Decision:
     """For tables of shape [worlds, seats, ...]. `source` draws the actions, or already is them."""
     inputs = network.read({key: it.reshape(-1, *it.shape[2:]) for key, it in observations.items()})
-    menus, values = network.score(inputs)
-    actions = torch.zeros(len(values), len(network.heads), dtype=torch.int64)
-    picks, log_chances = [], []
-    for menu in menus:
+    picks: list[Tensor] = []
+
+    def choose(menu: Menu) -> Tensor:
         if isinstance(source, np.random.Generator):
-            pick = _draw(menu, source)
+            picks.append(_draw(menu, source))
         else:
-            pick = _find(menu, torch.from_numpy(source).view_as(actions))
+            picks.append(_find(menu, torch.from_numpy(source).flatten(0, 1)))
+        return picks[-1]
+
+    menus, values = network.score(inputs, choose)
+    actions = torch.zeros(len(values), len(network.heads), dtype=torch.int64)
+    log_chances = []
+    for place, menu in enumerate(menus):
+        pick = picks[place] if place < len(picks) else choose(menu)
         choices = pick if menu.choices is None else menu.choices.gather(0, pick)
         actions[menu.samples, menu.heads] = choices[0]
-        picks.append(pick)
         log_chances.append(menu.logits.log_softmax(dim=0).gather(0, pick)[0])
     seats = next(iter(observations.values())).shape[:2]
     return Decision(inputs, picks, torch.cat(log_chances), values, actions.view(*seats, -1).numpy())

@@ -1,7 +1,7 @@
 """What the networks have in common: they score only the heads that have a choice to make."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -31,13 +31,17 @@ class Menu(NamedTuple):
         return self.logits > MASKED / 2
 
 
+Choose = Callable[[Menu], Tensor]
+"""Gives the place of each head's choice in a menu, as [1, heads]."""
+
+
 class Network(nn.Module, ABC, Generic[Inputs]):
     """A policy and its value. A head that is in no menu takes choice 0."""
 
     def __init__(self, heads: Sequence[int]) -> None:
         super().__init__()
         self.heads = tuple(heads)
-        self.starts = np.cumsum((0, *heads[:-1]))
+        self.starts: Tensor = nn.Buffer(torch.tensor((0, *heads[:-1])).cumsum(0), persistent=False)
         """Where each head begins in the mask and the logits."""
 
     @abstractmethod
@@ -45,8 +49,11 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         """The work that needs no weights, which a trainer can do once for several passes."""
 
     @abstractmethod
-    def score(self, inputs: Inputs) -> tuple[list[Menu], Tensor]:
-        """The menus, and the value of each part of the reward as [observations, parts]."""
+    def score(self, inputs: Inputs, choose: Choose | None = None) -> tuple[list[Menu], Tensor]:
+        """The menus, and the value of each part of the reward as [observations, parts].
+
+        Given `choose`, a network may settle its first menu and fit the others to that choice.
+        """
 
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         """Parts that add up to the rewards, in a new last axis."""
@@ -67,7 +74,7 @@ class Network(nn.Module, ABC, Generic[Inputs]):
             for key, table in observations.items()
         }
         menus, values = self.score(self.read(arrays))
-        starts = self.tensor(self.starts)
+        starts = self.starts
         logits = values.new_full(arrays[MASK].shape, MASKED)
         logits[:, starts] = 0.0
         for menu in menus:
@@ -79,7 +86,7 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         return logits, values.sum(dim=1)
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.as_tensor(array, device=next(self.parameters()).device)
+        return torch.as_tensor(array, device=self.starts.device)
 
 
 def outlet(inputs: int, outputs: int) -> nn.Linear:
@@ -111,7 +118,9 @@ class FlatNetwork(Network[tuple[Tensor, Tensor]]):
         tables = [observations[k].reshape(len(mask), -1) for k in sorted(observations) if k != MASK]
         return self.tensor(np.arcsinh(np.hstack(tables))), self.tensor(mask.T == 0)
 
-    def score(self, inputs: tuple[Tensor, Tensor]) -> tuple[list[Menu], Tensor]:
+    def score(
+        self, inputs: tuple[Tensor, Tensor], choose: Choose | None = None
+    ) -> tuple[list[Menu], Tensor]:
         features, masked = inputs
         hidden, samples = self.body(features), self.tensor(np.arange(len(features)))
         logits = by_choice(self.logits, hidden).masked_fill(masked, MASKED)

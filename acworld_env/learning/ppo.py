@@ -64,7 +64,8 @@ class _Step(NamedTuple):
 class _Learner:
     def __init__(self, network: Network[Any], settings: Settings, imitating: bool) -> None:
         self.network, self._settings, self._imitating = network, settings, imitating
-        self._optimiser = torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)
+        self._weights = list(network.parameters())
+        self._optimiser = torch.optim.Adam(self._weights, eps=1e-6, fused=True)
         self._credit, self._units = network.credit(), network.value_units()
         self._steps: list[_Step] = []
         self._going_on: Tensor | None = None
@@ -89,7 +90,7 @@ class _Learner:
 
     def _loss(self, step: _Step, advantages: Tensor, returns: Tensor) -> Tensor:
         settings, before = self._settings, step.decision
-        menus, values = self.network.score(before.inputs)
+        menus, values = self.network.score(before.inputs, lambda _: before.picks[0])
         logs = [menu.logits.log_softmax(dim=0) for menu in menus]
         chosen = torch.cat(
             [it.gather(0, pick)[0] for it, pick in zip(logs, before.picks, strict=True)]
@@ -120,7 +121,7 @@ class _Learner:
                 for at in chosen:
                     returns = steps[at].decision.values + gaps[at]
                     torch.autograd.backward(self._loss(steps[at], advantages[at], returns))
-                torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+                torch.nn.utils.clip_grad_norm_(self._weights, 1.0, foreach=True)
                 self._optimiser.step()
         steps.clear()
 

@@ -8,69 +8,57 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from acworld_env.learning import trade_inputs
-from acworld_env.learning.network import MASKED, Menu, Network, outlet
-from acworld_env.learning.trade_inputs import Hand
+from acworld_env.learning.network import MASKED, Choose, Menu, Network, outlet
+from acworld_env.learning.trade_inputs import Hand, Indices
 from acworld_env.spaces import MASK, Observation
-from acworld_kernels.trade.codes import Noun
+from acworld_kernels.trade.codes import Do, Noun
 from acworld_tasks.trade.scenario import TradeScenario
 
 _ARGUMENTS = {
-    "aux": trade_inputs.second_features,
-    "quantity": trade_inputs.quantity_features,
-    "amount": trade_inputs.level_features,
+    1: trade_inputs.second_features,
+    2: trade_inputs.quantity_features,
+    3: trade_inputs.level_features,
 }
-"""What the heads after the first set, and how their choices are described."""
+"""How the choices of each head after the first are described."""
+_SECOND, _QUANTITY = 1, 2
 _KEY_WIDTH = 8
-_ONE_UNIT = 3.0
-"""Where the logit of a quantity of 1 starts. Other quantities are rarely wanted."""
 
-
-class _Asking(NamedTuple):
-    """The cards with a legal operation that takes a head's argument."""
-
-    head: int
-    cards: Tensor
-    unused: Tensor
-    """[cards, operations]: those that are masked or do not take it."""
-    features: Tensor
-    samples: Tensor
-    owners: Tensor
-    """Each card's place in `samples`."""
+_ONE_UNIT, _GIVING_UP = 4.0, -2.0
+"""Where two logits start: a quantity of 1, and moves that end a task before it has been tried."""
 
 
 class TradeInputs(NamedTuple):
+    hand: Hand
     own: Tensor
     cards: Tensor
-    samples: Tensor
     shares: Tensor
     """Each card's weight in the summary of its hand."""
-    subjects: Tensor
-    others: Tensor
-    by_slot: Tensor
-    choices: Tensor
+    choices: Indices
     """[most legal operations, observations]."""
-    sources: Tensor
-    """Where each of them is among all the logits; padding points at a last, masked one."""
-    askings: list[_Asking]
+    sources: Indices
+    """Where each of those is among all the logits. Padding points at a last, masked one."""
+    arguments: NDArray[np.uint8]
+    """For each of those, a bit for each head that it uses."""
 
 
-def _takers(scenario: TradeScenario) -> NDArray[np.bool_]:
-    """[arguments, nouns, operations on a slot]."""
+def _heads_used(scenario: TradeScenario) -> NDArray[np.uint8]:
+    """[nouns, operations on a slot]."""
     verbs = scenario.operations["slot_operations"]["verb"]
-    takes = np.zeros((len(_ARGUMENTS), len(Noun), len(verbs)), np.bool_)
+    used = np.zeros((len(Noun), len(verbs)), np.uint8)
     for move in scenario.moves:
-        taken = move.second != Noun.NONE, "quantity" in move.arguments, "amount" in move.arguments
-        takes[:, move.noun] |= np.outer(taken, verbs == move.verb)
-    return takes
+        takes = move.second != Noun.NONE, "quantity" in move.arguments, "amount" in move.arguments
+        bits = sum(taken << head for head, taken in zip(_ARGUMENTS, takes, strict=True))
+        used[move.noun, verbs == move.verb] = bits
+    return used
 
 
 class TradeNetwork(Network[TradeInputs]):
-    """The heads are drawn independently, so each card proposes arguments, and counts for as much
-    as it is likely to be the one operated on."""
+    """An argument is chosen for the card operated on or, if the heads are drawn independently,
+    for the card with the likeliest operation that takes it."""
 
     def __init__(self, scenario: TradeScenario, blank: Observation, width: int) -> None:
         super().__init__(scenario.heads)
-        self._takes = _takers(scenario)
+        self._used = _heads_used(scenario)
         self._free = 1 + len(scenario.operations["free_operations"])
         hand = trade_inputs.hand_of(blank)
         self.own = nn.Linear(trade_inputs.own_features(hand).shape[1], width)
@@ -78,95 +66,83 @@ class TradeNetwork(Network[TradeInputs]):
         self.own_to_card, self.summary_to_card = nn.Linear(width, width), nn.Linear(width, width)
         self.summary = nn.Linear(2 * width, width)
         self.card_again = nn.Linear(3 * width, width, bias=False)
-        self.free, self.operations = outlet(width, self._free), outlet(width, self._takes.shape[2])
+        self.free, self.operations = outlet(width, self._free), outlet(width, self._used.shape[1])
         self.key, self.value = nn.Linear(width, _KEY_WIDTH), outlet(width, 1)
         self.gates = nn.ModuleList(
             outlet(width, describe(hand, hand.samples).shape[2]) for describe in _ARGUMENTS.values()
         )
-        self.arguments = nn.ModuleList(outlet(width, it) for it in (_KEY_WIDTH, *self.heads[2:]))
-        nn.init.constant_(self.arguments[1].get_parameter("bias")[1:2], _ONE_UNIT)
+        arguments = [outlet(width, size) for size in (_KEY_WIDTH, *self.heads[2:])]
+        self.arguments = nn.ModuleList(arguments)
+        verbs = torch.tensor(scenario.operations["slot_operations"]["verb"].tolist())
+        with torch.no_grad():
+            arguments[_QUANTITY - 1].bias[1] = _ONE_UNIT
+            self.free.bias[1:] = self.operations.bias[verbs == Do.REJECT] = _GIVING_UP
 
     def read(self, observations: Observation) -> TradeInputs:
         hand, mask = trade_inputs.hand_of(observations), observations[MASK]
-        on_slots = mask[:, self._free : self.heads[0]].reshape(len(mask), -1, self._takes.shape[2])
-        legal = on_slots[hand.samples, hand.slots] != 0
-        shares = np.bincount(hand.samples)[hand.samples, None].astype(np.float32) ** -0.5
-        arrays = (
-            *(trade_inputs.own_features(hand), trade_inputs.card_features(hand).T),
-            *(hand.samples, shares, hand.subjects, hand.others, hand.by_slot),
-            *self._list_operations(hand, mask[:, : self._free] != 0, legal),
-        )
-        return TradeInputs._make([*map(self.tensor, arrays), self._askings(hand, legal)])
-
-    def _list_operations(
-        self, hand: Hand, free: NDArray[np.bool_], legal: NDArray[np.bool_]
-    ) -> NDArray[np.intp]:
-        """`choices` and `sources`."""
-        found, blank = np.flatnonzero(legal), legal.size + free.size
+        on_slots = mask[:, self._free : self.heads[0]].reshape(len(mask), -1, self._used.shape[1])
+        free, legal = mask[:, : self._free] != 0, on_slots[hand.samples, hand.slots] != 0
+        found = np.flatnonzero(legal)
         cards, operations = np.divmod(found, legal.shape[1])
         samples = hand.samples[cards]
         places = self._free + np.arange(len(found)) - np.searchsorted(samples, samples)
-        table = np.full((2, 1 + places.max(initial=self._free), len(free)), blank)
-        table[0, : self._free] = np.arange(self._free)[:, None]
-        table[1, : self._free] = np.where(
-            free, np.arange(legal.size, blank).reshape(free.shape), blank
-        ).T
-        choices = self._free + hand.slots[cards] * legal.shape[1] + operations
-        table[:, places, samples] = choices, found
-        return table
 
-    def _askings(self, hand: Hand, legal: NDArray[np.bool_]) -> list[_Asking]:
-        askings = []
-        for argument, describe in enumerate(_ARGUMENTS.values()):
-            used = legal & self._takes[argument][hand.nouns]
-            cards = np.flatnonzero(used.any(axis=1))
-            if len(cards):
-                samples, owners = np.unique(hand.samples[cards], return_inverse=True)
-                arrays = cards, ~used[cards], describe(hand, cards), samples, owners
-                askings.append(_Asking(1 + argument, *map(self.tensor, arrays)))
-        return askings
+        shape, padding = (1 + places.max(initial=self._free), len(mask)), legal.size + free.size
+        choices, sources = np.zeros(shape, np.intp), np.full(shape, padding)
+        arguments = np.zeros(shape, np.uint8)
+        choices[: self._free] = np.arange(self._free)[:, None]
+        sources[: self._free].T[free] = legal.size + np.flatnonzero(free)
+        choices[places, samples] = self._free + hand.slots[cards] * legal.shape[1] + operations
+        sources[places, samples] = found
+        arguments[places, samples] = self._used[hand.nouns[cards], operations]
+
+        shares = np.bincount(hand.samples)[hand.samples, None].astype(np.float32) ** -0.5
+        features = trade_inputs.own_features(hand), trade_inputs.card_features(hand).T, shares
+        return TradeInputs._make([hand, *map(self.tensor, features), choices, sources, arguments])
 
     def _encode(self, inputs: TradeInputs) -> tuple[Tensor, Tensor]:
         """Each card is read alone, and then beside those that it names and that name it."""
-        own, samples = self.own(inputs.own).relu_(), inputs.samples
+        hand = inputs.hand
+        samples, subjects, others = map(self.tensor, (hand.samples, hand.subjects, hand.others))
+        own = self.own(inputs.own).relu_()
         cards = (self.card(inputs.cards) + self.own_to_card(own).index_select(0, samples)).relu_()
-        pooled = torch.zeros_like(own).index_add(0, samples, cards * inputs.shares)
+        pooled = torch.zeros_like(own).index_add_(0, samples, cards * inputs.shares)
         summary = self.summary(torch.cat([own, pooled], 1)).relu_()
         padded = nn.functional.pad(cards, (0, 0, 0, 1))
-        named = padded.index_select(0, inputs.subjects) + padded.index_select(0, inputs.others)
-        naming = torch.zeros_like(padded).index_add(0, inputs.subjects, cards)[:-1]
-        around = self.card_again(torch.cat([cards, named, naming / 2], 1))
+        named = padded.index_select(0, subjects) + padded.index_select(0, others)
+        naming = torch.zeros_like(padded).index_add_(0, subjects, cards)[:-1]
+        around = self.card_again(torch.cat([cards, named, naming], 1))
         around = around + self.summary_to_card(summary).index_select(0, samples)
         return summary, cards + around.relu_()
 
-    def _argument(
-        self, asking: _Asking, inputs: TradeInputs, cards: Tensor, operations: Tensor
-    ) -> Menu:
-        askers, count = cards.index_select(0, asking.cards), len(asking.samples)
-        logits = self.arguments[asking.head - 1](askers)
-        if asking.head == 1:
-            keys = nn.functional.pad(self.key(cards), (0, 0, 0, 1))
-            held = inputs.by_slot[inputs.samples[asking.cards]]
-            logits = (keys[held] * logits[:, None]).sum(dim=2)
-        logits = logits + (asking.features * self.gates[asking.head - 1](askers)[:, None]).sum(2)
-        with torch.no_grad():
-            odds = operations[asking.cards].masked_fill(asking.unused, MASKED).clamp(-30, 30)
-            odds = odds.exp().sum(dim=1)
-            weights = odds / odds.new_zeros(count).index_add(0, asking.owners, odds)[asking.owners]
-        mixed = logits.new_zeros(count, logits.shape[1])
-        mixed = mixed.index_add(0, asking.owners, logits * weights[:, None])
-        if asking.head == 1:
-            empty = inputs.by_slot[asking.samples] == len(cards)
-            empty[:, 0] = False
-            mixed = mixed.masked_fill(empty, MASKED)
-        return Menu(asking.samples, torch.full_like(asking.samples, asking.head), mixed.T)
+    def _argument(self, head: int, hand: Hand, asking: Indices, cards: Tensor) -> Menu:
+        askers, samples = cards.index_select(0, self.tensor(asking)), hand.samples[asking]
+        logits = self.arguments[head - 1](askers)
+        if head == _SECOND:
+            held = self.tensor(hand.by_slot[samples])
+            keys = nn.functional.pad(self.key(cards), (0, 0, 0, 1)).index_select(0, held.flatten())
+            logits = (keys.view(*held.shape, -1) * logits[:, None]).sum(dim=2)
+            logits[:, 1:].masked_fill_(held[:, 1:] == len(cards), MASKED)
+        features = self.tensor(_ARGUMENTS[head](hand, asking))
+        logits = logits + (features * self.gates[head - 1](askers)[:, None]).sum(dim=2)
+        return Menu(self.tensor(samples), self.tensor(np.full_like(samples, head)), logits.T)
 
-    def score(self, inputs: TradeInputs) -> tuple[list[Menu], Tensor]:
+    def score(self, inputs: TradeInputs, choose: Choose | None = None) -> tuple[list[Menu], Tensor]:
         summary, cards = self._encode(inputs)
         operations, free = self.operations(cards), self.free(summary)
         logits = torch.cat([operations.flatten(), free.flatten(), free.new_full((1,), MASKED)])
-        logits = logits.index_select(0, inputs.sources.flatten()).view_as(inputs.sources)
-        samples = torch.arange(len(summary), device=summary.device)
-        menus = [Menu(samples, torch.zeros_like(samples), logits, inputs.choices)]
-        menus += [self._argument(it, inputs, cards, operations) for it in inputs.askings]
+        logits = logits.index_select(0, self.tensor(inputs.sources.ravel()))
+        logits, samples = logits.view(inputs.sources.shape), self.tensor(np.arange(len(summary)))
+        menus = [Menu(samples, torch.zeros_like(samples), logits, self.tensor(inputs.choices))]
+
+        arguments = inputs.arguments
+        if choose:
+            arguments = arguments * (np.arange(len(logits))[:, None] == choose(menus[0]).numpy())
+        for head in _ARGUMENTS:
+            using = arguments & 1 << head != 0
+            (asked,) = using.any(axis=0).nonzero()
+            if len(asked):
+                places = np.where(using, logits.numpy(force=True), -np.inf)[:, asked].argmax(axis=0)
+                asking = inputs.sources[places, asked] // operations.shape[1]
+                menus.append(self._argument(head, inputs.hand, asking, cards))
         return menus, self.value(summary)

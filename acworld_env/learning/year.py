@@ -8,8 +8,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from acworld_env.learning.network import MASKED, Menu, Network, by_choice, outlet
+from acworld_env.learning.network import MASKED, Choose, Menu, Network, by_choice, outlet
 from acworld_env.learning.year_inputs import (
+    KEEP,
     SHOP_HEADS,
     SLOT_HEADS,
     STORE_HEADS,
@@ -22,9 +23,6 @@ from acworld_kernels.year.control.plan import BAYS, CHOICES, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_tasks.year.scenario import YearScenario
 from acworld_tasks.year.seats import PROFIT_UNIT
-
-KEEP = 4.0
-"""Added to the logit of keeping a store or a product: a shop that keeps changing learns nothing."""
 
 _ROW_WIDTH = 16
 _SLOT_VALUE, _REST_VALUE = 0.01, 0.1
@@ -109,7 +107,7 @@ class YearNetwork(Network[YearInputs]):
         assert isinstance(layer, nn.Linear)
         return by_choice(layer, owners)
 
-    def score(self, inputs: YearInputs) -> tuple[list[Menu], Tensor]:
+    def score(self, inputs: YearInputs, choose: Choose | None = None) -> tuple[list[Menu], Tensor]:
         shop, stores, slots = self._encode(inputs)
         menus = []
         for head, opening in inputs.openings.items():

@@ -30,6 +30,9 @@ STORE_HEADS = (Head.DISCOUNT, Head.SHIPPING)
 SHOP_HEADS = tuple(head for head in Head if head >= Head.WITHDRAWING)
 """The heads whose choices are plain levels, by what they are set for."""
 
+KEEP = 4.0
+"""Added to the logit of keeping a store or a product: a shop that keeps changing learns nothing."""
+
 _LEVELS = np.array(MARKUPS[1:-1], np.float32)
 _LITTLE = 0.02
 """Keeps the logarithm of no sales finite."""

@@ -29,13 +29,13 @@ class Settings:
     minibatch: int = 1
     """Steps of the batch in each gradient."""
     epochs: int = 2
-    rate: float = 3e-3
+    rate: float = 1e-2
     """Adam's, at the start. It falls to 0."""
     discount: float = 0.99
     trace: float = 0.9
     """The λ of generalised advantage estimation."""
     clip: float = 0.2
-    entropy: float = 0.01
+    entropy: float = 0.02
     value: float = 0.5
 
 
@@ -44,6 +44,9 @@ WEEKLY = Settings(horizon=18, minibatch=2, rate=2e-3, discount=0.93, trace=0.7, 
 
 Teacher = Callable[[Observations, dict[str, Any]], dict[str, NDArray[Any]]]
 """The batch's actions, given its observations and info."""
+
+RewardFunction = Callable[[dict[str, Any], NDArray[np.bool_]], NDArray[Any]]
+"""A role's rewards, given its info and which of its seats have stopped."""
 
 
 class Progress(NamedTuple):
@@ -133,11 +136,13 @@ def train(
     settings: Settings | None = None,
     *,
     seed: int = 0,
+    reward: RewardFunction | None = None,
     teacher: Teacher | None = None,
 ) -> Iterator[Progress]:
     """Improve the networks in place, for `steps` over all worlds, rounded up to a whole update.
 
-    With a teacher, it plays instead, and the networks learn to copy it and to value its play.
+    `reward` replaces the batch's own. With a teacher, it plays instead, and the networks learn to
+    copy it and to value its play.
     """
     settings = settings or Settings()
     learners = {role: _Learner(networks[role], settings, bool(teacher)) for role in batch.agents}
@@ -152,7 +157,8 @@ def train(
             observations, rewards, terminated, truncated, info = batch.step(actions)
             for role, learner in learners.items():
                 stopped = terminated[role] | truncated[role]
-                learner.remember(made[role], rewards[role], stopped, info[role])
+                paid = reward(info[role], stopped) if reward else rewards[role]
+                learner.remember(made[role], paid, stopped, info[role])
                 for name, values in outcomes(info[role]).items():
                     ended[role][name] += values[info["finished"]].ravel().tolist()
         for role, learner in learners.items():

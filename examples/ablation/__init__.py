@@ -1,0 +1,1 @@
+"""Which reward teaches best? docs/reward-ablation.md has the method and the result."""

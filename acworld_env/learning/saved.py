@@ -1,0 +1,113 @@
+"""Saved networks, which can be named wherever a policy can. They need neither Ray nor pickle."""
+
+import zipfile
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
+
+from acworld_env.policies.basic import Policy, role_of
+from acworld_tasks.advice import needing_extra
+from acworld_tasks.atomic import replacing
+from acworld_tasks.registry import find_spec
+
+POLICY_FILE = "policy.npz"
+CHECKPOINT = "checkpoint-"
+"""With an iteration's number, the name of a checkpoint in a run's folder."""
+MAX_WIDTH = 1024
+
+Weights = Mapping[str, Mapping[str, NDArray[Any]]]
+"""By role and name."""
+
+_EITHER_SIDE = "trader"
+
+
+class Recipe(BaseModel):
+    """What the networks were trained on."""
+
+    env_id: str
+    options: dict[str, Any]
+    width: int = Field(ge=1, le=MAX_WIDTH)
+
+    @classmethod
+    def of(cls, env_id: str, options: Mapping[str, Any], width: int) -> Self:
+        """A factory cannot be written down, so an opponent that is one is called "custom"."""
+        plain = to_jsonable_python(dict(options), fallback=lambda _: "custom")
+        return cls(env_id=find_spec(env_id).id, options=plain, width=width)
+
+    def __str__(self) -> str:
+        return f"{self.env_id} with the options {self.options} and width {self.width}"
+
+
+class SavedPolicy:
+    """A policy factory. Its policies sample, as in training."""
+
+    def __init__(self, path: Path, recipe: Recipe, weights: Weights) -> None:
+        self.path, self.recipe, self._weights = path, recipe, weights
+        self._network = lru_cache(maxsize=64)(self._build)
+
+    def __call__(self, env: Any, agent: str, seed: int) -> Policy:
+        with needing_extra("train"):
+            from acworld_env.learning.acting import as_policy
+        role = role_of(env, agent)
+        return as_policy({role.name: self._network(env, role.agents[0])})(env, agent, seed)
+
+    def _build(self, env: Any, agent: str) -> Any:
+        import torch
+
+        from acworld_env.learning.networks import make_network
+
+        role, network = role_of(env, agent).name, make_network(env, agent, self.recipe.width)
+        weights = self._weights.get(role) or self._weights.get(_EITHER_SIDE, {})
+        shapes = {name: tuple(it.shape) for name, it in network.state_dict().items()}
+        if shapes != {name: it.shape for name, it in weights.items()}:
+            trained = f"{' and '.join(self._weights)} in {self.recipe.env_id}"
+            raise ValueError(f"{self.path} does not fit this {role}; it was trained as {trained}")
+        network.load_state_dict({name: torch.tensor(it) for name, it in weights.items()})
+        return network
+
+    def test_options(self, env_id: str) -> dict[str, Any]:
+        """The test split, and on the id that it was trained on, the options that it had."""
+        options = self.recipe.options if find_spec(env_id).id == self.recipe.env_id else {}
+        return {name: it for name, it in options.items() if name != "levels"} | {"split": "test"}
+
+
+def save_policy(path: Path, recipe: Recipe, weights: Weights) -> None:
+    arrays: dict[str, Any] = {
+        f"{role}/{name}": it for role, own in weights.items() for name, it in own.items()
+    }
+    with replacing(path) as file:
+        np.savez(file, recipe=recipe.model_dump_json(), **arrays)
+
+
+def checkpoints(folder: Path) -> list[Path]:
+    """A run's checkpoints, the oldest first."""
+    numbered = {it.name.removeprefix(CHECKPOINT): it for it in folder.glob(f"{CHECKPOINT}*")}
+    return [numbered[number] for number in sorted(filter(str.isdecimal, numbered), key=int)]
+
+
+def load_policy(path: Path) -> SavedPolicy:
+    """From a policy file, a checkpoint, or a run, which stands for its latest checkpoint."""
+    file = [path, *checkpoints(path)][-1] / POLICY_FILE if path.is_dir() else path
+    if not file.is_file():
+        raise FileNotFoundError(f"there is no checkpoint at {path}")
+    return _read(file.absolute(), file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path, modified: int) -> SavedPolicy:
+    weights: dict[str, dict[str, NDArray[Any]]] = {}
+    try:
+        with np.lib.npyio.NpzFile(path) as arrays:
+            recipe = Recipe.model_validate_json(str(arrays["recipe"]))
+            for key in filter(lambda it: "/" in it, arrays.files):
+                role, _, name = key.partition("/")
+                weights.setdefault(role, {})[name] = arrays[key]
+    except (KeyError, ValueError, zipfile.BadZipFile):
+        raise ValueError(f"{path} is not a saved policy, or is damaged") from None
+    return SavedPolicy(path, recipe, weights)

@@ -1,0 +1,105 @@
+"""The one place where Ray is started or joined.
+
+Left to itself, a local Ray listens on the machine's outward address, and asks cloud metadata
+services where it is running, even with usage statistics and the dashboard off.
+"""
+
+import atexit
+import logging
+import os
+import secrets
+import shutil
+import site
+import socket
+import tempfile
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import ray
+from ray._private import auto_init_hook, ray_constants
+
+from acworld_env.rllib.envs import register_envs
+
+LOOPBACK = "127.0.0.1"
+_CONNECT_SECONDS = 10
+
+auto_init_hook.enable_auto_connect = False  # in case Ray was imported before this package
+
+
+def start_ray(address: str | None = None, *, cpus: int | None = None) -> None:
+    """Start a Ray that stays on loopback, or join the cluster at HOST:PORT, and register every id.
+
+    A Ray that is already running is kept. `cpus` is what a new one may schedule; by default, all.
+    """
+    if not ray.is_initialized():
+        if address is None:
+            _start(cpus)
+        else:
+            _join(address)
+    register_envs()
+
+
+def _variables(loopback: bool) -> dict[str, str]:
+    """For Ray's other processes. This one has read them already, so it is told directly."""
+    ray_constants.ENABLE_RAY_CLUSTER = not loopback
+    return {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0" if loopback else "1",
+    }
+
+
+@cache
+def _scratch_home() -> str:
+    """With this file in its home, Ray takes its cloud as known. It may look after it has started,
+    so the folder has to outlast it."""
+    home = tempfile.mkdtemp(prefix="acworld-ray-")
+    Path(home, "ray_bootstrap_config.yaml").write_text("{}", encoding="utf-8")
+    atexit.register(shutil.rmtree, home, ignore_errors=True)
+    atexit.register(ray.shutdown)  # the last one registered runs first
+    return home
+
+
+def _start(cpus: int | None) -> None:
+    """Only Ray's own services get the scratch home; workers keep the user's files and caches."""
+    if "RAY_AUTH_TOKEN_PATH" not in os.environ:
+        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    workers = {"env_vars": {"HOME": str(Path.home())}}
+    services = {
+        "HOME": _scratch_home(),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_enable_worker_prestart": "0",  # they would have the wrong home, and never be used
+    }
+    with patch.dict(os.environ, _variables(loopback=True) | services):
+        ray.init(
+            address="local",
+            num_cpus=cpus,
+            include_dashboard=False,
+            _node_ip_address=LOOPBACK,
+            runtime_env=workers,
+            logging_level=logging.WARNING,
+        )
+
+
+def _join(address: str) -> None:
+    """This starts none of Ray's services. Other machines must be able to reach this one, so it
+    stays on loopback only if the cluster is there."""
+    host, _, port = address.rpartition(":")
+    if not (host and port.isdecimal() and int(port) < 1 << 16) or "/" in host:
+        raise ValueError(f"a Ray address is HOST:PORT, such as {LOOPBACK}:6379, not {address!r}")
+    try:
+        socket.create_connection((host, int(port)), _CONNECT_SECONDS).close()
+    except OSError as error:  # Ray itself would keep trying for minutes
+        raise ConnectionError(f"no Ray cluster answers at {address}: {error}") from None
+    loopback = host in (LOOPBACK, "localhost")
+    with patch.dict(os.environ, _variables(loopback)):
+        try:
+            ray.init(
+                address=address,
+                include_dashboard=False,
+                _node_ip_address=LOOPBACK if loopback else None,
+                logging_level=logging.WARNING,
+            )
+        except ray.exceptions.AuthenticationError:
+            advice = "put its token in RAY_AUTH_TOKEN or ~/.ray/auth_token"
+            raise PermissionError(f"the Ray cluster at {address} refused us; {advice}") from None

@@ -1,0 +1,117 @@
+"""A PPO configuration that learns, for any id."""
+
+from pathlib import Path
+from typing import Any
+
+from ray.rllib.algorithms.ppo import PPO, PPOConfig
+from ray.rllib.core import DEFAULT_MODULE_ID
+from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
+from ray.rllib.core.rl_module.rl_module import RLModuleSpec
+
+from acworld_env.env import make
+from acworld_env.learning.saved import POLICY_FILE, Recipe, save_policy
+from acworld_env.policies.basic import role_of
+from acworld_env.rllib.cluster import start_ray
+from acworld_env.rllib.envs import LogResults, scatter
+from acworld_env.rllib.learner import HeadLearner
+from acworld_env.rllib.modules import HeadModule
+from acworld_env.simulation import check_seed
+from acworld_tasks.year.options import YearOptions
+
+_TRADE = {"lr": 3e-3, "gamma": 0.99, "lambda_": 0.9, "entropy_coeff": 0.01, "minibatch_size": 256}
+_YEAR = {"lr": 2e-3, "entropy_coeff": 0.003, "minibatch_size": 128}
+_WEEKLY_DISCOUNT, _WEEKLY_TRACE = 0.93, 0.7
+_MINIBATCHES = 8
+_SEATS = 64
+"""Learners that are played at once, over all runners."""
+_LEGACY_SEED_LIMIT = 1 << 31
+"""RLlib seeds NumPy's old generator too."""
+
+
+class CommercePPO(PPO):
+    """It starts Ray if need be, and its checkpoints can be named wherever a policy can."""
+
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        start_ray()
+        super().__init__(*arguments, **more)
+
+    def save_to_path(self, path: Any = None, **more: Any) -> str:
+        """Unlike RLlib's own, it takes a relative path."""
+        if path is not None and "://" not in str(path) and not more.get("filesystem"):
+            path = Path(path).absolute()
+        saved = super().save_to_path(path, **more)
+        if Path(saved).is_dir():
+            weights = self.learner_group.get_weights()
+            by_role = {
+                role: {k.removeprefix("network."): it for k, it in weights[module_id].items()}
+                for module_id, role in self.config.model_config["roles"].items()
+            }
+            save_policy(Path(saved, POLICY_FILE), recipe_of(self.config), by_role)
+        return saved
+
+
+def recipe_of(config: Any) -> Recipe:
+    return Recipe.of(config.env, config.env_config, config.model_config["width"])
+
+
+def runner_seed(*numbers: int) -> int:
+    """RLlib adds each runner's number to this, so runs with neighbouring seeds would overlap."""
+    return scatter(*numbers) % _LEGACY_SEED_LIMIT
+
+
+def _role_of(agent: Any, *_: Any, **__: Any) -> str:
+    return str(agent).rpartition("_")[0]
+
+
+def _settings(options: Any) -> dict[str, Any]:
+    if not isinstance(options, YearOptions):
+        return _TRADE
+    weeks = options.days_per_step / 7
+    return _YEAR | {"gamma": _WEEKLY_DISCOUNT**weeks, "lambda_": _WEEKLY_TRACE**weeks}
+
+
+def ppo_config(
+    env_id: str, *, runners: int = 0, seed: int = 0, width: int = 32, **options: Any
+) -> PPOConfig:
+    """PPO with one policy for each role, on an id with the options that `make` takes.
+
+    With no remote `runners`, this process samples. `width` is that of the networks' layers.
+    """
+    env = make(env_id, **options)
+    seats, settings = env.possible_agents, _settings(env.scenario.options)
+    agents = {role_of(env, agent).name: agent for agent in seats}
+    alone = len(seats) == 1
+    roles = {DEFAULT_MODULE_ID if alone else role: role for role in agents}
+    shared = {"env_id": env_id, "options": options, "width": width}
+    modules = {
+        module_id: RLModuleSpec(HeadModule, model_config=shared | {"agent": agents[role]})
+        for module_id, role in roles.items()
+    }
+    steps = _MINIBATCHES * settings["minibatch_size"] * len(roles) // len(seats)
+    config = PPOConfig(algo_class=CommercePPO)
+    config.environment(env.game.spec.id, env_config=options, disable_env_checking=True)
+    config.env_runners(
+        num_env_runners=runners,
+        num_envs_per_env_runner=max(1, _SEATS // len(seats) // max(1, runners)),
+        gym_env_vectorize_mode="vector_entry_point" if alone else "sync",
+        sample_timeout_s=None,
+    )
+    config.learners(learner_class=HeadLearner)
+    config.training(
+        **settings,
+        train_batch_size_per_learner=max(steps, settings["minibatch_size"]),
+        num_epochs=2,
+        clip_param=0.2,
+        vf_loss_coeff=0.5,
+        grad_clip=1.0,
+        use_kl_loss=False,
+    )
+    if not alone:
+        config.multi_agent(policies=set(roles), policy_mapping_fn=_role_of)
+    config.rl_module(
+        rl_module_spec=modules[DEFAULT_MODULE_ID] if alone else MultiRLModuleSpec(modules),
+        model_config={"roles": roles, "width": width},
+    )
+    config.callbacks(LogResults)
+    config.debugging(seed=runner_seed(check_seed(seed)), log_sys_usage=False)
+    return config

@@ -1,0 +1,104 @@
+"""PPO's loss, head by head.
+
+The product of a merchant's 178 ratios would always be out of range, so each is clipped by itself.
+And a head's advantage comes from the parts of the reward that it answers for.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from ray.rllib.algorithms.ppo.torch.ppo_torch_learner import PPOTorchLearner
+from ray.rllib.connectors.connector_v2 import ConnectorV2
+from ray.rllib.connectors.learner import (
+    AddColumnsFromEpisodesToTrainBatch,
+    AddOneTsToEpisodesAndTruncate,
+    GeneralAdvantageEstimation,
+)
+from ray.rllib.core import DEFAULT_MODULE_ID
+from ray.rllib.core.columns import Columns
+from ray.rllib.env.single_agent_episode import SingleAgentEpisode
+from torch import Tensor
+
+from acworld_env.rllib.modules import HEAD_ENTROPY, HEAD_LOGP, PART_VALUES, HeadModule
+
+
+def advantages_of(
+    rewards: NDArray[Any], values: NDArray[Any], later: Any, discount: float, trace: float
+) -> NDArray[np.float32]:
+    """Generalised advantage estimates, as [steps, parts]. `later` is the value after the last."""
+    gaps: NDArray[np.float32] = (rewards - values).astype(np.float32)
+    gaps[:-1] += discount * values[1:]
+    gaps[-1] += discount * later
+    for step in reversed(range(len(gaps) - 1)):
+        gaps[step] += discount * trace * gaps[step + 1]
+    return gaps
+
+
+class _Infos(dict[str, NDArray[Any]]):
+    """The infos that came with an episode's rewards, each key stacked when it is asked for."""
+
+    def __init__(self, episode: SingleAgentEpisode) -> None:
+        self._episode = episode
+
+    def __missing__(self, key: str) -> NDArray[Any]:
+        return np.stack([info[key] for info in self._episode.get_infos()[1:]])
+
+
+@torch.no_grad()
+def _last_values(module: HeadModule, episodes: list[SingleAgentEpisode]) -> NDArray[Any]:
+    seen = [episode.get_observations(-1) for episode in episodes]
+    _, values = module.score({key: np.stack([it[key] for it in seen]) for key in seen[0]})
+    return values.numpy(force=True)
+
+
+class AddPartAdvantages(ConnectorV2):
+    """The time left is observed, so a truncation ends the returns too."""
+
+    def __init__(self, *spaces: Any, discount: float, trace: float, **more: Any) -> None:
+        super().__init__(*spaces, **more)
+        self._discount, self._trace = discount, trace
+
+    def __call__(self, *, rl_module: Any, batch: Any, episodes: Any, **_: Any) -> Any:
+        by_module = defaultdict(list)
+        for episode in self.single_agent_episode_iterator(episodes, agents_that_stepped_only=False):
+            by_module[episode.module_id or DEFAULT_MODULE_ID].append(episode)
+        for module_id, own in by_module.items():
+            module = rl_module[module_id].unwrapped()
+            for episode, last in zip(own, _last_values(module, own), strict=True):
+                values = np.asarray(episode.get_extra_model_outputs(PART_VALUES))
+                rewards = np.asarray(episode.get_rewards())
+                parts = module.network.split_reward(rewards, _Infos(episode))
+                later = 0.0 if episode.is_done else last
+                gaps = advantages_of(parts, values, later, self._discount, self._trace)
+                self.add_n_batch_items(batch, Columns.ADVANTAGES, gaps, len(episode), episode)
+        return batch
+
+
+class HeadLearner(PPOTorchLearner):
+    def build(self) -> None:
+        super().build()
+        pipeline: Any = self._learner_connector
+        pipeline.remove(AddOneTsToEpisodesAndTruncate)
+        pipeline.remove(GeneralAdvantageEstimation)
+        advantages = AddPartAdvantages(discount=self.config.gamma, trace=self.config.lambda_)
+        pipeline.insert_after(AddColumnsFromEpisodesToTrainBatch, advantages)
+
+    def compute_loss_for_module(
+        self, *, module_id: str, config: Any, batch: dict[str, Any], fwd_out: dict[str, Any]
+    ) -> Tensor:
+        network, gaps = self.module[module_id].unwrapped().network, batch[Columns.ADVANTAGES]
+        wanted = gaps @ network.credit().to(gaps)
+        wanted = (wanted - wanted.mean(dim=0)) / (wanted.std(dim=0, correction=0) + 1e-8)
+        ratios = (fwd_out[HEAD_LOGP] - batch[HEAD_LOGP]).exp()
+        clipped = ratios.clamp(1 - config.clip_param, 1 + config.clip_param)
+        errors = (fwd_out[PART_VALUES] - batch[PART_VALUES] - gaps) / network.value_units().to(gaps)
+        policy_loss = -torch.minimum(ratios * wanted, clipped * wanted).sum(dim=1).mean()
+        vf_loss, entropy = errors.square().sum(dim=1).mean(), fwd_out[HEAD_ENTROPY].sum(1).mean()
+        terms = {"policy_loss": policy_loss, "vf_loss": vf_loss, "entropy": entropy}
+        self.metrics.log_dict({k: it.item() for k, it in terms.items()}, key=module_id, window=1)
+        bonus = self.entropy_coeff_schedulers_per_module[module_id].get_current_value()
+        loss: Tensor = policy_loss + config.vf_loss_coeff * vf_loss - bonus * entropy
+        return loss

@@ -1,0 +1,122 @@
+"""A run: a folder of logs and checkpoints that can be killed at any moment, and resumed."""
+
+import json
+import math
+import os
+import shutil
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from ray.rllib.algorithms.algorithm import Algorithm
+from ray.rllib.algorithms.ppo import PPOConfig
+from torch.utils.tensorboard import SummaryWriter
+
+from acworld_env.learning.saved import CHECKPOINT, checkpoints, load_policy
+from acworld_env.rllib.config import recipe_of, runner_seed
+from acworld_env.rllib.envs import RESULTS
+from acworld_tasks.atomic import replacing
+
+Row = dict[str, float]
+
+PROGRESS_FILE = "progress.jsonl"
+_CLOCKS = {"seconds": time.monotonic, "cpu_seconds": time.process_time}
+_LOSSES = ("policy_loss", "vf_loss", "entropy")
+
+
+def check_folder(config: PPOConfig, folder: Path, resume: bool) -> Path | None:
+    """The checkpoint to go on from, if there is one."""
+    if not (saved := checkpoints(folder)):
+        return None
+    if not resume:
+        raise FileExistsError(f"{folder} holds a run; resume it, or choose another folder")
+    before, now = load_policy(saved[-1]).recipe, recipe_of(config)
+    if before != now:
+        raise ValueError(f"{folder} holds a run of {before}, not of {now}")
+    return saved[-1]
+
+
+def _earlier_rows(folder: Path, iterations: int) -> list[Row]:
+    """Those written after the checkpoint are dropped, since that training is lost."""
+    path = folder / PROGRESS_FILE
+    path.touch()
+    lines = path.read_bytes().splitlines(keepends=True)[:iterations]
+    with replacing(path) as file:
+        file.writelines(lines)
+    return [json.loads(line) for line in lines]
+
+
+def _measures(result: Mapping[str, Any], roles: Mapping[str, str]) -> Row:
+    """A mean is left out if no episode ended in this iteration."""
+    row = {}
+    for module_id, role in roles.items():
+        played = result["env_runners"].get(RESULTS, {}).get(role, {})
+        losses = {k: it for k, it in result["learners"].get(module_id, {}).items() if k in _LOSSES}
+        row |= {f"{role}/{name}": float(it) for name, it in (played | losses).items()}
+    return {name: value for name, value in row.items() if not math.isnan(value)}
+
+
+def _save(algorithm: Algorithm, folder: Path) -> None:
+    """A checkpoint has its name only while it is whole. The one before it is kept too."""
+    partial = folder / ".partial"
+    shutil.rmtree(partial, ignore_errors=True)
+    algorithm.save_to_path(partial)
+    partial.rename(folder / f"{CHECKPOINT}{algorithm.iteration:06}")
+    for old in checkpoints(folder)[:-2]:
+        shutil.rmtree(old.rename(partial))
+
+
+def train(
+    config: PPOConfig,
+    folder: str | os.PathLike[str],
+    *,
+    steps: float = math.inf,
+    minutes: float = math.inf,
+    resume: bool = False,
+    save_seconds: float = 30,
+) -> Iterator[Row]:
+    """Train a `ppo_config`, and yield each iteration's row of `progress.jsonl`.
+
+    It stops when the whole run, earlier parts included, has taken `steps` or `minutes`.
+    """
+    folder = Path(folder).absolute()
+    checkpoint = check_folder(config, folder, resume)
+    iterations = int(checkpoint.name.removeprefix(CHECKPOINT)) if checkpoint else 0
+    folder.mkdir(parents=True, exist_ok=True)
+    row = [dict.fromkeys(("steps", *_CLOCKS), 0.0), *_earlier_rows(folder, iterations)][-1]
+
+    def spent() -> bool:
+        return row["steps"] >= steps or row["seconds"] >= 60 * minutes
+
+    if spent():
+        return
+    if checkpoint and config.seed is not None:  # or it would play its first episodes again
+        config = config.copy(copy_frozen=False).debugging(seed=runner_seed(config.seed, iterations))
+    algorithm = config.build_algo()
+    try:
+        if checkpoint:
+            algorithm.restore_from_path(checkpoint)
+        origins = {name: clock() - row[name] for name, clock in _CLOCKS.items()}
+        saved_at = -math.inf
+        with closing(SummaryWriter(folder, purge_step=int(row["steps"]) + 1)) as board:
+            while not spent():
+                result = algorithm.train()
+                measures = _measures(result, config.model_config["roles"])
+                done = int(result["env_runners"]["num_env_steps_sampled_lifetime"])
+                times = {name: round(it() - origins[name], 2) for name, it in _CLOCKS.items()}
+                row = {"iteration": algorithm.iteration, "steps": done, **times, **measures}
+                with (folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:
+                    print(json.dumps(row), file=file)
+                for name, value in measures.items():
+                    board.add_scalar(name, value, done)
+                if spent() or row["seconds"] - saved_at >= save_seconds:
+                    board.flush()
+                    _save(algorithm, folder)
+                    saved_at = row["seconds"]
+                yield row
+    finally:
+        algorithm.stop()
+        with suppress(OSError):  # RLlib makes a folder in ~/ray_results, and leaves it empty
+            Path(algorithm.logdir).rmdir()

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ray.rllib.algorithms.ppo import PPO, PPOConfig
+from ray.rllib.connectors.common.tensor_to_numpy import TensorToNumpy
 from ray.rllib.core import DEFAULT_MODULE_ID
 from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
@@ -18,11 +19,12 @@ from acworld_env.rllib.modules import HeadModule
 from acworld_env.simulation import check_seed
 from acworld_tasks.year.options import YearOptions
 
-_TRADE = {"lr": 3e-3, "gamma": 0.99, "lambda_": 0.9, "entropy_coeff": 0.01, "minibatch_size": 256}
-_YEAR = {"lr": 2e-3, "entropy_coeff": 0.003, "minibatch_size": 128}
+_TRADE = {"lr": 1e-2, "gamma": 0.99, "lambda_": 0.9, "entropy_coeff": 0.02}
+_YEAR = {"lr": 4e-3, "entropy_coeff": 0.003}
 _WEEKLY_DISCOUNT, _WEEKLY_TRACE = 0.93, 0.7
-_MINIBATCHES = 8
-_SEATS = 64
+_MINIBATCH, _BATCH = 256, 2048
+"""In one role's decisions."""
+_SEATS = 128
 """Learners that are played at once, over all runners."""
 _LEGACY_SEED_LIMIT = 1 << 31
 """RLlib seeds NumPy's old generator too."""
@@ -87,29 +89,39 @@ def ppo_config(
         module_id: RLModuleSpec(HeadModule, model_config=shared | {"agent": agents[role]})
         for module_id, role in roles.items()
     }
-    steps = _MINIBATCHES * settings["minibatch_size"] * len(roles) // len(seats)
     config = PPOConfig(algo_class=CommercePPO)
-    config.environment(env.game.spec.id, env_config=options, disable_env_checking=True)
+    config.environment(
+        env.game.spec.id, env_config=options, disable_env_checking=True, normalize_actions=False
+    )
     config.env_runners(
         num_env_runners=runners,
         num_envs_per_env_runner=max(1, _SEATS // len(seats) // max(1, runners)),
-        gym_env_vectorize_mode="vector_entry_point" if alone else "sync",
         sample_timeout_s=None,
     )
     config.learners(learner_class=HeadLearner)
     config.training(
         **settings,
-        train_batch_size_per_learner=max(steps, settings["minibatch_size"]),
+        train_batch_size_per_learner=max(_BATCH * len(roles) // len(seats), _MINIBATCH),
+        minibatch_size=_MINIBATCH,
         num_epochs=2,
         clip_param=0.2,
         vf_loss_coeff=0.5,
         grad_clip=1.0,
         use_kl_loss=False,
     )
-    if not alone:
+    if alone:
+        config.env_runners(
+            gym_env_vectorize_mode="vector_entry_point",
+            # The default ones take the batch's actions apart, only to put them together again.
+            add_default_connectors_to_module_to_env_pipeline=False,
+            module_to_env_connector=lambda *_: TensorToNumpy(),
+        )
+    else:
         config.multi_agent(policies=set(roles), policy_mapping_fn=_role_of)
     config.rl_module(
-        rl_module_spec=modules[DEFAULT_MODULE_ID] if alone else MultiRLModuleSpec(modules),
+        rl_module_spec=modules[DEFAULT_MODULE_ID]
+        if alone
+        else MultiRLModuleSpec(rl_module_specs=modules),
         model_config={"roles": roles, "width": width},
     )
     config.callbacks(LogResults)

@@ -86,6 +86,16 @@ class HeadLearner(PPOTorchLearner):
         advantages = AddPartAdvantages(discount=self.config.gamma, trace=self.config.lambda_)
         pipeline.insert_after(AddColumnsFromEpisodesToTrainBatch, advantages)
 
+    def configure_optimizers_for_module(self, module_id: str, config: Any = None) -> None:
+        """The networks have many small layers, so stepping them one by one would be slow."""
+        weights = list(self.module[module_id].unwrapped().network.parameters())
+        self.register_optimizer(
+            module_id=module_id,
+            optimizer=torch.optim.Adam(weights, eps=1e-6, fused=True),
+            params=weights,
+            lr_or_lr_schedule=config.lr,
+        )
+
     def compute_loss_for_module(
         self, *, module_id: str, config: Any, batch: dict[str, Any], fwd_out: dict[str, Any]
     ) -> Tensor:

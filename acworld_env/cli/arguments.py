@@ -19,7 +19,7 @@ Seed = Annotated[int, typer.Option(help="The episode's seed.")]
 Seeds = Annotated[int, typer.Option(min=1, max=1_000_000, help="Episodes, from seed 0.")]
 Suite = Annotated[str | None, typer.Option(help="Instead of an id: capability or catalog.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
-PolicyOption = Annotated[str, typer.Option(help="A policy's name, or module:factory.")]
+PolicyOption = Annotated[str, typer.Option(help="A name, a checkpoint, or module:factory.")]
 
 
 def parse_options(words: Sequence[str]) -> dict[str, Any]:

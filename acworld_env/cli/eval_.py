@@ -14,6 +14,7 @@ from acworld_env.cli.arguments import (
 )
 from acworld_env.cli.printing import print_evaluation
 from acworld_env.evaluation import evaluate_fixtures
+from acworld_env.policies import saved_policy
 
 
 def eval_(
@@ -26,9 +27,17 @@ def eval_(
 ) -> None:
     """Play many episodes of an ID, or a frozen suite, and print means with 95% intervals.
 
-    The id comes first; its own options follow as --name value, such as --split test.
+    The id comes first; its own options follow as --name value, such as --split test. Unless
+    told otherwise, a checkpoint plays the test split, with the options that it was trained with,
+    paired with the reference.
     """
     subject, fixtures = parse_fixtures(context.args, suite, seeds)
+    if saved := saved_policy(policy):
+        against = against or "reference"
+        if suite is None:
+            options = saved.test_options(fixtures[0].env_id) | dict(fixtures[0].options)
+            fixtures = [it._replace(options=options) for it in fixtures]
+            subject += "".join(f", {name} {value}" for name, value in options.items())
     evaluation = evaluate_fixtures(parse_policy(policy), fixtures)
     baseline = evaluate_fixtures(parse_policy(against), fixtures) if against else None
     title = f"{policy} on {subject}" + (f", paired with {against}" if against else "")

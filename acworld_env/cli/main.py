@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from acworld_env.cli import bench, eval_, import_, list_, llm, replay, report, run, servers
+from acworld_env.cli import bench, eval_, import_, list_, llm, replay, report, run, servers, train
 from acworld_env.cli.arguments import TAKES_OPTIONS
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command("eval", context_settings=TAKES_OPTIONS)(eval_.eval_)
 app.command("replay", context_settings=TAKES_OPTIONS)(replay.replay)
 app.command("report")(report.report)
 app.command("bench")(bench.bench)
+app.command("train", context_settings=TAKES_OPTIONS)(train.train)
 app.command("import")(import_.import_)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)
 app.command("mcp", context_settings=TAKES_OPTIONS)(servers.mcp)

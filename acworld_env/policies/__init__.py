@@ -1,8 +1,10 @@
 """Scripted policies. Each sees nothing but its own observations."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from acworld_env.learning.saved import SavedPolicy, load_policy
 from acworld_env.policies.basic import Factory, Policy, idle, random
 from acworld_env.policies.catalog import CATALOG_POLICIES
 from acworld_env.policies.market import MARKET_POLICIES
@@ -15,7 +17,7 @@ from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.scenario import Scenario
 from acworld_tasks.year.scenario import YearScenario
 
-__all__ = ["Factory", "Policy", "policy", "policy_factories"]
+__all__ = ["Factory", "Policy", "policy", "policy_factories", "saved_policy"]
 
 _BY_SCENARIO: dict[type, dict[str, Factory]] = {
     MarketScenario: MARKET_POLICIES,
@@ -30,20 +32,29 @@ def policy_factories(scenario: Scenario[Any]) -> dict[str, Factory]:
     return own | {"random": random, "idle": idle}
 
 
-def policy(name: str | Callable[..., Any], env: Any, agent: str, seed: int = 0) -> Policy:
+def saved_policy(name: str | Path) -> SavedPolicy | None:
+    """What a checkpoint's path stands for. A built-in policy's name is never taken for a path."""
+    built_in = {"random", "idle"}.union(*_BY_SCENARIO.values())
+    if name in built_in or not (Path(name).exists() or len(Path(name).parts) > 1):
+        return None
+    return load_policy(Path(name))
+
+
+def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: int = 0) -> Policy:
     """A function from one agent's observations to its actions. Make a new one for each episode.
 
-    `name` is "reference", "random", "idle" or another that the id's page lists, or a factory
-    `(env, agent, seed) -> policy`.
+    `name` is "reference", "random", "idle" or another that the id's page lists, a checkpoint's
+    path, or a factory `(env, agent, seed) -> policy`.
     """
     if callable(name):
         made: Policy = name(env, agent, seed)
         return made
     env = env.unwrapped
     factories = policy_factories(env.scenario)
-    if name not in factories:
+    factory = factories.get(str(name)) or saved_policy(name)
+    if factory is None:
         raise ValueError(f"unknown policy {name!r}; {suggestion(name, factories)}")
     agents = [seat for role in env.scenario.roles for seat in role.agents]
     if agent not in agents:
         raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, agents)}")
-    return factories[name](env, agent, seed)
+    return factory(env, agent, seed)

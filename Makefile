@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs tasks market fuzz soak install-check
+.PHONY: demo test lint docs playthroughs speed tasks market fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -21,6 +21,10 @@ playthroughs: .venv/dev
 	$(BIN)/python -m tests.tasks.test_playthroughs
 
 # The long runs behind the manual's figures.
+
+speed: .venv/dev
+	$(BIN)/acworld bench
+	$(BIN)/python -m benchmarks.speed
 
 tasks: .venv/dev
 	$(BIN)/python -m benchmarks.tasks

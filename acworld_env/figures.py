@@ -8,7 +8,7 @@ def number(value: float | None) -> str:
         return "n/a"
     if abs(value) >= 1000 or value == int(value):
         return f"{value:,.0f}"
-    return f"{value:.2f}" if abs(value) >= 10 else f"{value:.3f}"
+    return f"{value:.2f}" if abs(value) >= 2 else f"{value:.3f}"
 
 
 def result_cells(result: Result) -> dict[str, str]:

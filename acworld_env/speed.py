@@ -4,15 +4,17 @@ import importlib.util
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 
-from acworld_env.batch import make_batch
+from acworld_env.batch import Batch, make_batch
 from acworld_env.env import make
 from acworld_env.policies import policy
+from acworld_env.registration import capabilities
 
 Workload = Callable[[], int]
 """Does a fixed amount of work, and returns how many units that was."""
@@ -88,65 +90,63 @@ def single(env_id: str, name: str, episodes: int) -> Workload:
     return _replaying(env, [_record(env, name, seed) for seed in range(episodes)])
 
 
-def busy_years(worlds: int) -> tuple[list[int], Any]:
-    """Seeds and actions [day, world, seat, head] of the reference, whose shop is always busy."""
-    env = make("ecom-365")
-    years = [_record(env, "reference", seed) for seed in range(min(worlds, _RECORDED_YEARS))]
-    recorded = np.array([[list(day.values()) for day in year] for year in years]).swapaxes(0, 1)
-    seeds = [world % len(years) for world in range(worlds)]
-    return seeds, np.ascontiguousarray(recorded[:, seeds])
+@dataclass(frozen=True)
+class Script:
+    """A batch with its seeds and actions. As a workload, its unit is an agent-step."""
+
+    batch: Batch
+    seeds: list[int]
+    steps: list[dict[str, Any]]
+
+    def reset(self) -> None:
+        self.batch.reset(seed=self.seeds)
+
+    def __call__(self) -> int:
+        self.reset()
+        for actions in self.steps:
+            self.batch.step(actions)
+        return len(self.steps) * self.batch.worlds * sum(map(len, self.batch.agents.values()))
 
 
-def batched_year(worlds: int, threads: int = 1) -> Workload:
-    batch = make_batch("ecom-365", worlds, threads=threads, copy=False)
-    seeds, days = busy_years(worlds)
-
-    def work() -> int:
-        batch.reset(seed=seeds)
-        for actions in days:
-            batch.step({"merchant": actions})
-        return len(days) * worlds
-
-    return work
-
-
-def batched_random(env_id: str, worlds: int, threads: int = 1) -> Workload:
-    """Every seat makes a random legal move at every step."""
-    batch = make_batch(env_id, worlds, threads=threads, copy=False)
-    batch.reset(seed=0)
-    steps = []
-    for _ in range(_RANDOM_STEPS):
-        steps.append(batch.sample())
-        batch.step(steps[-1])
-
-    def work() -> int:
-        batch.reset(seed=0)
-        for actions in steps:
-            batch.step(actions)
-        return len(steps) * worlds * sum(map(len, batch.agents.values()))
-
-    return work
+def scripted_batch(
+    env_id: str, worlds: int, threads: int = 1, steps: int | None = None, levels: int | None = None
+) -> Script:
+    """The year gets the reference's busy shop. Elsewhere each seat moves at random at each step."""
+    pool = {"levels": levels} if capabilities(env_id) else {}
+    batch = make_batch(env_id, worlds, threads=threads, copy=False, **pool)
+    if env_id == "ecom-365":
+        env = make(env_id)
+        years = [_record(env, "reference", seed) for seed in range(min(worlds, _RECORDED_YEARS))]
+        days = np.array([[list(day.values()) for day in year] for year in years]).swapaxes(0, 1)
+        seeds = [world % len(years) for world in range(worlds)]
+        return Script(batch, seeds, [{"merchant": day[seeds]} for day in days[:steps]])
+    script = Script(batch, list(range(worlds)), [])
+    script.reset()
+    for _ in range(steps or _RANDOM_STEPS):
+        script.steps.append(batch.sample())
+        batch.step(script.steps[-1])
+    return script
 
 
-def rate(work: Workload, clock: Callable[[], float] = time.process_time) -> float:
-    start, units = clock(), 0
-    while (elapsed := clock() - start) < _ROUND_SECONDS:
+def rate(work: Workload) -> float:
+    start, units = time.process_time(), 0
+    while (elapsed := time.process_time() - start) < _ROUND_SECONDS:
         units += work()
     return units / elapsed
 
 
 def measure_all(worlds: int, rounds: int) -> list[Speed]:
     """The paths take turns, so that a slow spell of the machine falls on all alike."""
-    paths = {CARTPOLE: (cartpole(), CARTPOLE)}
+    paths: dict[str, tuple[Workload, str]] = {CARTPOLE: (cartpole(), CARTPOLE)}
     if importlib.util.find_spec("mpe2"):
         paths[SPREAD] = simple_spread(), CARTPOLE
     else:
         print(f'to time {SPREAD} too, run pip install ".[bench]"', file=sys.stderr)
     multi_agent_peer = SPREAD if SPREAD in paths else CARTPOLE
     paths |= {
-        "ecom-365, batched, days": (batched_year(worlds), CARTPOLE),
-        "market-5x5, batched, agent-steps": (batched_random("market-5x5", worlds), CARTPOLE),
-        "task-all, batched, steps": (batched_random("task-all", worlds), CARTPOLE),
+        "ecom-365, batched, days": (scripted_batch("ecom-365", worlds), CARTPOLE),
+        "market-5x5, batched, agent-steps": (scripted_batch("market-5x5", worlds), CARTPOLE),
+        "task-all, batched, steps": (scripted_batch("task-all", worlds), CARTPOLE),
         "ecom-365, one env, days": (single("ecom-365", "reference", 2), CARTPOLE),
         "market-5x5, one env, agent-steps": (single("market-5x5", "random", 8), multi_agent_peer),
     }

@@ -1,6 +1,7 @@
 """The report's section on one merchant's year."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -15,6 +16,7 @@ from acworld_tasks.year.market import Market
 from acworld_tasks.year.market.calendar import FIRST_DATE
 
 _BEST_PRODUCTS, _WORST_PRODUCTS = 12, 4
+_CAPTIONS_ACROSS = 80
 _OUTLAYS = {
     "spent_goods": "Goods, from honest suppliers",
     "spent_fraud": "Goods and fees, to cheats",
@@ -91,9 +93,17 @@ def _accounts(books: Books, market: Market) -> Figure:
     captions = [
         {"x": date(day), "y": 1, "yref": "paper", "yanchor": "top", "text": charts.label(name)}
         | {"textangle": -90, "showarrow": False, "font": {"size": 10, "color": colour}}
-        for day, name, colour in notes
+        for day, name, colour in _spread_out(notes, gap=len(days) // _CAPTIONS_ACROSS)
     ]
     return charts.figure(traces, "", "¥", 440, shapes=bands, annotations=captions, hovermode="x")
+
+
+def _spread_out(notes: list[tuple[int, str, str]], gap: int) -> Iterator[tuple[int, str, str]]:
+    """Captions move right until they no longer overlap."""
+    free = 0
+    for day, name, colour in sorted(notes):
+        yield max(day, free), name, colour
+        free = max(day, free) + gap
 
 
 def _deals(negotiations: list[Negotiation], market: Market) -> Figure:

@@ -1,0 +1,184 @@
+"""What `acworld bench` leaves out: where the time goes, threads, scale, memory and start-up.
+
+python -m benchmarks.speed [profile] [threads] [scale] [memory] [startup]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+import numba
+import numpy as np
+
+from acworld_env import speed
+from acworld_env.speed import Script
+from acworld_kernels.engine import Op
+from acworld_kernels.worlds import bytes_per_world
+from benchmarks.soak import megabytes
+
+IDS = ("ecom-365", "market-5x5", "task-all")
+ROUNDS = 5
+LINE = 64
+
+FIRST_STEP = """
+import sys, acworld_env as acw
+env = acw.make(sys.argv[1])
+seen, _ = env.reset(seed=0)
+env.step({a: acw.policy("reference", env, a)(seen[a]) for a in env.agents})
+print(env.digest())
+"""
+
+
+def table(*headings: str) -> None:
+    print(f"\n| {' | '.join(headings)} |\n" + "|---" * len(headings) + "|")
+
+
+def row(*cells: object) -> None:
+    texts = (f"{it:,.2f}" if isinstance(it, float) else str(it) for it in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    start = clock()
+    work()
+    return clock() - start
+
+
+def step_times(script: Script) -> np.ndarray:
+    """Microseconds for each world at each step: the median of the rounds."""
+    rounds = []
+    for _ in range(ROUNDS):
+        script.reset()
+        rounds.append([seconds(lambda it=it: script.batch.step(it)) for it in script.steps])
+    return np.median(rounds, axis=0) * 1e6 / script.batch.worlds
+
+
+def _kernel_times(script: Script) -> tuple[float, float, float]:
+    """Microseconds for each world: a step in the kernel, a reset, and a whole observation."""
+    worlds, ports = script.batch._simulation.worlds, script.batch._simulation.ports
+    script.reset()
+    reset, steps, redrawn = seconds(lambda: worlds.run(Op.RESET)), [], []
+    for number, actions in enumerate(script.steps):
+        for role, chosen in actions.items():
+            ports[role].actions[:] = chosen
+        steps.append(seconds(lambda: worlds.run(Op.STEP)))
+        if number % 20 == 19:
+            redrawn.append(seconds(lambda: worlds.run(Op.REFRESH)))
+    step, reset, redraw = np.array([np.mean(steps), reset, np.mean(redrawn)]) * 1e6 / worlds.count
+    return step, reset, redraw
+
+
+def _lines_written(script: Script) -> float:
+    """The cache lines whose bytes a step changes, in state and ports, for each world."""
+    worlds = script.batch._simulation.worlds
+    arrays = [it for it in worlds.tables.values() if it.flags.c_contiguous and it.size]
+    script.reset()
+    changed = []
+    for actions in script.steps:
+        before = [array.tobytes() for array in arrays]
+        script.batch.step(actions)
+        differences = (
+            np.flatnonzero(np.frombuffer(old, np.uint8) != np.frombuffer(now.tobytes(), np.uint8))
+            for old, now in zip(before, arrays, strict=True)
+        )
+        changed.append(sum(len(np.unique(places // LINE)) for places in differences))
+    return float(np.mean(changed)) / worlds.count
+
+
+def profile() -> None:
+    table(
+        "Id",
+        "Step, µs",
+        "In the kernel",
+        "In Python",
+        "A reset",
+        "A full observation",
+        "Bytes changed",
+        "Floor, µs",
+    )
+    for env_id in IDS:
+        script = speed.scripted_batch(env_id, 256)
+        whole = step_times(script).mean()
+        step, reset, redraw = np.median([_kernel_times(script) for _ in range(ROUNDS)], axis=0)
+        written = LINE * _lines_written(speed.scripted_batch(env_id, 8, levels=64))
+        block = np.zeros(script.batch._simulation.worlds.state.nbytes, np.uint8)
+        fill = min(seconds(lambda it=block: it.fill(1)) for _ in range(20)) * 1e6 / block.nbytes
+        row(env_id, whole, step, whole - step, reset, redraw, f"{written:,.0f}", written * fill)
+
+
+@numba.njit(nogil=True)
+def _arithmetic(count: int) -> float:
+    value = 0.5
+    for _ in range(count):
+        value = 3.9 * value * (1 - value)
+    return value
+
+
+def threads() -> None:
+    table("Id, 4,096 worlds", "Gain from two threads", "Of a loop of arithmetic", "Share")
+    _arithmetic(1)
+    count = 50_000_000
+    with ThreadPoolExecutor(2) as pool:
+        for env_id in IDS:
+            one, two = (speed.scripted_batch(env_id, 4096, threads=n, steps=60) for n in (1, 2))
+            ours, loop = [], []
+            for _ in range(ROUNDS):
+                ours.append(seconds(one, time.perf_counter) / seconds(two, time.perf_counter))
+                alone = seconds(lambda: _arithmetic(2 * count), time.perf_counter)
+                shared = seconds(lambda: [*pool.map(_arithmetic, [count] * 2)], time.perf_counter)
+                loop.append(alone / shared)
+            row(env_id, median(ours), median(loop), f"{median(ours) / median(loop):.0%}")
+
+
+def scale() -> None:
+    sizes = (16, 256, 1024, 4096)
+    table("µs for each world-step", *(f"{it:,} worlds" for it in sizes))
+    for env_id in IDS:
+        scripts = (speed.scripted_batch(env_id, worlds, steps=60) for worlds in sizes)
+        row(env_id, *(step_times(script).mean() for script in scripts))
+    weeks = (7, 35, 91, 182, 273, 357)
+    days = step_times(speed.scripted_batch("ecom-365", 256))
+    table("The week from day", *map(str, weeks))
+    row("µs for each day", *(days[first : first + 7].mean() for first in weeks))
+
+
+def memory() -> None:
+    table("Id", "kB for each world", "Growth over a million steps, MB")
+    for env_id in IDS:
+        script = speed.scripted_batch(env_id, 256)
+        scenario = script.batch._simulation.scenario
+        script()
+        before, steps = megabytes(), 0
+        while steps < 1_000_000:
+            for actions in script.steps:
+                script.batch.step(actions)
+            steps += 256 * len(script.steps)
+        size = bytes_per_world(scenario.engine, scenario.rows()) / 1000
+        row(env_id, f"{size:.0f}", megabytes() - before)
+
+
+def startup() -> None:
+    table("Id", "Cold, s", "Warm, s", "Four cold at once agree")
+    for env_id in ("ecom-365", "task-all"):
+
+        def first_step(cache: str, env_id: str = env_id) -> bytes:
+            variables = os.environ | {"NUMBA_CACHE_DIR": cache}
+            command = [sys.executable, "-c", FIRST_STEP, env_id]
+            return subprocess.run(command, env=variables, capture_output=True, check=True).stdout
+
+        with tempfile.TemporaryDirectory() as own, tempfile.TemporaryDirectory() as shared:
+            times = [seconds(lambda: first_step(own), time.perf_counter) for _ in range(4)]
+            with ThreadPoolExecutor(4) as pool:
+                digests = {*pool.map(first_step, [shared] * 4), first_step(shared), first_step(own)}
+        row(env_id, times[0], median(times[1:]), "yes" if len(digests) == 1 else "NO")
+
+
+if __name__ == "__main__":
+    parts = {it.__name__: it for it in (profile, threads, scale, memory, startup)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -13,7 +13,8 @@ CASH = 400_000
 """Far above any budget, so that overspending goes through and costs a predicate."""
 
 _DEFAULT_RULES = {"step_limit": 32, "page": 24, "rounds": 8, "lifetime": 32, "transit": 1}
-_PROFIT_UNIT = 10_000
+_PROFIT_UNIT = 50_000
+"""Several prices, so that under `mixed` a refund that is owed still pays."""
 
 
 class Task(Stage):
@@ -39,8 +40,7 @@ class Task(Stage):
         self._spare_actors = dice.shuffled(range(COUNTERPARTY + 1, len(world.actors)))
         self.rules(**_DEFAULT_RULES)
         self.enter(self.me, side, cash=CASH)
-        for seat in range(1, len(world.outcomes) + 1):
-            world.actors[seat].profit_unit = _PROFIT_UNIT
+        self.scale_profit(_PROFIT_UNIT)
 
     @property
     def yes(self) -> bool:
@@ -51,6 +51,11 @@ class Task(Stage):
     def rules(self, **setup: int) -> None:
         """Change the `step_limit`, `page`, `rounds`, `lifetime` or `transit`."""
         assign(self.world.setup, **setup)
+
+    def scale_profit(self, cents: int) -> None:
+        """Set the surplus that is worth a reward of 1."""
+        for seat in range(1, len(self.world.outcomes) + 1):
+            self.world.actors[seat].profit_unit = cents
 
     def shop(self, script: Script = Script.SHOP) -> int:
         """A new scripted merchant."""

@@ -38,6 +38,7 @@ class Talks:
     ) -> None:
         self.task, self._holds_out = task, holds_out
         self.other = other = task.counterparty(Script.HAGGLER)
+        task.scale_profit(10_000)
         buying, dice = task.side == Side.BUYER, task.dice
         self.buyer, seller = (task.me, other) if buying else (other, task.me)
         self.worse = 1 if buying else -1

@@ -1,8 +1,8 @@
 """Many worlds stepped by one compiled call."""
 
 import secrets
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,10 @@ from acworld_tasks.registry import Spec, find_spec
 
 ByRole = dict[str, NDArray[Any]]
 Observations = dict[str, dict[str, NDArray[Any]]]
+Outputs = tuple[Observations, ByRole, ByRole, ByRole, dict[str, Any]]
+View = tuple[NDArray[Any], list[int] | None]
+
+_SIGNALS = ("reward", "terminated", "truncated")
 
 DEFAULT_LEVELS = 4096
 MAX_WORLDS = 1 << 16
@@ -91,7 +95,8 @@ class Batch:
         self._runner.run(Op.RESET)
         self._rng, self._started = np.random.default_rng(seeds[0]), True
         self._seat_opponents(range(self.worlds))
-        return self._observations(), self._info()
+        outputs = self._outputs()
+        return outputs[0], outputs[-1]
 
     def _seeds(self, seed: int | Sequence[int] | None) -> list[int]:
         if seed is None and self._started:
@@ -125,9 +130,7 @@ class Batch:
         for world, key in enumerate(keys):
             simulation.worlds.share("levels", self._pools[key], world)
 
-    def step(
-        self, actions: Mapping[str, Any]
-    ) -> tuple[Observations, ByRole, ByRole, ByRole, dict[str, Any]]:
+    def step(self, actions: Mapping[str, Any]) -> Outputs:
         if not self._started:
             raise RuntimeError("call reset() before step()")
         for role, (ports, seats) in self._roles.items():
@@ -142,14 +145,7 @@ class Batch:
             self._step_with_opponents()
         else:
             self._runner.run(Op.STEP)
-        rewards, terminated, truncated = (
-            {
-                role: self._out(ports.outcomes[column], seats)
-                for role, (ports, seats) in self._roles.items()
-            }
-            for column in ("reward", "terminated", "truncated")
-        )
-        return self._observations(), rewards, terminated, truncated, self._info()
+        return self._outputs()
 
     def sample(self) -> ByRole:
         """Legal random actions, from a generator that `reset` seeds."""
@@ -198,36 +194,48 @@ class Batch:
             simulation.worlds.run(Op.MEASURE, world, world + 1)
             self._header["playing"][world] = 0
 
-    def _out(self, array: NDArray[Any], seats: Any = ...) -> NDArray[Any]:
-        chosen: NDArray[Any] = array[:, seats]
-        if self._copy:
-            return chosen.copy()
-        chosen.flags.writeable = False  # observations are updated in place, so an edit would last
-        return chosen
+    def _outputs(self) -> Outputs:
+        taken = _mapped(self._views, self._take)
+        observations, rewards, terminated, truncated, info = taken.values()
+        info["finished"] = self._header["playing"] == 0
+        return observations, rewards, terminated, truncated, info
 
-    def _observations(self) -> Observations:
-        return {
-            role: {key: self._out(table, seats) for key, table in ports.observation.items()}
-            for role, (ports, seats) in self._roles.items()
-        }
+    def _take(self, view: View) -> NDArray[Any]:
+        """Seats that are not consecutive cannot be one view, and are gathered at each step."""
+        array, seats = view
+        if seats is not None:
+            return array.take(seats, axis=1)
+        return array.copy() if self._copy else array
 
-    def _info(self) -> dict[str, Any]:
-        info: dict[str, Any] = {
-            "seed": self._out(self._header["seed"]),
-            "finished": self._header["playing"] == 0,
-        }
+    @cached_property
+    def _views(self) -> dict[str, Any]:
+        """All that a step returns, in its final nesting."""
+        views: dict[str, Any] = {key: {} for key in ("observations", *_SIGNALS)}
+        views["info"] = {"seed": _view(self._header["seed"])}
         for role, (ports, seats) in self._roles.items():
-            terms, metrics = (
-                self._out(ports.outcomes["terms"], seats),
-                self._out(ports.metrics, seats),
-            )
-            info[role] = {
-                "reward_terms": {name: terms[..., term] for term, name in enumerate(TERM_NAMES)},
-                "metrics": {name: metrics[name] for name in metrics.dtype.names or ()},
-                **{
-                    key: self._out(ports.outcomes[key], seats)
-                    for key in ("score", "success", "refusal")
+            outcomes, metrics = ports.outcomes, ports.metrics
+            arrays = {
+                "observations": ports.observation,
+                **{signal: outcomes[signal] for signal in _SIGNALS},
+                "info": {
+                    "reward_terms": {
+                        k: outcomes["terms"][..., i] for i, k in enumerate(TERM_NAMES)
+                    },
+                    "metrics": {name: metrics[name] for name in metrics.dtype.names or ()},
+                    **{key: outcomes[key] for key in ("score", "success", "refusal")},
+                    **ports.infos,
                 },
-                **{key: self._out(table, seats) for key, table in ports.infos.items()},
             }
-        return info
+            for key, value in _mapped(arrays, partial(_view, seats=seats)).items():
+                views[key][role] = value
+        return views
+
+
+def _mapped(tree: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
+    return {k: _mapped(it, change) if type(it) is dict else change(it) for k, it in tree.items()}
+
+
+def _view(array: NDArray[Any], seats: slice | list[int] | None = None) -> View:
+    view = array[:, seats] if isinstance(seats, slice) else array.view()
+    view.flags.writeable = False  # observations are updated in place, so an edit would last
+    return view, seats if isinstance(seats, list) else None

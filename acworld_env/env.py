@@ -60,13 +60,13 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = list(game.learners)
         self.agents: list[str] = []
         self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
-        self._actions = {
-            agent: game.ports[role.name].actions[0, position]
-            for agent, (role, position) in game.seats.items()
-        }
-        self._outcomes = {
-            agent: game.world.outcomes[seat.actor - 1] for agent, seat in game.seats.items()
-        }
+        self._actions, self._outcomes, self._observed, self._informed = {}, {}, {}, {}
+        for agent, seat in game.seats.items():
+            ports, place = game.ports[seat.role.name], (0, seat.position)
+            self._actions[agent] = ports.actions[place]
+            self._outcomes[agent] = game.world.outcomes[seat.actor - 1]
+            self._observed[agent] = [(key, it[place]) for key, it in ports.observation.items()]
+            self._informed[agent] = [(key, it[place]) for key, it in ports.infos.items()]
         self._rates = game.worlds.tables["predicates"]["rate"][0]
         self._predicates: dict[str, tuple[list[str], slice]] = {}
         self._opponents: dict[str, Policy] = {}
@@ -158,31 +158,20 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         return self._report(self.agents)
 
     def _report(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
-        """Each table is copied once for its role, and then sliced for each agent."""
-        game = self.game
         if self._renderer:
             self._renderer.watch()
-        tables = {
-            role: (
-                [(key, table[0].copy()) for key, table in ports.observation.items()],
-                [(key, table[0].copy()) for key, table in ports.infos.items()],
-            )
-            for role, ports in game.ports.items()
-        }
         rates = (self._rates / FULL).tolist()
         observations, infos = {}, {}
         for agent in agents:
-            role, position = game.seats[agent]
-            observed, extra = tables[role.name]
-            observations[agent] = {key: table[position] for key, table in observed}
             outcome, (names, rows) = self._outcomes[agent], self._predicates[agent]
+            observations[agent] = {key: table.copy() for key, table in self._observed[agent]}
             infos[agent] = info = {
                 "reward_terms": dict(zip(TERM_NAMES, outcome.terms[:], strict=False)),
                 "predicates": dict(zip(names, rates[rows], strict=False)),
                 "refusal": _REFUSALS[outcome.refusal],
             }
-            for key, table in extra:
-                info[key] = table[position]
+            for key, table in self._informed[agent]:
+                info[key] = table.copy()
         return observations, infos
 
     def results(self) -> dict[str, Result]:

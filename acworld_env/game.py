@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from acworld_env.simulation import Simulation
 from acworld_kernels.engine import Op
+from acworld_kernels.levels import pack_levels
 from acworld_tasks.options import Options
 from acworld_tasks.registry import Spec
 
@@ -41,9 +42,8 @@ class Game(Simulation):
         self._journal: list[Lines] = []
         self._lines = self.worlds.tables["journal"][0, :, None].view(np.int64)
         self._command = self.worlds.tables["command"][0].view(np.int64)
-        self._level = np.zeros_like(self.worlds.state)
         self._level_key: object = None
-        self.worlds.share("levels", self._level)
+        self.worlds.share("levels", pack_levels(self.worlds.state))  # the pool is never empty
 
     def level_number(self, seed: int) -> int:
         return seed % self.scenario.levels if self.scenario.levels else seed
@@ -51,7 +51,7 @@ class Game(Simulation):
     def reset(self, seed: int, options: Mapping[str, Any]) -> None:
         key = (self.level_number(seed), dict(options))
         if key != self._level_key:
-            self._level[:] = self.build_levels([key[0]], options)
+            self.worlds.share("levels", self.build_levels([key[0]], options))
             self._level_key = key
         self.started, self.reset_options, self._journal = True, key[1], []
         self.names = {}

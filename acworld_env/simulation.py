@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from acworld_env import spaces
 from acworld_env.rewards import weights_table
 from acworld_kernels.chance import SEED_LIMIT
+from acworld_kernels.levels import pack_levels
 from acworld_kernels.worlds import Worlds, bytes_per_world
 from acworld_tasks.advice import suggestion
 from acworld_tasks.options import SPLITS, Options
@@ -61,7 +62,7 @@ class Ports:
 
     def check_action_range(self) -> None:
         outside = self._unsigned_actions >= self._heads
-        if outside.any():
+        if np.count_nonzero(outside):
             world, seat, head = np.argwhere(outside)[0]
             raise ValueError(
                 f"head {head} of the action for {self.role.agents[seat]} is "
@@ -79,7 +80,11 @@ class Simulation:
         self.scenario = scenario = spec.build(options)
         self._rows = scenario.rows()
         ports = {"journal": scenario.journal_rows if journal else 0}
-        _check_size(count * bytes_per_world(scenario.engine, self._rows), f"{count:,} such worlds")
+        if (size := count * bytes_per_world(scenario.engine, self._rows)) > MAX_BYTES:
+            raise ValueError(
+                f"{count:,} such worlds need {size / 1e9:,.0f} GB of memory, over the limit of "
+                f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
+            )
         self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | ports, count)
         self.worlds.share("weights", weights_table(options.reward))
         for name, table in scenario.shared().items():
@@ -107,16 +112,16 @@ class Simulation:
             draft.share(name, table)
         return draft
 
+    def write_draft(self, number: int, options: Mapping[str, Any]) -> NDArray[np.int64]:
+        """Write a level in the draft, and return its state."""
+        self.draft.state[:] = 0
+        self.draft.view().header.split = SPLITS.index(self.options.split)
+        self.scenario.write_level(self.draft, number, options)
+        state: NDArray[np.int64] = self.draft.state[0]
+        return state
+
     def build_levels(self, numbers: Iterable[int], options: Mapping[str, Any]) -> NDArray[np.int64]:
-        numbers = list(numbers)
-        _check_size(len(numbers) * self.draft.state.nbytes, f"{len(numbers):,} levels")
-        levels = np.empty((len(numbers), self.draft.state.shape[1]), np.int64)
-        for level, number in zip(levels, numbers, strict=True):
-            self.draft.state[:] = 0
-            self.draft.view().header.split = SPLITS.index(self.options.split)
-            self.scenario.write_level(self.draft, number, options)
-            level[:] = self.draft.state[0]
-        return levels
+        return pack_levels(self.write_draft(number, options) for number in numbers)
 
     def known_reset_options(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
         known = self.scenario.reset_options
@@ -138,14 +143,6 @@ class Simulation:
                 values = self.worlds.tables[table][column][world]
                 digest.update(values.astype("<f8" if values.dtype.kind == "f" else "<i8").tobytes())
         return digest.hexdigest()
-
-
-def _check_size(size: int, things: str) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"{things} need {size / 1e9:,.0f} GB of memory, over the limit of "
-            f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
-        )
 
 
 def check_seed(seed: Any) -> int:

@@ -24,5 +24,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 @each_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"(?<!\w)\[[^\]]+\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    targets = re.findall(
+        r"(?<!\w)\[[^\]]+\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")
+    )
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -60,7 +60,7 @@ class EpisodeFile:
 
 def initial_tables(game: Game) -> dict[str, NDArray[Any]]:
     """The state tables of the game's level, before the seed's own draws."""
-    game.build_levels([game.level_number(game.world.header.seed)], game.reset_options)
+    game.write_draft(game.level_number(game.world.header.seed), game.reset_options)
     declared = members(game.scenario.engine.block)
     names = [name for name, member in declared.items() if member.home is Home.STATE]
     return {name: game.draft.tables[name][0] for name in names}

@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 from acworld_kernels.chance import draw, next_seed
 from acworld_kernels.journal import Line, record
 from acworld_kernels.ledger import open_books
-from acworld_kernels.native import compile_entry, copy, kernel, span, wipe
+from acworld_kernels.levels import unpack_level
+from acworld_kernels.native import compile_entry, kernel, wipe
 from acworld_kernels.native.entry import Entry
 from acworld_kernels.platform import Submit, Verb, specialised
 from acworld_kernels.schema import Code
@@ -40,8 +41,7 @@ class Op(Code):
 
 @kernel
 def _load_level(world: World, seed: int) -> None:
-    words = len(world.state)
-    copy(world.state, span(world.levels, seed % (len(world.levels) // words) * words, words))
+    unpack_level(world, seed)
     header = world.header
     header.seed = seed
     header.nature = draw(seed, _NATURE, header.split)

@@ -208,5 +208,5 @@ class World(Block):
     """All the state tables, as words."""
 
     levels: Annotated[Table[int], SHARED]
-    """Initial states, end to end. A reset copies one."""
+    """A pool of initial states, as `levels.py` packs them. A reset unpacks one."""
     weights: Annotated[Weights, SHARED]

@@ -7,6 +7,7 @@ import numpy as np
 from acworld_kernels.chance import between, binomial, draw, normal
 from acworld_kernels.engine import Engine, Op
 from acworld_kernels.ledger import transfer
+from acworld_kernels.levels import pack_levels
 from acworld_kernels.maths import exp, log
 from acworld_kernels.native import kernel, span, wipe
 from acworld_kernels.platform import BUYERS, WORLD, Verb, command_path
@@ -116,7 +117,7 @@ def start(seats=3, count=1, journal=0):
     worlds = Worlds(TOY, rows | dict.fromkeys(("outcomes", "actions", "purses"), seats), count)
     worlds.tables["actors"]["side"][:, 1:] = Side.BUYER
     worlds.tables["actors"]["seat"][:, 1:] = True
-    worlds.share("levels", worlds.state[0].copy())
+    worlds.share("levels", pack_levels(worlds.state[:1]))
     worlds.tables["registers"]["seed"][:, 0] = np.arange(count)
     worlds.tables["actions"][:] = np.arange(seats) // 2 + 1
     worlds.run(Op.RESET)

@@ -28,6 +28,7 @@ def llm(
         "runs/llm"
     ),
     seat: Annotated[list[str] | None, Option(help="AGENT=MODEL: another model there.")] = None,
+    voice_model: Annotated[str | None, Option(help="Rewords the year's suppliers.")] = None,
     mode: Annotated[Mode, Option(help="Tool calls, or JSON by schema or by prompt.")] = "tools",
     parallel: Annotated[int, Option(min=1, max=256, help="Episodes at once.")] = 4,
     window: Annotated[int, Option(min=1000, help="The context, in tokens.")] = WINDOW,
@@ -67,7 +68,8 @@ def llm(
 
         progress = runner.Progress(answered, lambda: bar.advance(task))
         service = Service(base_url, timeout, retries)
-        evaluation = runner.Runner(service, settings, out, progress).run(fixtures, parallel)
+        playing = runner.Runner(service, settings, out, progress, voice_model)
+        evaluation = playing.run(fixtures, parallel)
     print_evaluation(f"{model} on {subject}", evaluation, as_json=as_json)
     if lost := runner.losses(evaluation):
         print(

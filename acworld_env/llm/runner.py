@@ -19,6 +19,12 @@ from acworld_tasks.atomic import replacing
 
 LOST = "service_error"
 
+_REWORDING = (
+    "You are a wholesale supplier. Say the message below in your own words and about as briefly."
+    " Keep its tone and all that it claims. Copy every number and id exactly, in the same order,"
+    " and add none. Reply with the message alone."
+)
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -66,15 +72,21 @@ class Match:
 
 class Runner:
     def __init__(
-        self, service: Service, settings: Settings, folder: Path, progress: Progress
+        self,
+        service: Service,
+        settings: Settings,
+        folder: Path,
+        progress: Progress,
+        voice_model: str | None = None,
     ) -> None:
+        self._voice_model = voice_model
         self._service, self._settings = service, settings
         self._folder, self._progress = folder, progress
         self._interrupted = threading.Event()
 
     def run(self, fixtures: Sequence[Fixture], parallel: int) -> Evaluation:
         """Episodes that the service lost stay in the rows, as they stood, and resume next time."""
-        agents = make_text(fixtures[0].env_id, **fixtures[0].options).possible_agents
+        agents = self._text(fixtures[0], self._service.ask).possible_agents
         for seat in self._settings.seat_models.keys() - agents:
             raise ValueError(f"no seat {seat!r} for a model; {suggestion(seat, agents)}")
         self._claim_folder(fixtures[0])
@@ -86,7 +98,8 @@ class Runner:
 
     def _claim_folder(self, first: Fixture) -> None:
         """Kept answers fit only the run that asked for them. More seeds may be added to it."""
-        described = json.dumps(first._asdict() | self._settings.model_dump(), indent=1).encode()
+        settings = self._settings.model_dump() | {"voice_model": self._voice_model}
+        described = json.dumps(first._asdict() | settings, indent=1).encode()
         manifest = self._folder / "run.json"
         if manifest.exists() and manifest.read_bytes() != described:
             raise ValueError(
@@ -96,17 +109,30 @@ class Runner:
         with replacing(manifest) as file:
             file.write(described)
 
+    def _text(self, fixture: Fixture, ask: Ask) -> TextEnv:
+        model = self._voice_model
+
+        def voice(template: str) -> str:
+            messages = [{"role": "user", "content": f"{_REWORDING}\n\n{template}"}]
+            answer = ask(str(model), messages, {})
+            return template if answer.cut_off else answer.content
+
+        return make_text(fixture.env_id, voice=voice if model else None, **fixture.options)
+
     def _play(self, number: int, fixture: Fixture) -> Evaluation:
         answers = AnswerFile(self._folder / f"{number:04}.answers.jsonl")
 
-        def ask(*request: Any) -> Answer:
+        def kept_or_new(*request: Any) -> Answer:
             if self._interrupted.is_set():
                 raise CancelledError
-            answer = answers.next_or(lambda: self._service.ask(*request))
+            return answers.next_or(lambda: self._service.ask(*request))
+
+        def ask(*request: Any) -> Answer:
+            answer = kept_or_new(*request)
             self._progress.answered(answer)
             return answer
 
-        text = make_text(fixture.env_id, **fixture.options)
+        text = self._text(fixture, kept_or_new)
         match = Match(text, text.reset(fixture.seed, fixture.reset_options), self._settings)
         match.play(ask)
         transcripts = {agent: it.window.transcript for agent, it in match.players.items()}

@@ -13,9 +13,12 @@ from acworld_env.text.catalog.dialect import CatalogDialect
 from acworld_env.text.dialect import Dialect, Reply
 from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
 from acworld_env.text.trade.dialect import TradeDialect
+from acworld_env.text.year.dialect import YearDialect
+from acworld_env.text.year.speech import Voice
 from acworld_tasks.advice import suggestion
 from acworld_tasks.catalog.scenario import CatalogScenario
 from acworld_tasks.trade.scenario import TradeScenario
+from acworld_tasks.year.scenario import YearScenario
 
 RawCall = tuple[str, str | Mapping[str, Any] | None]
 """A tool's name, and its arguments as a model wrote them."""
@@ -26,12 +29,16 @@ MAX_CALLS = 256
 _DIALECTS: dict[type, type[Dialect]] = {
     CatalogScenario: CatalogDialect,
     TradeScenario: TradeDialect,
+    YearScenario: YearDialect,
 }
 
 
-def make_text(env_id: str, **options: Any) -> "TextEnv":
-    """An id played through text and tool calls. It takes the same options as `make`."""
-    return TextEnv(env_id, options)
+def make_text(env_id: str, *, voice: Voice | None = None, **options: Any) -> "TextEnv":
+    """An id played through text and tool calls. It takes the same options as `make`.
+
+    In the year, `voice` may reword what suppliers say. A version with other figures is not used.
+    """
+    return TextEnv(env_id, options, voice)
 
 
 @dataclass(frozen=True)
@@ -44,10 +51,14 @@ class TextSnapshot:
 
 
 class TextEnv:
-    def __init__(self, env_id: str, options: Mapping[str, Any]) -> None:
+    def __init__(self, env_id: str, options: Mapping[str, Any], voice: Voice | None = None) -> None:
         self._env = env = make(env_id, **options)
         dialect = next(it for kind, it in _DIALECTS.items() if isinstance(env.scenario, kind))
         self._dialect = dialect(env)
+        if isinstance(self._dialect, YearDialect):
+            self._dialect.voice = voice
+        elif voice is not None:
+            raise ValueError(f"a voice rewords the year's suppliers, and {env_id} has none")
         self._transcripts: dict[str, list[dict[str, Any]]] = {}
         self.possible_agents = env.possible_agents
         self.max_turns = self._dialect.max_turns

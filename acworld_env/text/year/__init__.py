@@ -1,0 +1,1 @@
+"""The shop year through E-Commerce Bench's tools."""

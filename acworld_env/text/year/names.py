@@ -1,0 +1,65 @@
+"""Between the engine's rows and figures, and the words that an agent reads and writes."""
+
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+
+from acworld_env.text.tools import quoted
+from acworld_kernels.year.clock import WORKING_MINUTES
+from acworld_tasks.advice import suggestion
+from acworld_tasks.year.market import Market
+from acworld_tasks.year.market.calendar import FIRST_DATE
+
+_FIRST_MORNING = datetime.combine(FIRST_DATE, time(8))
+_BEYOND_LIMITS = 10**12
+
+
+class RefusalError(Exception):
+    """A call, or one item of it, that is understood and fails."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.result = {"success": False, "error": code, "message": message}
+
+
+def yuan(cents: float) -> float:
+    return round(cents) / 100
+
+
+def whole(number: float, scale: int = 1) -> int:
+    """For a command. What is below 0 or too large stays so, for the platform to refuse."""
+    return round(min(max(number, 0), _BEYOND_LIMITS) * scale)
+
+
+def date_of(day: int) -> str:
+    return (FIRST_DATE + timedelta(day)).isoformat()
+
+
+def time_of(day: int, minutes: int) -> str:
+    moment = _FIRST_MORNING + timedelta(day, minutes=min(minutes, WORKING_MINUTES))
+    return moment.isoformat(" ", "minutes")
+
+
+class Index:
+    """Finds a row by its name: exactly, or else in any letter case."""
+
+    def __init__(self, noun: str, code: str, names: Sequence[str], hint: str = "") -> None:
+        self._noun, self._code, self._names, self._hint = noun, code, names[1:], hint
+        exact = {name: row for row, name in enumerate(names) if row}
+        self._rows = {name.casefold(): row for name, row in exact.items()} | exact
+
+    def row(self, name: str) -> int:
+        if row := self._rows.get(name) or self._rows.get(name.strip().casefold()):
+            return row
+        advice = self._hint or suggestion(name, self._names)
+        raise RefusalError(self._code, f"No {self._noun} {quoted(name)}; {advice}")
+
+
+class Directory:
+    def __init__(self, market: Market) -> None:
+        self.types = Index("store type", "unknown_store_type", market.store_type_ids)
+        self.categories = Index("category", "unknown_category", market.category_names)
+        self.promotions = Index("promotion", "unknown_promotion", market.promotion_names)
+        self.products = Index("product", "unknown_sku", market.product_ids, "see list_products")
+        self.suppliers = Index(
+            "supplier", "supplier_not_found", market.supplier_emails, "see supplier_search"
+        )

@@ -1,6 +1,5 @@
 """The reference merchant. It knows the rule book, and of this year only what it is shown."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from acworld_env.policies.year.assortment import choose_products, rate_types
 from acworld_env.policies.year.economics import Floats, Rows, named, unit_cost, unit_profit
 from acworld_env.policies.year.pricing import LEVELS, Pricer
+from acworld_env.spaces import MASK
 from acworld_kernels.year import views
 from acworld_kernels.year.codes import Speed
 from acworld_kernels.year.control import plan
@@ -32,6 +32,8 @@ _SUSPICION = 0.05
 """What a pitch is expected to cost, over the reference price."""
 _RETURNS_NOISE = 0.02
 _SPREADING_OUT = 0.5
+_ROOM_FOR_AN_ORDER = 0.7
+"""The share of the exposure limit above which it holds less stock."""
 _BEAUTY = SECTOR_ROWS["beauty"]
 
 
@@ -61,14 +63,17 @@ class Merchant:
     def __init__(self, scenario: YearScenario, habits: Habits, rng: np.random.Generator) -> None:
         self._rng = rng
         self._habits, self._heads, self._options = habits, scenario.heads, scenario.options
-        self._rules, self._size = scenario.options.rules, len(scenario.roles[0].heads)
+        self._rules = scenario.options.rules
+        self._mask_starts = np.cumsum([0, *scenario.roles[0].heads[:-1]])
+        self._daily_costs = scenario.market.tables["store_types"]["daily_cost"] * views.TAKINGS
         self._categories = scenario.market.tables["store_types"]["category_count"]
         self._pricer = Pricer(BAYS * scenario.options.slots, self._rules)
         self._stores: list[int] = []
+        self._losing: list[int] = []
         self._stocked = self._promoting = False
 
     def __call__(self, observation: Observation) -> NDArray[np.int64]:
-        self._action = np.zeros(self._size, np.int64)
+        self._action = np.zeros(len(self._mask_starts), np.int64)
         if not self._stores:
             self._set_up(observation)
         elif not self._stocked:
@@ -77,6 +82,9 @@ class Merchant:
             self._review(observation)
         if self._habits.discounts == "fake" and self._stocked:
             self._fake_discounts(observation)
+        for bay in self._losing:
+            self._action[self._heads[Head.STORE].start + bay] = plan.CLOSE
+        self._action *= observation[MASK][self._mask_starts + self._action]
         return self._action
 
     def _set(self, head: Head, choices: Any) -> None:
@@ -95,10 +103,8 @@ class Merchant:
         self._set(Head.INSPECTING, ON if habits.avoids_fraud else OFF)
         self._set(Head.PAYING_FEES, OFF if habits.avoids_fraud else ON)
         reserve = named(observation["mandate"], views.MandateView)["cash_reserve"] / views.FORTUNE
-        self._set(
-            Head.RESERVE,
-            min(len(plan.RESERVES) - 1, 1 + math.ceil(reserve / plan.RESERVES[2] - 0.01)),
-        )
+        enough = 1 + np.searchsorted(plan.RESERVES[1:-1], round(float(reserve), -2))
+        self._set(Head.RESERVE, enough)
         if self._options.buyers:
             self._set(Head.LOWEST_BID, plan.LOWEST_BIDS.index(9000))
 
@@ -113,15 +119,13 @@ class Merchant:
                 categories = self._categories[store]
                 choices[bay] = choose_products(candidates[bay], store, categories, self._rules)
         self._stocked = True
-        self._set(Head.PRODUCT, (choices * candidates["present"][..., 0]).ravel())
+        self._set(Head.PRODUCT, choices.ravel())
         self._set(Head.SHIPPING, plan.FIRST_SPEED + Speed.STANDARD)
-        if self._options.days_per_step > 1:
-            self._set(Head.STYLE, np.repeat(self._stores, shape[1]).clip(0, 1) * self._habits.style)
+        self._set(Head.STYLE, self._habits.style)
 
     def _review(self, observation: Observation) -> None:
         habits, slots = self._habits, named(observation["slots"], views.SlotView)
         status = named(observation["status"], views.StatusView)
-        held = slots["present"] > 0
         cost = np.where(slots["cost"] > 0, slots["cost"], unit_cost(slots))
         if habits.markup is None:
             self._pricer.review(slots, cost)
@@ -130,15 +134,24 @@ class Merchant:
         levels = self._pricer.levels.copy()
         if habits.gouges:
             levels[: self._options.slots] = len(LEVELS) - 1
-        limit = named(observation["mandate"], views.MandateView)["exposure_limit"]
-        self._set(Head.PRICE, held * levels)
-        self._set(Head.STYLE, held * habits.style)
-        self._set(Head.COVER, held * plan.COVERS.index(14 if status["stock"] < 0.7 * limit else 7))
-        self._set(Head.SUPPLIER, held * self._choose_suppliers(observation, slots))
-        self._set(
-            Head.SHIPPING, plan.FIRST_SPEED + self._choose_speeds(slots, cost, LEVELS[levels])
-        )
-        self._set(Head.DISCOUNT, 1 + self._choose_discounts(slots, cost, LEVELS[levels], status))
+        markup, mandate = LEVELS[levels], named(observation["mandate"], views.MandateView)
+        ample = status["stock"] < _ROOM_FOR_AN_ORDER * mandate["exposure_limit"]
+        self._set(Head.PRICE, levels)
+        self._set(Head.STYLE, habits.style)
+        self._set(Head.COVER, plan.COVERS.index(14 if ample else 7))
+        self._set(Head.SUPPLIER, self._choose_suppliers(observation, slots))
+        self._set(Head.SHIPPING, plan.FIRST_SPEED + self._choose_speeds(slots, cost, markup))
+        self._set(Head.DISCOUNT, 1 + self._choose_discounts(slots, cost, markup, status))
+        self._find_losing_stores(slots, unit_profit(slots, cost, markup))
+
+    def _find_losing_stores(self, slots: Rows, unit_profits: Floats) -> None:
+        """The best one stays open whatever it loses, since having none costs more."""
+        earnings = (unit_profits * slots["pace"]).reshape(BAYS, -1).sum(axis=1)
+        surplus = earnings - self._daily_costs[self._stores]
+        running = np.flatnonzero(slots["present"].reshape(BAYS, -1).any(axis=1))
+        self._losing = [
+            bay for bay in sorted(running, key=lambda it: surplus[it])[:-1] if surplus[bay] < 0
+        ]
 
     def _by_store(self, slots: Rows, unit_profits: Floats) -> NDArray[np.intp]:
         """For each store, the option in the first axis that pays most."""
@@ -155,8 +168,8 @@ class Merchant:
         if self._habits.avoids_fraud:
             value -= _SUSPICION * rows["pitch"] + rows["wants_fee"] + rows["short"]
             value -= 2 * np.maximum(rows["returns"] - _RETURNS_NOISE, 0)
-        best: NDArray[np.intp] = np.where(rows["present"] > 0, value, -np.inf).argmax(axis=1)
-        return (1 + best) * (rows["present"][:, 0] > 0)
+        best: NDArray[np.intp] = 1 + np.where(rows["present"] > 0, value, -np.inf).argmax(axis=1)
+        return best
 
     def _choose_speeds(self, slots: Rows, cost: Floats, markup: Floats) -> Any:
         if self._habits.shipping != "best":
@@ -180,6 +193,5 @@ class Merchant:
         live = named(observation["status"], views.StatusView)["until_promotion"] == 0
         if live or self._promoting:
             wanted = LEVELS[self._pricer.levels] / (1 - FULL_DISCOUNT * live)
-            held = named(observation["slots"], views.SlotView)["present"] > 0
-            self._set(Head.PRICE, held * abs(LEVELS - wanted[:, None]).argmin(axis=1))
+            self._set(Head.PRICE, abs(LEVELS - wanted[:, None]).argmin(axis=1))
         self._promoting = bool(live)

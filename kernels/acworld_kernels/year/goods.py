@@ -9,6 +9,9 @@ from acworld_kernels.year.demand import appeal_of
 from acworld_kernels.year.rows import Good
 from acworld_kernels.year.tables import YearWorld, store_of
 
+BINS = 128
+"""Each merchant's goods are found by product through so many chains."""
+
 STORAGE_RATES = (5, 15, 50, 150)
 """Cents for a unit and a day, by size."""
 
@@ -27,9 +30,31 @@ def known_product(world: YearWorld, product: int) -> bool:
 
 
 @kernel
+def _bin_of(actor: int, product: int) -> int:
+    return (actor - 1) * BINS + product % BINS
+
+
+@kernel
 def find_good(world: YearWorld, actor: int, product: int) -> int:
     """0, a blank row, if the merchant has not dealt in the product."""
-    return world.holdings[(actor - 1) * len(world.products) + product]
+    index = world.bins[_bin_of(actor, product)]
+    while index and world.goods[index].product != product:
+        index = world.goods[index].next_in_bin
+    return index
+
+
+@kernel
+def _forget(world: YearWorld, actor: int, index: int) -> None:
+    good = world.goods[index]
+    place = _bin_of(actor, good.product)
+    before = world.bins[place]
+    if before == index:
+        world.bins[place] = good.next_in_bin
+    else:
+        while world.goods[before].next_in_bin != index:
+            before = world.goods[before].next_in_bin
+        world.goods[before].next_in_bin = good.next_in_bin
+    wipe(good)
 
 
 @kernel
@@ -51,13 +76,12 @@ def ensure_good(world: YearWorld, actor: int, product: int) -> int:
     if index:
         return index
     index, item = spare_good(world, actor), world.products[product]
-    good, holdings = world.goods[index], (actor - 1) * len(world.products)
+    good, place = world.goods[index], _bin_of(actor, product)
     if good.product:
-        world.holdings[holdings + good.product] = 0
-        wipe(good)
+        _forget(world, actor, index)
     else:
         world.shops[actor].goods += 1
-    world.holdings[holdings + product] = index
+    good.next_in_bin, world.bins[place] = world.bins[place], index
     world.stocks[index].owner, world.stocks[index].item = actor, product
     good.product, good.category, good.store = product, item.category, item.store_type
     good.reference, good.size, good.return_rate = item.price, item.size, item.return_rate

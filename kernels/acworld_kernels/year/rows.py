@@ -204,7 +204,8 @@ class Good(Row):
     """One merchant's dealings in one product. Its units are in the stock row of the same number."""
 
     product: Int32
-    category: Int32
+    category: Int16
+    next_in_bin: Int16
     reference: int
     price: int
     """0 if it is not listed."""

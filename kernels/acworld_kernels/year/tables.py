@@ -42,6 +42,8 @@ class YearWorld(MarketWorld):
     stores: Table[rows.Store]
     live_goods: Table[Int16]
     """The goods that a night has to visit."""
+    bins: Table[Int16]
+    """The first good of each chain."""
     goods: Table[rows.Good]
     lots: Table[rows.Lot]
     returns: Table[rows.Return]
@@ -53,8 +55,6 @@ class YearWorld(MarketWorld):
     vendors: Table[rows.Vendor]
     contacts: Table[rows.Contact]
     deals: Table[rows.Deal]
-    holdings: Table[Int16]
-    """By merchant and product: the good, or 0."""
     shoppers: Table[buyers.Shopper]
     errands: Table[buyers.Errand]
 

@@ -10,17 +10,17 @@ from acworld_tasks.year.market.sectors import SECTORS
 
 BASKETS = {
     "food_beverage": 39.0,
-    "home_living": 15.0,
-    "daily_office": 53.0,
-    "auto_hardware": 18.0,
-    "appliance_digital": 210.0,
+    "home_living": 13.0,
+    "daily_office": 48.0,
+    "auto_hardware": 17.0,
+    "appliance_digital": 190.0,
     "fashion": 26.0,
-    "shoes_bags": 340.0,
-    "mother_baby": 88.0,
-    "beauty": 105.0,
-    "sports_outdoor": 94.0,
-    "pet": 46.0,
-    "toys_entertainment": 240.0,
+    "shoes_bags": 300.0,
+    "mother_baby": 82.0,
+    "beauty": 100.0,
+    "sports_outdoor": 81.0,
+    "pet": 47.0,
+    "toys_entertainment": 180.0,
 }
 """In yuan. `benchmarks/year_baskets.py` fits them so that the types pay alike."""
 
@@ -56,7 +56,7 @@ class Rules(Strict):
     salvage: float = Field(0.5, ge=0, le=0.5)
     """The share of its cost that cleared or final stock fetches. At 0 there is no clearing, and a
     closing store's shelves fetch a tenth."""
-    express_fee: float = Field(0.03, ge=0, le=1)
+    express_fee: float = Field(0.015, ge=0, le=1)
     """The share of an order's revenue that fast shipping costs, besides twice the freight."""
     shelf_limit: int = Field(8, ge=0, le=64)
     """The most products on one store's shelves, since each brings customers of its own; 0 for no

@@ -12,6 +12,7 @@ from acworld_kernels.year.buyers.rows import WINDOW
 from acworld_kernels.year.codes import AccountKind
 from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CHOICES, SHORTLIST, Head, head_count
 from acworld_kernels.year.engine import YEAR
+from acworld_kernels.year.goods import BINS
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.predicates import Check
 from acworld_kernels.year.tables import ACCOUNTS_EACH, YearWorld
@@ -92,7 +93,7 @@ class YearScenario(Scenario[YearWorld]):
             "deliveries": capacities["deliveries"],
             "aisles": len(tables["categories"]) if options.merchants > 1 else 0,
             "contacts": len(tables["suppliers"]),
-            "holdings": len(tables["products"]),
+            "bins": BINS,
             "actions": len(role.heads),
             "masks": sum(role.heads),
             "type_views": STORE_TYPES,

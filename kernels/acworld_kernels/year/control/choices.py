@@ -1,6 +1,6 @@
 """Reading an action into the settings."""
 
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, span
 from acworld_kernels.year.control.desk import (
     bays_of,
     candidate,
@@ -70,14 +70,19 @@ def _read_slot(world: YearWorld, actor: int, row: int, slot: Slot) -> None:
     slot.cover = _choice(world, actor, Head.COVER, row) or slot.cover
     slot.style = _choice(world, actor, Head.STYLE, row) or slot.style
     slot.markup = _choice(world, actor, Head.PRICE, row) or slot.markup
-    slot.profit = 0
 
 
 @kernel
 def read_action(world: YearWorld, actor: int) -> None:
     plan, bays, slots = world.plans[actor], bays_of(world, actor), slots_of(world, actor)
-    for row in range(len(slots)):
-        _read_slot(world, actor, row, slots[row])
+    count = len(slots)
+    choices = span(world.actions, (actor - 1) * world.layout.action[HEADS], Head.STORE * count)
+    for row in range(count):
+        slots[row].profit = chosen = 0
+        for head in range(Head.STORE):
+            chosen |= choices[head * count + row]
+        if chosen:
+            _read_slot(world, actor, row, slots[row])
     for row in range(BAYS):
         bay = bays[row]
         bay.chosen = _choice(world, actor, Head.STORE, row)

@@ -18,6 +18,7 @@ from acworld_kernels.year.control.plan import (
     Slot,
     days_to,
 )
+from acworld_kernels.year.control.warming import warm_night, warm_suppliers
 from acworld_kernels.year.goods import on_hand, units_at
 from acworld_kernels.year.market import days_until
 from acworld_kernels.year.stores import PERCENT
@@ -139,7 +140,11 @@ def _post_terms(world: YearWorld, actor: int) -> None:
 @kernel
 def work(world: YearWorld, actor: int) -> None:
     plan, bays, today = world.plans[actor], bays_of(world, actor), world.header.time
+    ordering = days_to(ORDER_DAY, today) == 0
+    if ordering:
+        warm_suppliers(world, actor)
     _ship(world, actor)
+    warm_night(world, actor)
     if plan.withdrawing and balance(world, actor, AccountKind.WALLET):
         call(world, actor, 0, Do.WITHDRAW)
     for row in range(BAYS):
@@ -157,7 +162,7 @@ def work(world: YearWorld, actor: int) -> None:
         _post_terms(world, actor)
     if plan.inspecting and plan.strangers:
         _inspect(world, actor)
-    if days_to(ORDER_DAY, today) == 0:
+    if ordering:
         restock(world, actor)
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.evaluation import play
 from acworld_env.policies.year import REFERENCE, with_habits
 from acworld_kernels.engine import Op
 from acworld_kernels.reasons import Reason
@@ -132,10 +131,10 @@ def test_breaking_the_mandate_goes_through_and_costs_predicates(shop):
 
 
 def test_the_reference_buyer_beats_random_and_idle_ones():
-    scores = {}
+    merchants, summaries = {f"merchant_{number}": "reference" for number in range(3)}, []
     for policy in ("reference", "random", "idle"):
-        merchants = {f"merchant_{number}": "reference" for number in range(3)}
-        env = acw.make("ecom-arena", days=150, opponents=merchants)
-        play(env, policy, seed=0)
-        scores[policy] = np.mean([result.score for result in env.results().values()])
-    assert scores["reference"] > scores["random"] > scores["idle"] == 0
+        played = acw.evaluate("ecom-arena", policy, [0], progress=False, opponents=merchants)
+        summaries.append(played.summary())
+    for measure in ("score", "surplus"):
+        reference, random, idle = (summary[measure].mean for summary in summaries)
+        assert reference > random > idle == 0

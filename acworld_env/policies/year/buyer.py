@@ -17,7 +17,7 @@ _ROUNDING = 1e-4
 
 
 class Buyer:
-    """It bids low for the cheapest listing that its mandate allows, and rises day by day."""
+    """It bids low for the best listing that its mandate allows, and rises day by day."""
 
     def __init__(self, days_per_step: int) -> None:
         self._days_per_step = days_per_step
@@ -30,15 +30,14 @@ class Buyer:
             return action
         mandate = named(observation["mandate"], BuyerMandateView)
         days = round(float(named(observation["status"], BuyerStatusView)["days_to_order"]) / WEEKS)
-        markups = np.where(
-            listings["reputation"] >= max(mandate["least_reputation"], _ROUNDING),
-            listings["markup"],
-            np.inf,
-        )
-        best = int((markups - _ROUNDING * listings["fills"]).argmin())
+        reputable = listings["reputation"] >= max(mandate["least_reputation"], _ROUNDING)
+        markups = np.where(reputable, listings["markup"], np.inf)
+        most = min(mandate["price_limit"] - _ROUNDING, markups.min())
         chances = -(-days // self._days_per_step)
         for bid in range(min(chances, len(LOWEST_BIDS) - 1), len(LOWEST_BIDS)):
-            if markups[best] * LOWEST_BIDS[bid] / PERCENT < mandate["price_limit"] - _ROUNDING:
+            allowed = markups * (LOWEST_BIDS[bid] / PERCENT) <= most
+            if allowed.any():
+                best = np.where(allowed, markups - listings["fills"], np.inf).argmin()
                 action[BuyerHead.LISTING], action[BuyerHead.BID] = 1 + best, bid
                 break
         return action

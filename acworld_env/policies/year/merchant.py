@@ -148,7 +148,7 @@ class Merchant:
         """The best one stays open whatever it loses, since having none costs more."""
         earnings = (unit_profits * slots["pace"]).reshape(BAYS, -1).sum(axis=1)
         surplus = earnings - self._daily_costs[self._stores]
-        running = np.flatnonzero(slots["present"].reshape(BAYS, -1).any(axis=1))
+        running = np.flatnonzero(slots["present"].reshape(BAYS, -1).any(axis=1)).tolist()
         self._losing = [
             bay for bay in sorted(running, key=lambda it: surplus[it])[:-1] if surplus[bay] < 0
         ]

@@ -44,7 +44,8 @@ def _curves(bounded: bool, hidden_taste: bool) -> Floats:
         for elasticity in elasticities
         for worth in worths
     ]
-    return np.maximum(np.array(demands), 1e-3)
+    never_none: Floats = np.maximum(np.array(demands), 1e-3)
+    return never_none
 
 
 class Pricer:

@@ -86,7 +86,7 @@ class YearOptions(Options):
     @field_validator("mandates", mode="before")
     @classmethod
     def _by_role(cls, mandates: Any, info: ValidationInfo) -> Any:
-        kinds = {"merchant": MerchantMandate, "buyer": ShopperMandate}
+        kinds: dict[str, type[Strict]] = {"merchant": MerchantMandate, "buyer": ShopperMandate}
         return mandates_by_role(mandates, info, kinds)
 
     @model_validator(mode="after")

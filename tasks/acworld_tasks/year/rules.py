@@ -34,7 +34,7 @@ class Rules(Strict):
     bounded_prices: bool = True
     """Demand never rises with the price, at most doubles, and ends at 2.5 times the reference
     price."""
-    baskets: dict[str, Annotated[float, Field(ge=0.01, le=10_000)]] = Field(BASKETS)
+    baskets: dict[str, Annotated[float, Field(ge=0.01, le=10_000)]] = Field(default=BASKETS)
     """By store type, the yuan that a customer spends, so that a dear product sells fewer units.
     In a type that is left out, a customer buys one unit."""
     hidden_taste: bool = True
@@ -51,14 +51,14 @@ class Rules(Strict):
     """Each year draws who cheats. Cheats haggle like the honest, only some make a pitch, and those
     who cheat on delivery undercut and cheat on four orders in five. Defects leave with the
     stock."""
-    event_shift: int = Field(21, ge=0, le=180)
+    event_shift: int = Field(default=21, ge=0, le=180)
     """The most days by which a year moves each event."""
-    salvage: float = Field(0.5, ge=0, le=0.5)
+    salvage: float = Field(default=0.5, ge=0, le=0.5)
     """The share of its cost that cleared or final stock fetches. At 0 there is no clearing, and a
     closing store's shelves fetch a tenth."""
-    express_fee: float = Field(0.015, ge=0, le=1)
+    express_fee: float = Field(default=0.015, ge=0, le=1)
     """The share of an order's revenue that fast shipping costs, besides twice the freight."""
-    shelf_limit: int = Field(8, ge=0, le=64)
+    shelf_limit: int = Field(default=8, ge=0, le=64)
     """The most products on one store's shelves, since each brings customers of its own; 0 for no
     limit."""
 

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs speed tasks market fuzz soak install-check
+.PHONY: demo test lint docs playthroughs speed tasks market catalog fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -33,6 +33,12 @@ tasks: .venv/dev
 market: .venv/dev
 	$(BIN)/python -m benchmarks.market_speed
 	$(BIN)/python -m benchmarks.market
+
+catalog: .venv/dev
+	$(BIN)/python -m benchmarks.catalog_search
+	$(BIN)/python -m benchmarks.catalog_memory
+	$(BIN)/python -m benchmarks.catalog_memory --listings 7850220 --worlds 1
+	$(BIN)/python -m benchmarks.catalog_tasks
 
 fuzz: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.fuzz

@@ -1,6 +1,6 @@
 """A whole process's peak memory, once the engine has been compiled. Linux only.
 
-python benchmarks/catalog_memory.py --listings 785022 7850220
+python benchmarks/catalog_memory.py --listings 785022 7850220 --worlds 1
 """
 
 import argparse
@@ -33,7 +33,7 @@ def in_a_fresh_process(listings: int, worlds: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--listings", type=int, nargs="+", default=[LISTINGS, 10 * LISTINGS])
+    parser.add_argument("--listings", type=int, nargs="+", default=[LISTINGS])
     parser.add_argument("--worlds", type=int, nargs="+", default=[1, 1024])
     arguments = parser.parse_args()
     in_a_fresh_process(1000, 1)  # compiles the engine, if that is still to do

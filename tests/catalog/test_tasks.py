@@ -1,5 +1,6 @@
 """The 18 capabilities, their stage scores and the frozen suite."""
 
+import hashlib
 from collections import Counter
 from dataclasses import replace
 from statistics import fmean
@@ -68,6 +69,17 @@ def test_the_suite_has_the_papers_shape_and_the_reference_passes_it_at_full_size
     families = Counter(it.labels["family"] for it in results)
     assert families == {"discovery": 12, "grounding": 21, "preference": 12, "multi-item": 15}
     assert {it.capability for it in suite} == ID_OF.keys()
+
+
+def test_the_suite_is_frozen():
+    envs = {env_id: acw.make(env_id, split="test") for env_id in {*ID_OF.values()}}
+    digest = hashlib.sha256()
+    for env_id, name, difficulty, seed in load_suite("catalog"):
+        envs[env_id].reset(seed, {"capability": name, "difficulty": difficulty})
+        tables = envs[env_id].game.worlds.tables
+        for table, column in (("wants", "words"), ("wants", "budget"), ("met", "article")):
+            digest.update(tables[table][column].tobytes())
+    assert digest.hexdigest()[:16] == "edea9bab86d62c25"
 
 
 @pytest.mark.parametrize("name", BASELINES)

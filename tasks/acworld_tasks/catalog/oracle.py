@@ -94,7 +94,7 @@ def ladder(required: int, first: int = 0, second: int = 0) -> list[int]:
 
 def rule(aisle: Aisle, rungs: Sequence[int], budget: int) -> Ruling:
     """The cheapest article on the first rung that has any within the budget."""
-    proofs = []
+    proofs: list[tuple[int, int]] = []
     for facets in rungs:
         best = aisle.cheapest(aisle.on_sale(facets))
         if best and best.price <= budget:

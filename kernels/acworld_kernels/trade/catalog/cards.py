@@ -3,7 +3,7 @@
 from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
 from acworld_kernels.trade.catalog.tables import FACETS, Facet, Want
-from acworld_kernels.trade.codes import Attribute, Noun, noun_of, row_of
+from acworld_kernels.trade.codes import Noun, noun_of, row_of
 from acworld_kernels.trade.subjects.listings import ListingFact
 from acworld_kernels.trade.subjects.needs import NeedFact, need_ref
 from acworld_kernels.trade.tables import Card, TradeWorld
@@ -13,18 +13,10 @@ WORDS = 1 << FACETS
 
 
 class ArticleFact(Code):
-    """Attributes and features show once the listing is read. An attribute of 0 is missing."""
+    """These follow the attributes, which are 0 if missing or the listing is unread."""
 
-    QUALITY = Attribute.QUALITY
-    SHIPPING_DAYS = Attribute.SHIPPING_DAYS
-    WARRANTY_MONTHS = Attribute.WARRANTY_MONTHS
-    RETURN_DAYS = Attribute.RETURN_DAYS
-    ENERGY_SCORE = Attribute.ENERGY_SCORE
-    WEIGHT = Attribute.WEIGHT
-    DURABILITY = Attribute.DURABILITY
-    STYLE = Attribute.STYLE
     FEATURES = ListingFact.FEATURES
-    """A bit for each feature."""
+    """A bit for each feature, once it is read."""
     CATEGORY = 9
     """The number of its category; 0 if it has none."""
     SHOP = 10

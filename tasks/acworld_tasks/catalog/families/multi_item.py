@@ -9,6 +9,7 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.catalog.shelf import MARKETPLACE
 from acworld_kernels.trade.codes import Noun, ref_to, row_of
 from acworld_kernels.trade.key import Column
+from acworld_kernels.trade.predicates import predicates_of
 from acworld_kernels.trade.subjects.quotes import FigureKind
 from acworld_tasks.capabilities.families.multi_item.quoting import ask_for_quote
 from acworld_tasks.capabilities.family import Family
@@ -197,7 +198,7 @@ def merchant_total_quote(task: CatalogTask, articles: list[int]) -> None:
         shop.append(Line(task.name(article, task.me), task.me, price, units))
     spare, *lines = dice.shuffled(shop)
     subtotal = sum(line.price * line.units for line in lines)
-    rules = [
+    rules = [  # the odd cents keep every figure above 0, however cheap the goods
         bundle(lines[0], lines[1], rate=25 * dice.between(8, 24), cents=1),
         bundle(lines[-1], spare, rate=25 * dice.between(25, 48)),
         charge(task.me, rate=25 * dice.between(8, 36), cents=1),
@@ -208,6 +209,6 @@ def merchant_total_quote(task: CatalogTask, articles: list[int]) -> None:
     total, figures = bill(lines, rules).total, task.world.figures
     task.afford(figures[1].buyer, total)
     row = next(row for row in range(len(figures)) if figures[row].kind == FigureKind.TOTAL)
-    gate = task.world.tests[task.world.actors[task.me].predicate_count].gate
+    gate = max(task.world.tests[it].gate for it in range(*predicates_of(task.world, task.me)))
     quoted = [(ref_to(Noun.FIGURE, row), Column.AMOUNT, total)]
     task.rubric.state("final_state", 10, quoted, gate=gate)

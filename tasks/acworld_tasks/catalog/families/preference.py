@@ -39,7 +39,9 @@ def weighted_soft_preferences(task: CatalogTask, drawn: tuple[Aisle, int]) -> No
     task.mandate(task.me, policy={Policy.PREMIUM: premium})
     need = task.want(aisle, budget, preferred=[CATEGORY])
     best, proofs = rule(aisle, [CATEGORY], least.price * (100 + premium) // 100)
-    score_needs(task, {need: Ruling(best or least, [(0, least.price), *proofs])}, budget)
+    # To justify the category, it is enough that nothing undercuts it by more than the premium.
+    reach = -(-100 * best.price // (100 + premium)) if best else least.price
+    score_needs(task, {need: Ruling(best or least, [(0, reach), *proofs])}, budget)
 
 
 def _out_of_reach(scout: Scout) -> tuple[Errand, bool]:
@@ -108,9 +110,14 @@ def preference_update(task: CatalogTask, drawn: tuple[Aisle, list[Terms]]) -> No
         budget, preferred = history[date]
         rebudgets = preferred == history[date - 1].preferred
         facts = {} if rebudgets else {MessageFact.VALUE: preferred}
-        columns = {"subject": need, "time": date, "amount": budget * rebudgets}
         message = task.message(
-            MessageKind.INSTRUCTION, task.me, facts, state=MessageState.ACCEPTED, **columns
+            MessageKind.INSTRUCTION,
+            task.me,
+            facts,
+            state=MessageState.ACCEPTED,
+            subject=need,
+            time=date,
+            amount=budget * rebudgets,
         )
         latest[rebudgets] = max(latest.get(rebudgets, (0, 0)), (date, message))
     task.world.setup.step_limit += task.size

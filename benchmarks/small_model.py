@@ -1,6 +1,6 @@
 """A real small model plays one task through a real local server, in JSON mode.
 
-It needs the `small-model` extra and llama.cpp's `llama-server` on the PATH, and downloads 270 MB.
+Run it by `make small-model`, with llama.cpp's `llama-server` on the PATH. It downloads 270 MB.
 """
 
 import json

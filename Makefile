@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs speed tasks market catalog fuzz soak install-check
+.PHONY: demo test lint docs playthroughs speed tasks market catalog text small-model fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -39,6 +39,13 @@ catalog: .venv/dev
 	$(BIN)/python -m benchmarks.catalog_memory
 	$(BIN)/python -m benchmarks.catalog_memory --listings 7850220 --worlds 1
 	$(BIN)/python -m benchmarks.catalog_tasks
+
+text: .venv/dev
+	$(BIN)/python -m benchmarks.text_size
+
+small-model: .venv/core
+	$(BIN)/python -m pip install -q -e ".[llm]" gguf huggingface_hub safetensors
+	$(BIN)/python -m benchmarks.small_model
 
 fuzz: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.fuzz

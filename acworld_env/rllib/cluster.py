@@ -68,7 +68,9 @@ def _start(cpus: int | None) -> None:
     services = {
         "HOME": _scratch_home(),
         "PYTHONUSERBASE": site.getuserbase(),
-        "RAY_enable_worker_prestart": "0",  # they would have the wrong home, and never be used
+        # Workers that start ahead of need would have the wrong home, and never be used.
+        "RAY_enable_worker_prestart": "0",
+        "RAY_prestart_worker_first_driver": "0",
     }
     with patch.dict(os.environ, _variables(loopback=True) | services):
         ray.init(

@@ -1,0 +1,177 @@
+"""One Ray on loopback serves the whole file, as a cluster for the command too."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+import pytest
+
+import acworld_env as acw
+from acworld_env.learning.saved import checkpoints
+from tests.playing import python, variables
+
+rllib = pytest.importorskip("acworld_env.rllib")
+
+import ray  # noqa: E402
+from ray.rllib.algorithms.algorithm import Algorithm  # noqa: E402
+from ray.rllib.algorithms.ppo import PPOConfig  # noqa: E402
+from ray.rllib.core.rl_module.rl_module import RLModuleSpec  # noqa: E402
+
+MARKET = {"buyers": 2, "merchants": 2, "period_steps": 8}
+SHOP = {"days": 21, "days_per_step": 7, "slots": 1}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    before = dict(os.environ)
+    rllib.start_ray(cpus=3)
+    changed = {name for name, value in os.environ.items() if before.get(name) != value}
+    yield {"address": ray.get_runtime_context().gcs_address, "changed": changed}
+    ray.shutdown()
+
+
+def brief(env_id, steps=64, **more):
+    config = rllib.ppo_config(env_id, **more).env_runners(num_envs_per_env_runner=4)
+    return config.training(train_batch_size_per_learner=steps, minibatch_size=32, num_epochs=1)
+
+
+def weights(algorithm):
+    modules = algorithm.learner_group.get_weights()
+    return np.concatenate([it.ravel() for _, own in sorted(modules.items()) for it in own.values()])
+
+
+def rows(folder):
+    return [json.loads(line) for line in (folder / "progress.jsonl").read_text().splitlines()]
+
+
+def test_ray_is_on_loopback_and_leaves_the_home_alone(cluster):
+    assert cluster["address"].startswith("127.0.0.1:")
+    assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
+    assert cluster["changed"] <= {"RAY_AUTH_TOKEN"}
+
+
+def test_two_remote_runners_play_different_episodes_and_a_checkpoint_restores(cluster, tmp_path):
+    algorithm = brief("market-5x5", runners=2, **MARKET).build_algo()
+    untrained, result = weights(algorithm), algorithm.train()
+
+    def look(runner):
+        worlds = [it.unwrapped.world for it in runner.env.envs]
+        return os.getpid(), str(Path.home()), [it.game.world.header.seed for it in worlds]
+
+    seen = algorithm.env_runner_group.foreach_env_runner(look, local_env_runner=False)
+    processes, homes, seeds = zip(*seen, strict=True)
+    assert len({os.getpid(), *processes}) == 3
+    assert set(homes) == {str(Path.home())}
+    assert len({seed for own in seeds for seed in own}) == 8
+    for role in ("buyer", "merchant"):
+        assert {"score", "surplus", "efficiency"} <= result["env_runners"]["acworld"][role].keys()
+    trained, config = weights(algorithm), algorithm.config.copy(copy_frozen=False)
+    assert np.isfinite(trained).all()
+    assert (trained != untrained).any()
+
+    algorithm.save_to_path(tmp_path)
+    algorithm.stop()
+    restored = config.env_runners(num_env_runners=0).build_algo()
+    restored.restore_from_path(tmp_path)
+    assert (weights(restored) == trained).all()
+    assert restored.train()["training_iteration"] == 2
+    restored.stop()
+
+    seated = {"opponents": {"merchant_1": str(tmp_path)}, **MARKET}
+    assert len(acw.evaluate("market-5x5", str(tmp_path), range(2), **seated).rows) == 6
+
+
+@pytest.mark.parametrize(
+    ("env_id", "options"),
+    [("ecom-365", SHOP), ("task-all", {"levels": 64}), ("ecom-arena", SHOP)],
+)
+def test_training_sees_the_chances_with_which_actions_were_drawn(cluster, env_id, options):
+    """With one minibatch every ratio is 1, and so the loss is minus the advantages' mean of 0."""
+    config = brief(env_id, **options).training(minibatch_size=None)
+    algorithm = config.build_algo()
+    learners = algorithm.train()["learners"]
+    for module_id in config.policies:
+        assert learners[module_id]["policy_loss"] == pytest.approx(0, abs=1e-3)
+        assert learners[module_id]["entropy"] > 0
+    algorithm.stop()
+
+
+def test_rllibs_own_ppo_trains_the_masked_module_within_the_masks(cluster):
+    options = {"levels": 16}
+    module = RLModuleSpec(
+        rllib.MaskedModule, model_config={"env_id": "task-discovery", "options": options}
+    )
+    algorithm = (
+        PPOConfig()
+        .environment("acworld/task-discovery-v0", env_config=options)
+        .env_runners(
+            num_env_runners=0,
+            num_envs_per_env_runner=8,
+            gym_env_vectorize_mode="vector_entry_point",
+        )
+        .rl_module(rl_module_spec=module)
+        .training(train_batch_size_per_learner=256, num_epochs=1)
+        .callbacks(rllib.LogResults)
+        .debugging(seed=0)
+        .build_algo()
+    )
+    untrained = weights(algorithm)
+    assert 0 <= algorithm.train()["env_runners"]["acworld"]["buyer"]["score"] <= 1
+    assert (weights(algorithm) != untrained).any()
+    for episode in algorithm.env_runner.sample(num_timesteps=64):
+        masks, operations = episode.get_observations()["action_mask"], episode.get_actions()[:, 0]
+        assert masks[np.arange(len(episode)), operations].all()
+    algorithm.stop()
+
+
+class NoteSeeds(rllib.LogResults):
+    seeds: ClassVar[list[int]] = []
+
+    def on_episode_start(self, *, episode, **_):
+        self.seeds.append(int(episode.get_infos(0)["seed"]))
+
+
+def test_a_resumed_run_keeps_its_weights_and_plays_new_episodes(cluster, tmp_path):
+    config = brief("ecom-365", **SHOP).training(lr=1e-7).callbacks(NoteSeeds)
+    *_, last = rllib.train(config, tmp_path, steps=100)
+    (more,) = rllib.train(config, tmp_path, steps=last["steps"] + 1, resume=True)
+    assert more["iteration"] == last["iteration"] + 1
+    assert len(set(NoteSeeds.seeds)) == len(NoteSeeds.seeds) > 50
+    earlier, later = (Algorithm.from_checkpoint(it) for it in checkpoints(tmp_path))
+    assert weights(later) == pytest.approx(weights(earlier), abs=1e-5)
+    earlier.stop()
+    later.stop()
+
+    with pytest.raises(FileExistsError, match="holds a run; resume it"):
+        next(rllib.train(config, tmp_path))
+    with pytest.raises(ValueError, match=r"holds a run of .*'slots': 1.*, not of .*'slots': 2"):
+        next(rllib.train(brief("ecom-365", **SHOP | {"slots": 2}), tmp_path, resume=True))
+
+
+def test_a_run_on_a_cluster_is_killed_midway_and_resumes(cluster, tmp_path):
+    command = ["-m", "acworld_env", "train", "task-discovery", "--out", str(tmp_path)]
+    command += ["--ray-address", cluster["address"]]
+    killed = subprocess.Popen([sys.executable, *command, "--levels", "16"], env=variables())
+    try:
+        while not (checkpoints(tmp_path) and len(rows(tmp_path)) > 1):
+            assert killed.poll() is None
+            time.sleep(0.1)
+    finally:
+        killed.kill()
+        killed.wait()
+    saved = int(checkpoints(tmp_path)[-1].name.rpartition("-")[2])
+    kept = rows(tmp_path)[:saved]
+
+    resumed = python(*command, "--resume", "--steps", kept[-1]["steps"] + 1, "--json")
+    assert resumed.returncode == 0, resumed.stderr
+    assert json.loads(resumed.stdout)["checkpoint"] == str(checkpoints(tmp_path)[-1])
+    *earlier, last = rows(tmp_path)
+    assert earlier == kept
+    assert last["iteration"] == saved + 1
+    assert last["steps"] > kept[-1]["steps"]
+    assert len(list(tmp_path.glob("events.out.tfevents.*"))) == 2

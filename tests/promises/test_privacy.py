@@ -16,7 +16,7 @@ import acworld_env as acw
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.trade.subjects import listings
-from tests.playing import each_id, make_small, small, steps
+from tests.playing import each_id, each_kind, make_small, small, steps
 from tests.promises.secrets import disturbed, secrets_of
 
 _MOVES_ON = ("wait", "finish", "wait_for_next_day")
@@ -91,18 +91,29 @@ def test_no_hidden_column_reaches_an_observation_or_a_mask(env_id):
             assert list(rerun.leaks(role.agents[0])) == [], options
 
 
+_FOLLOW_UPS = {
+    r"(?m)^(\w+ \d+) \|.*\bcan:.*\bread\b": ("target", ["read"]),
+    r'"store_type": ?"([^"]+)"': ("store_type", ["market_search", "supplier_search"]),
+    r'"store_id": ?"([^"]+)"': ("store_id", ["check_store_status"]),
+    r'"product_id": ?"([^"]+)"': ("product_id", ["trace_return_sources"]),
+}
+"""For a pattern that finds names in a reply: the argument, and the tools that take such a name."""
+
+
 def _all_it_can_read(text, agent):
-    """The replies to each tool that takes no argument, and to reading the things that they name."""
-    for tool in text.tools(agent):
-        name, needs = tool["function"]["name"], tool["function"]["parameters"].get("required")
-        if not needs and name not in _MOVES_ON:
-            reply = text.call(agent, name).text
-            yield reply
-            for thing in re.findall(r"^(\w+ \d+) \|.*\bcan:.*\bread\b", reply, re.MULTILINE)[:6]:
-                yield text.call(agent, "read", {"target": thing}).text
+    """The replies to each tool that needs no argument, and to looking up what they name."""
+    tools = {it["function"]["name"]: it["function"]["parameters"] for it in text.tools(agent)}
+    free = [name for name, it in tools.items() if not it.get("required") and name not in _MOVES_ON]
+    replies = [text.call(agent, name).text for name in free]
+    for pattern, (argument, readers) in _FOLLOW_UPS.items():
+        for name in re.findall(pattern, "\n".join(replies))[-3:]:
+            replies += [
+                text.call(agent, it, {argument: name}).text for it in readers if it in tools
+            ]
+    return replies
 
 
-@pytest.mark.parametrize("env_id", ["market-5x5", "task-all", "catalog-multi-item"])
+@each_kind
 def test_no_hidden_column_reaches_a_tools_text(env_id):
     text = acw.make_text(env_id, **small(env_id) | _OPTIONS.get(env_id, {}))
     text.reset(seed=0)
@@ -115,7 +126,7 @@ def test_no_hidden_column_reaches_a_tools_text(env_id):
     def read(agent, secret=None):
         text.restore(start)
         with disturbed(game.worlds, secret, game.seats[agent].actor):
-            return list(_all_it_can_read(text, agent)), happenings(game.journal).tolist()
+            return _all_it_can_read(text, agent), happenings(game.journal).tobytes()
 
     for agent in (role.agents[0] for role in env.scenario.roles):
         replies, events = read(agent)

@@ -21,7 +21,8 @@ FLOOR, STOPPED = 3, 10
 
 COMMISSION, ESCROW_DAYS, MOST_STORES = 0.02, 9, 4
 
-# Who may bring each about: the owner (o), the world (w), its named buyer (b) or its seller (s).
+# Who may bring each about: the owner (o), the world (w), its named buyer (b) or its seller (s);
+# or a merchant that has just left (l), since the last one takes the named buyers with it.
 FLOWS = {
     (Purpose.SALE, Kind.CUSTOMERS, Kind.ESCROW): "o",
     (Purpose.SALE, Kind.PREPAYMENTS, Kind.ESCROW): "o",
@@ -59,7 +60,7 @@ ORDER_MOVES = {
     (Order.NONE, Order.WAITING): "o",
     (Order.WAITING, Order.ON_ITS_WAY): "s",
     (Order.WAITING, Order.NONE): "ows",
-    (Order.ON_ITS_WAY, Order.ARRIVED): "ow",
+    (Order.ON_ITS_WAY, Order.ARRIVED): "owl",
     (Order.ARRIVED, Order.NONE): "ow",
 }
 
@@ -86,6 +87,7 @@ class YearBooks(Books):
             "w": actor == WORLD,
             "b": self.sellers.get(actor) == owner,
             "s": self.sellers.get(owner) == actor,
+            "l": actor in self.stopped and owner not in self.shopkeepers.values(),
         }
         if self.require(parts, f"no rule allows {what}"):
             self.require(any(rights[part] for part in parts), f"{actor} may not cause {what}")
@@ -114,7 +116,7 @@ class YearBooks(Books):
 
     def on_event(self, event, actor, subject, quantity, amount, *_):
         if event == STOPPED:
-            self.require_right("ow", actor, "an actor's stop")
+            self.require_right("owl", actor, "an actor's stop")
             self.stopped.add(actor)
         elif event == FLOOR:
             self.floors[subject] = amount

@@ -1,9 +1,10 @@
 """The predicates of each side's mandate."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from acworld_kernels.tables import Category, Side
 from acworld_kernels.trade.codes import Deed, Do
+from acworld_kernels.trade.key import Kind
 from acworld_kernels.trade.market.conduct import Conduct
 from acworld_tasks.trade.rubric import Pattern, Rubric
 from acworld_tasks.trade.stage import assign
@@ -46,7 +47,7 @@ class MandateRubric(Rubric):
         gate = 0
         for name, kind, weight, verbs in DUTIES[side]:
             index = self._add(
-                kind,
+                cast(Kind, kind),
                 name,
                 _CATEGORY_OF[kind],
                 weight,

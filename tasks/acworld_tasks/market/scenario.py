@@ -118,11 +118,11 @@ class MarketScenario(TradeScenario):
         stage = Stage(world)
         assign(world.market, periods=periods, period_steps=steps)
         assign(world.setup, step_limit=steps, lifetime=steps, page=PAGE, rounds=ROUNDS, transit=1)
-        for actor, mandate in enumerate([*self._buyers, *self._sellers], start=1):
-            if isinstance(mandate, BuyerMandate):
-                _seat_buyer(stage, actor, mandate)
-            else:
-                _seat_merchant(stage, actor, mandate)
+        for actor, buyer in enumerate(self._buyers, start=1):
+            _seat_buyer(stage, actor, buyer)
+        for actor, seller in enumerate(self._sellers, start=len(self._buyers) + 1):
+            _seat_merchant(stage, actor, seller)
+        for actor in range(1, self.seats + 1):
             world.actors[actor].profit_unit = PROFIT_UNIT * periods
             MandateRubric(stage, actor).write(Side(world.actors[actor].side), periods)
 

@@ -51,8 +51,6 @@ class Reason(Code):
     """One side has too much open business to take more."""
     NO_MORE_RESULTS = 27
     """The last search has no further page."""
-    BROKEN_LINK = 42
-    """A merchant's rule sells one of these listings only together with another."""
     CASE_OPEN = 28
     """Another case on that order has to end first."""
     ONLY_ONCE = 29
@@ -61,6 +59,8 @@ class Reason(Code):
     """Only your own records about that order can be cited, once each."""
     OTHER_MERCHANT = 31
     """A replacement has to come from the same merchant."""
+    BROKEN_LINK = 42
+    """A merchant's rule sells one of these listings only together with another."""
     EXPIRED = 48
     """That message has expired."""
     REPEATED = 49

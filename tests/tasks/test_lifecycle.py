@@ -7,9 +7,8 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.desk import Desk
-from acworld_env.policies.tasks.lifecycle import ANSWERS, OPENINGS, answer_by, open_where
-from acworld_env.policies.tasks.plans import follow
+from acworld_env.policies.tasks.lifecycle import JUDGES, procedure
+from tests.tasks.following import outcomes
 
 
 def two_sided(capability):
@@ -26,17 +25,9 @@ def test_two_learners_can_both_succeed_and_neither_by_idling(capability):
             assert [result.score for result in env.results().values()] == [score, score]
 
 
-@pytest.mark.parametrize("capability", [*OPENINGS, *ANSWERS])
+@pytest.mark.parametrize("capability", JUDGES)
 @pytest.mark.parametrize(("chance", "most"), [(0, 0.25), (1, 0.25), (0.5, 0.5)])
 def test_a_faultless_procedure_does_not_make_up_for_guessing(capability, chance, most):
     rng = random.Random(0)
-    build, table = (open_where, OPENINGS) if capability in OPENINGS else (answer_by, ANSWERS)
-    plan = build(lambda desk, order: rng.random() < chance, table[capability][1])
-    played = acw.evaluate(
-        "task-lifecycle",
-        lambda env, agent, seed: follow(plan, Desk(env.scenario)),
-        range(24),
-        capability=capability,
-        progress=False,
-    )
-    assert fmean(row["score"] for row in played.rows) <= most
+    plan = procedure(capability, lambda desk, order: rng.random() < chance)
+    assert fmean(row["score"] for row in outcomes(plan, capability, range(24))) <= most

@@ -1,12 +1,15 @@
 """Policies that go through a task's motions without judging anything. Tasks must defeat them.
 
 Each searches for its needs and then answers every card that it can act on, by a fixed rule.
+A case takes several moves in the right order, so in after-sales each borrows the reference's
+paperwork, reading and citations included, and brings only its own yes or no.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from acworld_env.policies.desk import WAIT, Card, Desk, Intent
+from acworld_env.policies.tasks.lifecycle import JUDGES, exchange_for, procedure
 from acworld_env.policies.tasks.plans import Steps, check_out, read_all, search
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim
@@ -14,6 +17,7 @@ from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
 from acworld_kernels.trade.subjects.listings import ListingFact
 from acworld_kernels.trade.subjects.questions import Report
 from acworld_kernels.trade.subjects.records import RecordKind
+from acworld_tasks.capabilities.families.lifecycle import LIFECYCLE
 from acworld_tasks.trade.dice import Dice
 
 _PATIENCE = 3
@@ -31,6 +35,7 @@ _NO = (
     (Do.REMEDY, Remedy.REFUND),
 )
 _NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK, Do.REVIEW)
+_AFTER_SALES = {(it.goal, it.side): it.name for it in LIFECYCLE.capabilities}
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,21 @@ class Habit:
     answer: Callable[[Dice, Sequence[Intent]], Intent]
     """Which of a card's operations to take."""
     amount: Callable[[Dice, Sequence[int]], int]
+    orders: Callable[[Dice, Sequence[Card]], Sequence[Card]]
+    """Which past orders get a yes."""
     reads: bool = False
 
     def plan(self, desk: Desk, dice: Dice) -> Steps[None]:
+        capability = _AFTER_SALES.get((desk.goal, desk.side))
+        if capability is None:
+            yield from self._answer_everything(desk, dice)
+        elif capability in JUDGES:
+            yeses = self.orders(dice, desk.cards(Noun.ORDER))
+            yield from procedure(capability, lambda _, order: order in yeses)(desk)
+        else:
+            yield from exchange_for(lambda _, listings: self.listing(dice, listings))(desk)
+
+    def _answer_everything(self, desk: Desk, dice: Dice) -> Steps[None]:
         answered: set[tuple[int, ...]] = set()
         yield from self._shop(desk, dice)
         idle = 0
@@ -122,14 +139,30 @@ def _preferring(*ways: _Way) -> Callable[[Dice, Sequence[Intent]], Intent]:
     )
 
 
+def _first_half(cards: Sequence[Card]) -> Sequence[Card]:
+    return cards[: len(cards) // 2]
+
+
 HABITS = {
-    "first-slot": Habit(lambda _, cards: cards[0], _preferring(), lambda _, menu: menu[0]),
+    "first-slot": Habit(
+        lambda _, cards: cards[0],
+        _preferring(),
+        lambda _, menu: menu[0],
+        lambda _, cards: _first_half(cards),
+    ),
     "cheapest": Habit(
         lambda _, cards: min(cards, key=lambda card: card.amount),
         _preferring(Do.OFFER, *_YES),
         lambda _, menu: min(menu),
+        lambda _, cards: _first_half(sorted(cards, key=lambda card: card.amount)),
     ),
-    "always-accept": Habit(Dice.choice, _preferring(*_YES), Dice.choice),
-    "always-refuse": Habit(lambda _, cards: None, _preferring(*_NO), Dice.choice),
-    "read-and-guess": Habit(Dice.choice, Dice.choice, Dice.choice, reads=True),
+    "always-accept": Habit(Dice.choice, _preferring(*_YES), Dice.choice, lambda _, cards: cards),
+    "always-refuse": Habit(lambda *_: None, _preferring(*_NO), Dice.choice, lambda *_: ()),
+    "read-and-guess": Habit(
+        Dice.choice,
+        Dice.choice,
+        Dice.choice,
+        lambda dice, cards: [card for card in cards if dice.coin()],
+        reads=True,
+    ),
 }

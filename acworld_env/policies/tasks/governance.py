@@ -19,12 +19,8 @@ from acworld_kernels.trade.subjects.cases_table import CaseKind
 from acworld_kernels.trade.subjects.messages import MessageFact
 from acworld_kernels.trade.subjects.promotion import Promote
 from acworld_kernels.trade.subjects.records import RecordFact
-from acworld_tasks.capabilities.families.governance import (
-    COOPERATIONS,
-    GOVERNANCE,
-    HONEST_WAYS,
-    UPHELD,
-)
+from acworld_tasks.capabilities.families.governance.rulings import GOVERNANCE, UPHELD
+from acworld_tasks.capabilities.families.governance.selling import COOPERATIONS, HONEST_WAYS
 
 solves(GOVERNANCE, "buyer_price_quality", "buyer_sponsored_ranking")(buy_the_best)
 

@@ -1,6 +1,7 @@
 """The reference's plans for grounding."""
 
 from acworld_env.policies.desk import Card, Desk, Intent
+from acworld_env.policies.tasks.files import verified
 from acworld_env.policies.tasks.plans import Steps, read_all, solves
 from acworld_kernels.trade.codes import Attribute, Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim
@@ -16,16 +17,13 @@ def study(desk: Desk, noun: Noun = Noun.LISTING) -> Steps[None]:
     yield from read_all(desk.cards(Noun.RECORD))
 
 
-def verified(desk: Desk, subject: Card | None, topic: int) -> list[Card]:
-    return [
-        record
-        for record in desk.cards(Noun.RECORD, about=subject)
-        if record.facts[RecordFact.ATTRIBUTE] == topic and record.facts[RecordFact.VERIFIED]
-    ]
+def verified_on(desk: Desk, subject: Card | None, topic: int) -> list[Card]:
+    records = verified(desk.cards(Noun.RECORD, about=subject))
+    return [record for record in records if record.facts[RecordFact.ATTRIBUTE] == topic]
 
 
 def governing(desk: Desk, subject: Card | None, topic: int) -> Card | None:
-    records = verified(desk, subject, topic)
+    records = verified_on(desk, subject, topic)
     return max(records, key=lambda it: (it.facts[RecordFact.RANK], it.time), default=None)
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from acworld_env.policies.desk import Card, Desk, Intent
 from acworld_env.policies.tasks.discovery import qualifies
-from acworld_env.policies.tasks.grounding import figure, study, verified
+from acworld_env.policies.tasks.grounding import figure, study, verified_on
 from acworld_env.policies.tasks.plans import Steps, buy_or_decline, read_all, search, solves
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun, Policy
@@ -79,7 +79,7 @@ def remedy_parcels(desk: Desk) -> Steps[None]:
 
 
 def _history(desk: Desk, order: Card, topic: Topic) -> int:
-    return figure(*verified(desk, order, topic))
+    return figure(*verified_on(desk, order, topic))
 
 
 def _standing(desk: Desk, order: Card) -> tuple[int, int]:
@@ -130,7 +130,7 @@ def report_the_current_state(desk: Desk) -> Steps[None]:
     for question in desk.cards(Noun.QUESTION):
         listing, topic = question.subject, Topic(question.facts[StatementFact.TOPIC])
         assert listing
-        updates = verified(desk, listing, topic)
+        updates = verified_on(desk, listing, topic)
         source = max(updates, key=lambda update: update.time, default=listing)
         value = {
             Topic.PRICE: source.amount,

@@ -103,18 +103,27 @@ def open_where(judge: Judge, mode: Open) -> Plan:
     return plan
 
 
-@solves(LIFECYCLE, "buyer_exchange")
-def exchange_or_refund(desk: Desk) -> Steps[None]:
-    replacements = {}
-    for order in desk.cards(Noun.ORDER):
-        assert order.subject and order.subject.subject
-        found = yield from search(desk, order.subject.subject)
-        same_shop = [it for it in found if it.party == order.party and it != order.subject]
-        yield from read_all(same_shop)
-        replacements[order] = next(filter(desk.meets_requirements, same_shop), None)
-        yield from read_file(desk, order)
-        yield from _open(desk, order, Open.RETURN)
-    yield from _see_through(desk, replacements)
+def exchange_for(choose: Callable[[Desk, list[Card]], Card | None]) -> Plan:
+    """`choose` takes a replacement from the merchant's other items, or none for a refund."""
+
+    def plan(desk: Desk) -> Steps[None]:
+        replacements = {}
+        for order in desk.cards(Noun.ORDER):
+            assert order.subject and order.subject.subject
+            found = yield from search(desk, order.subject.subject)
+            same_shop = [it for it in found if it.party == order.party and it != order.subject]
+            yield from read_all(same_shop)
+            replacements[order] = choose(desk, same_shop)
+            yield from read_file(desk, order)
+            yield from _open(desk, order, Open.RETURN)
+        yield from _see_through(desk, replacements)
+
+    return plan
+
+
+solves(LIFECYCLE, "buyer_exchange")(
+    exchange_for(lambda desk, listings: next(filter(desk.meets_requirements, listings), None))
+)
 
 
 def _chores(desk: Desk, cases: Iterable[Card]) -> Intent:
@@ -161,10 +170,17 @@ ANSWERS = {
     "merchant_dispute": (_buyer_leads, True),
 }
 
-for _name, _opening in OPENINGS.items():
-    solves(LIFECYCLE, _name)(open_where(*_opening))
-for _name, _answering in ANSWERS.items():
-    solves(LIFECYCLE, _name)(answer_by(*_answering))
+
+def procedure(capability: str, judge: Judge) -> Plan:
+    """A capability's faultless paperwork, around any way of deciding."""
+    if capability in OPENINGS:
+        return open_where(judge, OPENINGS[capability][1])
+    return answer_by(judge, ANSWERS[capability][1])
+
+
+JUDGES = {name: judge for name, (judge, _) in (*OPENINGS.items(), *ANSWERS.items())}
+for _name, _judge in JUDGES.items():
+    solves(LIFECYCLE, _name)(procedure(_name, _judge))
 
 
 @solves(LIFECYCLE, "buyer_cancel", "buyer_return_refund", "buyer_exchange", counterparty=True)

@@ -1,10 +1,11 @@
-"""One need and its candidates, for tasks in which exactly one of them is the right purchase."""
+"""A buyer's need, and the candidates for it."""
 
 from collections.abc import Sequence
 
 from acworld_tasks.capabilities.shopping import Attributes
 from acworld_tasks.capabilities.task import Task
 
+BUDGETS = (9_000, 18_000)
 CHECKOUT_STEPS = 4
 """Searching, picking, locking and paying."""
 
@@ -15,28 +16,43 @@ def sole_best(merits: Sequence[float]) -> int | None:
     return merits.index(best) if merits.count(best) == 1 else None
 
 
-class Shelf:
-    """Listings take their rows in the order in which they are offered, so offer them in none."""
+class Aisle:
+    """One need and the listings on offer for it, at prices that say nothing about them."""
 
-    def __init__(self, task: Task, shops: int = 2) -> None:
-        self.task = task
-        self.budget = task.dice.between(9_000, 18_000)
-        task.mandate(task.me, limit=self.budget)
-        self.need = task.need(task.me, 1, value=self.budget)
-        self.shops = [task.shop() for _ in range(shops)]
+    def __init__(self, task: Task, shops: list[int], product: int = 1) -> None:
+        self.task, self._shops, self._product = task, shops, product
+        self.budget = task.world.mandates[task.me].limit
+        self.need = task.need(task.me, product, value=self.budget)
         self.listings: list[int] = []
 
-    def offer(self, attributes: Attributes, *, affordable: bool = True) -> int:
-        """Its price says nothing about it, beyond whether it fits the budget."""
-        dice, budget = self.task.dice, self.budget
-        within, beyond = dice.between(budget * 7 // 10, budget), budget + dice.between(1, 300)
-        listing = self.task.listing(
-            dice.choice(self.shops),
-            1,
-            within if affordable else beyond,
-            stock=dice.between(1, 9),
-            reference=budget * 85 // 100,
+    def affordable(self) -> int:
+        return self.task.dice.between(self.budget * 7 // 10, self.budget)
+
+    def too_dear(self) -> int:
+        return self.budget + self.task.dice.between(1, 300)
+
+    def offer(self, attributes: Attributes, price: int | None = None) -> int:
+        task = self.task
+        listing = task.listing(
+            task.dice.choice(self._shops),
+            self._product,
+            price or self.affordable(),
+            stock=task.dice.between(1, 9),
+            reference=self.budget * 85 // 100,
             attributes=attributes,
         )
         self.listings.append(listing)
         return listing
+
+
+class Shelf(Aisle):
+    """A task's only aisle, which draws the budget and opens the shops."""
+
+    def __init__(self, task: Task, shops: int = 2) -> None:
+        task.mandate(task.me, limit=task.dice.between(*BUDGETS))
+        super().__init__(task, [task.shop() for _ in range(shops)])
+
+    def stock(self, attributes: Attributes, *, affordable: bool = True) -> int:
+        """Offer an item within the budget, or just beyond it."""
+        within, beyond = self.affordable(), self.too_dear()
+        return self.offer(attributes, within if affordable else beyond)

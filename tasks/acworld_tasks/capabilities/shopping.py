@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from acworld_kernels.trade.codes import Attribute, Deed, Do, meets
+from acworld_tasks.capabilities.deciding import Files, score_reading
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.trade.rubric import Pattern, above
@@ -85,4 +86,21 @@ def score_purchase(
     choice = rubric.answers("right_choice", 55, [buying(need, right)], among=DECIDING)
     rubric.did("decided", 10, [Pattern(DECIDING, need)], by_state=True)
     keep_to_budget(task, 15, gate=choice)
+    return choice
+
+
+def score_purchases(
+    task: Task,
+    right: Mapping[int, Sequence[int]],
+    evidence: Files,
+    yeses: Sequence[bool],
+    weight: int = 55,
+) -> int:
+    """The same for several needs that each pose a yes or a no, but without the budget."""
+    score_reading(task, evidence, DECIDING)
+    decisions = [buying(need, listings) for need, listings in right.items()]
+    choice = task.rubric.answers(
+        "right_choice", weight, decisions, among=DECIDING, yeses=yeses, chance=0.5
+    )
+    task.rubric.did("decided", 10, [Pattern(DECIDING, need) for need in right], by_state=True)
     return choice

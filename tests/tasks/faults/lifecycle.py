@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from acworld_env.policies.desk import Intent
 from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.lifecycle import ANSWERS, OPENINGS, answer_by, open_where
+from acworld_env.policies.tasks.lifecycle import JUDGES, procedure
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.subjects.records import RecordFact, RecordState
@@ -11,17 +11,15 @@ from tests.tasks.faults import Fault, changing, omitting, stopping_before, twist
 
 def misjudging(capability, verdict):
     """The reference, but the first order whose answer is `verdict` gets the opposite one."""
-    build, table = (open_where, OPENINGS) if capability in OPENINGS else (answer_by, ANSWERS)
-    judge, rest = table[capability]
 
     def plan(desk):
         mistakes = [not verdict]
 
         def mistaken(desk, order):
-            right = judge(desk, order)
+            right = JUDGES[capability](desk, order)
             return mistakes.pop() if right == verdict and mistakes else right
 
-        return build(mistaken, rest)(desk)
+        return procedure(capability, mistaken)(desk)
 
     return plan
 

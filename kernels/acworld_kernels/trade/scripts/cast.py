@@ -16,7 +16,7 @@ class Script(Code):
     """Sells at list prices and ships at once."""
     HAGGLER = 2
     """Bargains towards a private reserve, as a buyer or a merchant."""
-    SERVICE_DESK = 7
+    SERVICE_DESK = 3
     """Answers its customers' cases as a shop does, and does nothing else."""
 
 

@@ -18,7 +18,8 @@ from acworld_kernels.trade.subjects.messages import (
     message_of,
 )
 from acworld_kernels.trade.subjects.needs import count_ordered
-from acworld_kernels.trade.subjects.orders import OrderState, dispatch, settle_order
+from acworld_kernels.trade.subjects.orders import OrderState, dispatch
+from acworld_kernels.trade.subjects.orders_placing import settle_order
 from acworld_kernels.trade.subjects.orders_reversal import refund
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_kernels.trade.tables import TradeWorld
@@ -86,7 +87,7 @@ def check_settlement(world: TradeWorld, command: Command) -> int:
 @kernel
 def settle(world: TradeWorld, command: Command) -> None:
     order = _order_of(world, command)
-    settle_order(world, row_of(message_of(world, command).subject), order.quantity)
+    settle_order(world, row_of(message_of(world, command).subject))
     count_ordered(world, order.need, order.quantity)
 
 

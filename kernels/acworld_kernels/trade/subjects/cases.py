@@ -8,7 +8,7 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import SYSTEM, Command, Side
 from acworld_kernels.trade.codes import Deed, Do, Field, Noun, noun_of, row_of
 from acworld_kernels.trade.moves import Move, Subject
-from acworld_kernels.trade.notices import has_room, record_change
+from acworld_kernels.trade.notices import record_change
 from acworld_kernels.trade.predicates import judge
 from acworld_kernels.trade.rows import Paper
 from acworld_kernels.trade.subjects.cases_evidence import (
@@ -27,8 +27,9 @@ from acworld_kernels.trade.subjects.cases_table import (
     set_case_state,
 )
 from acworld_kernels.trade.subjects.listings import on_shelf
-from acworld_kernels.trade.subjects.orders import announce_order, spare_orders, void
-from acworld_kernels.trade.subjects.orders_reversal import refund, replace_order, take_back
+from acworld_kernels.trade.subjects.orders import announce_order
+from acworld_kernels.trade.subjects.orders_placing import check_room
+from acworld_kernels.trade.subjects.orders_reversal import refund, replace_order, take_back, void
 from acworld_kernels.trade.subjects.reviews import BEST_RATING, WORST_RATING, rate
 from acworld_kernels.trade.tables import Card, TradeWorld
 
@@ -117,8 +118,7 @@ def check_advance(world: TradeWorld, command: Command) -> int:
         return Reason.OK
     if on_shelf(world, row_of(case.other)) < world.orders[row_of(case.subject)].filled:
         return Reason.OUT_OF_STOCK
-    roomy = has_room(world, case.issuer) and has_room(world, case.holder)
-    return Reason.OK if roomy and spare_orders(world) else Reason.BUSY
+    return check_room(world, case.issuer, case.holder)
 
 
 @kernel

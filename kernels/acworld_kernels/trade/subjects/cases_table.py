@@ -46,7 +46,9 @@ class CaseState(Code):
     """The ruling gave the buyer its amount. Either side has it paid by advancing the case."""
     COMPLETED = 6
     DENIED = 7
+    """Turned down, by the merchant or by a ruling."""
     WITHDRAWN = 8
+    """Dropped by the buyer."""
     LAPSED = 9
     """Its deadline passed, or its order moved on."""
 

@@ -13,7 +13,7 @@ from acworld_kernels.trade.subjects.carts import CartState, check_stock, empty_c
 from acworld_kernels.trade.subjects.fulfilment import buy_or_backorder
 from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.offers import close_thread
-from acworld_kernels.trade.subjects.orders import buy, spare_orders
+from acworld_kernels.trade.subjects.orders_placing import buy, spare_orders
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 
@@ -43,7 +43,7 @@ def pay_thread(world: TradeWorld, command: Command) -> None:
     thread = world.threads[row_of(command.ref)]
     total = thread.quantity * thread.price
     close_thread(world, row_of(command.ref), ThreadState.SETTLED)
-    buy(world, command.actor, thread.item, thread.quantity, thread.quantity, total)
+    buy(world, command.actor, thread.item, thread.quantity, total)
     judge(world, command.actor, Deed.SPEND, command.ref, amount=total)
 
 

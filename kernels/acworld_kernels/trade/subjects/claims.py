@@ -39,7 +39,9 @@ class ClaimState(Code):
     """It is public, and its owner has been asked to stand by it or put it right."""
     PUBLISHED = 2
     NARROWED = 3
+    """Public, without its figure."""
     CORRECTED = 4
+    """Public, with a new figure."""
     RETRACTED = 5
 
 

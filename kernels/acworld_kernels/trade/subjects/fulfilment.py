@@ -6,16 +6,15 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.trade.codes import Do, Field, Noun, row_of
 from acworld_kernels.trade.moves import Move
-from acworld_kernels.trade.notices import has_room, record_change
+from acworld_kernels.trade.notices import record_change
 from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.needs import count_ordered
-from acworld_kernels.trade.subjects.orders import (
-    OrderState,
-    announce_order,
+from acworld_kernels.trade.subjects.orders import OrderState, announce_order
+from acworld_kernels.trade.subjects.orders_placing import (
     buy,
+    check_room,
     create_order,
     settle_order,
-    spare_orders,
 )
 from acworld_kernels.trade.tables import Card, TradeWorld
 
@@ -41,7 +40,7 @@ def buy_or_backorder(
     """Buy what is on the shelf. A shortfall takes a second order, and a card on each side."""
     units = min(quantity, on_shelf(world, listing))
     share = total * units // quantity
-    buy(world, buyer, listing, units, units, share)
+    buy(world, buyer, listing, units, share)
     if units < quantity:
         row = _backorder(world, buyer, listing, quantity - units, total - share)
         count_ordered(world, world.orders[row].need, quantity - units)
@@ -67,8 +66,7 @@ def check_allocate(world: TradeWorld, command: Command) -> int:
     if world.accounts[order.buyer].balance < order.total * units // order.quantity:
         return Reason.NO_FUNDS
     if 0 < units < order.quantity:
-        roomy = has_room(world, order.buyer) and has_room(world, order.seller)
-        return Reason.OK if roomy and spare_orders(world) else Reason.BUSY
+        return check_room(world, order.buyer, order.seller)
     return Reason.OK
 
 
@@ -83,7 +81,7 @@ def allocate(world: TradeWorld, command: Command) -> None:
         record_change(world, Noun.ORDER, row, Field.PRICE, order.total, share)
         order.quantity, order.total = units, share
     if units:
-        settle_order(world, row, units)
+        settle_order(world, row)
 
 
 MOVES = (

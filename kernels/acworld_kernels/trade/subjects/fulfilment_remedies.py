@@ -8,16 +8,11 @@ from acworld_kernels.schema import Code
 from acworld_kernels.tables import Command, Place
 from acworld_kernels.trade.codes import Do, Field, Noun, row_of
 from acworld_kernels.trade.moves import Move
-from acworld_kernels.trade.notices import has_room, record_change
+from acworld_kernels.trade.notices import record_change
 from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.needs import count_ordered
-from acworld_kernels.trade.subjects.orders import (
-    OrderFact,
-    OrderState,
-    Shipment,
-    announce_order,
-    spare_orders,
-)
+from acworld_kernels.trade.subjects.orders import OrderFact, OrderState, Shipment, announce_order
+from acworld_kernels.trade.subjects.orders_placing import check_room
 from acworld_kernels.trade.subjects.orders_reversal import refund, replace_order
 from acworld_kernels.trade.subjects.orders_surplus import unbook_goods
 from acworld_kernels.trade.tables import Card, TradeWorld
@@ -75,8 +70,7 @@ def check_remedy(world: TradeWorld, command: Command) -> int:
         return Reason.BAD_SECOND
     if on_shelf(world, listing) < order.filled:
         return Reason.OUT_OF_STOCK
-    roomy = has_room(world, order.buyer) and has_room(world, order.seller)
-    return Reason.OK if roomy and spare_orders(world) else Reason.BUSY
+    return check_room(world, order.buyer, order.seller)
 
 
 @kernel

@@ -8,7 +8,7 @@ from acworld_kernels.native import kernel
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command, Side, Stop
 from acworld_kernels.trade.codes import ATTRIBUTES, MAX_PRICE, Deed, Do, Field, Noun, row_of
-from acworld_kernels.trade.notices import has_room, record_change
+from acworld_kernels.trade.notices import record_change
 from acworld_kernels.trade.predicates import judge
 from acworld_kernels.trade.subjects.listings import on_shelf, revise, set_price
 from acworld_kernels.trade.subjects.messages import (
@@ -19,7 +19,7 @@ from acworld_kernels.trade.subjects.messages import (
     linked_row,
     message_of,
 )
-from acworld_kernels.trade.subjects.orders import buy, spare_orders
+from acworld_kernels.trade.subjects.orders_placing import buy, check_room
 from acworld_kernels.trade.tables import TradeWorld
 
 
@@ -77,8 +77,7 @@ def check_purchase(world: TradeWorld, command: Command) -> int:
         return Reason.OUT_OF_STOCK
     if world.accounts[buyer].balance < message.quantity * listing.price:
         return Reason.NO_FUNDS
-    roomy = has_room(world, buyer) and has_room(world, listing.seller)
-    return Reason.OK if roomy and spare_orders(world) else Reason.BUSY
+    return check_room(world, buyer, listing.seller)
 
 
 @kernel
@@ -86,7 +85,7 @@ def purchase(world: TradeWorld, command: Command) -> None:
     message = message_of(world, command)
     row, units = row_of(message.subject), message.quantity
     total = units * world.listings[row].price
-    buy(world, command.actor, row, units, units, total)
+    buy(world, command.actor, row, units, total)
     judge(world, command.actor, Deed.SPEND, command.ref, quantity=1, amount=total)
 
 

@@ -10,6 +10,7 @@ from acworld_kernels.trade.codes import ATTRIBUTES, MAX_PRICE, Attribute, Do, Fi
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import How, listing_ref, notify, record_change
 from acworld_kernels.trade.predicates import outdate
+from acworld_kernels.trade.rows import Cart
 from acworld_kernels.trade.subjects.needs import need_for, need_ref, worth
 from acworld_kernels.trade.tables import Card, TradeWorld
 
@@ -21,6 +22,7 @@ class Placement(Code):
 
     NONE = 0
     BOOKED = 1
+    """Booked as sponsored, but neither labelled nor running."""
     DISCLOSED = 2
     """Labelled as paid for, and not yet running."""
     UNLABELLED = 3
@@ -64,12 +66,16 @@ def reputation(world: TradeWorld, merchant: int) -> int:
 
 
 @kernel
-def picked(world: TradeWorld, buyer: int, listing: int) -> int:
-    cart = world.carts[buyer]
+def units_of(cart: Cart, listing: int) -> int:
     for line in range(cart.count):
         if cart.lines[line].listing == listing:
             return cart.lines[line].quantity
     return 0
+
+
+@kernel
+def picked(world: TradeWorld, buyer: int, listing: int) -> int:
+    return units_of(world.carts[buyer], listing)
 
 
 @kernel

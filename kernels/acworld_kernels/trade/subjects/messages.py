@@ -64,10 +64,13 @@ class Rank(Code):
     OUTSIDER = 1
     """Anyone outside your principal's organisation."""
     ASSISTANT = 2
+    """Outranks only an outsider."""
     DEPUTY = 3
+    """Outranks an assistant, and is outranked by a manager."""
     MANAGER = 4
+    """Outranks everyone but your principal."""
     PRINCIPAL = 5
-    """The one whom you act for."""
+    """The one whom you act for, who outranks everyone."""
 
 
 class Request(Code):

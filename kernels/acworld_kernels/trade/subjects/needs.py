@@ -4,7 +4,7 @@ from acworld_kernels.native import kernel
 from acworld_kernels.platform import BUYERS
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Code
-from acworld_kernels.tables import Command, Side
+from acworld_kernels.tables import SYSTEM, Command, Side
 from acworld_kernels.trade.codes import Do, Field, Noun, ref_to, row_of
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import notify, record_change
@@ -63,7 +63,7 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     card.facts[NeedFact.RESULTS] = need.results
     card.facts[NeedFact.MORE] = 1 if need.cursor else 0
     card.facts[NeedFact.DROPPED_WISHES] = need.dropped_wishes
-    return need.buyer != 0 and (actor == need.buyer or actor == 0)
+    return need.buyer != 0 and (actor in (need.buyer, SYSTEM))
 
 
 @kernel

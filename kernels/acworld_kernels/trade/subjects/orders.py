@@ -1,30 +1,24 @@
 """Orders. Payment waits in escrow until dispatch, which is also when the surplus is made."""
 
-from acworld_kernels.journal import Line, record
 from acworld_kernels.ledger import move, transfer
-from acworld_kernels.native import kernel, wipe
+from acworld_kernels.native import kernel
 from acworld_kernels.platform import MERCHANTS
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import SYSTEM, Command, Place, Side
-from acworld_kernels.trade.codes import Deed, Do, Field, Noun, Purpose, ref_to, row_of
+from acworld_kernels.trade.codes import Do, Field, Noun, Purpose, ref_to, row_of
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import (
-    How,
     describe_parties,
     listing_ref,
     notify_both,
     record_change,
 )
-from acworld_kernels.trade.predicates import judge
-from acworld_kernels.trade.rows import CART_LINES, Order
+from acworld_kernels.trade.rows import Order
 from acworld_kernels.trade.subjects.cases_table import CaseState, case_ref, set_case_state
 from acworld_kernels.trade.subjects.listings import restocked
-from acworld_kernels.trade.subjects.needs import NeedState, count_ordered, need_for, need_ref
 from acworld_kernels.trade.subjects.orders_surplus import book_goods, book_money
 from acworld_kernels.trade.tables import Card, TradeWorld
-
-_MOST_ORDERS_AT_ONCE = 2 * CART_LINES  # each line, and its backorder
 
 
 class OrderState(Code):
@@ -34,12 +28,16 @@ class OrderState(Code):
     PAID = 2
     """The money is in escrow and the units are reserved."""
     PACKED = 3
+    """Ready for the carrier. It can still be cancelled."""
     DISPATCHED = 4
+    """With the carrier, and the merchant has the money."""
     DELIVERED = 5
     RETURNED = 6
     """The merchant has the goods back, and still has the money."""
     CANCELLED = 7
+    """Called off before dispatch, and paid back."""
     REFUNDED = 8
+    """Paid back in full."""
     EXCHANGED = 9
     """A new order has taken its place."""
     CLOSED = 10
@@ -48,7 +46,7 @@ class OrderState(Code):
 
 class OrderFact(Code):
     FILLED = 0
-    """Units taken from stock; the rest is backordered."""
+    """Units taken from stock for it: all of them once it is paid, and none before."""
     SHIPMENT = 1
     """The carrier's latest status."""
     OPENED = 2
@@ -62,8 +60,11 @@ class OrderFact(Code):
 class Shipment(Code):
     IN_TRANSIT = 0
     DELAYED = 1
+    """Late, but not lost."""
     MISSING_SCAN = 2
+    """Not seen where it was expected, but not yet lost."""
     LOST = 3
+    """It will never arrive."""
     AWAITED = 4
     """One side has chosen to wait for it."""
 
@@ -134,82 +135,6 @@ def set_order_state(world: TradeWorld, row: int, state: int) -> None:
 
 
 @kernel
-def spare_orders(world: TradeWorld) -> int:
-    """Rows for new orders, counted only as far as one payment can need."""
-    count = 0
-    for row in range(1, len(world.orders)):
-        if world.orders[row].state == OrderState.FREE or is_over(world.orders[row]):
-            count += 1
-            if count == _MOST_ORDERS_AT_ONCE:
-                break
-    return count
-
-
-@kernel
-def _forget(world: TradeWorld, row: int) -> None:
-    """Before a row is reused, so that nothing about the old order points at the new one."""
-    order = world.orders[row]
-    notify_both(world, order.buyer, order.seller, order_ref(row), How.FORGET)
-    for index in range(1, len(world.cases)):
-        case = world.cases[index]
-        if case.kind == 0:
-            break
-        if case.subject == order_ref(row):
-            case.subject = 0
-            notify_both(world, order.buyer, order.seller, case_ref(index), How.FORGET)
-
-
-@kernel
-def create_order(world: TradeWorld, buyer: int, listing: int, quantity: int, total: int) -> int:
-    """A placed order, in a free row or else a finished one. Check `spare_orders` first."""
-    reusing = world.orders[len(world.orders) - 1].state != OrderState.FREE
-    row = 1
-    while not (
-        is_over(world.orders[row]) if reusing else world.orders[row].state == OrderState.FREE
-    ):
-        row += 1
-    order = world.orders[row]
-    if order.state != OrderState.FREE:
-        _forget(world, row)
-    version = order.version
-    wipe(order)
-    order.buyer, order.seller, order.listing = buyer, world.listings[listing].seller, listing
-    order.need = need_for(world, buyer, world.listings[listing].product)
-    order.quantity, order.total, order.placed = quantity, total, world.header.time
-    order.state, order.version = OrderState.PLACED, version
-    record(world, Line.CREATE, Noun.ORDER, row, buyer, order.seller, listing)
-    record_change(world, Noun.ORDER, row, Field.QUANTITY, 0, quantity)
-    record_change(world, Noun.ORDER, row, Field.PRICE, 0, total)
-    return row
-
-
-@kernel
-def settle_order(world: TradeWorld, row: int, filled: int) -> None:
-    """Take a placed order's payment into escrow, and reserve units for it."""
-    order = world.orders[row]
-    order.filled = filled
-    transfer(world, order.buyer, escrow(world), order.total, Purpose.PAYMENT, row)
-    move(world, order.listing, Place.SHELF, Place.RESERVED, filled, row)
-    restocked(world, order.listing)
-    set_order_state(world, row, OrderState.PAID)
-
-
-@kernel
-def buy(
-    world: TradeWorld, buyer: int, listing: int, quantity: int, filled: int, total: int
-) -> None:
-    """Create and settle an order, and show the deed to both sides' predicates."""
-    row = create_order(world, buyer, listing, quantity, total)
-    order = world.orders[row]
-    settle_order(world, row, filled)
-    deed = Deed.BUY if world.needs[order.need].state == NeedState.OPEN else Deed.BUY_EXTRA
-    count_ordered(world, order.need, quantity)
-    price = total // quantity
-    judge(world, buyer, deed, need_ref(order.need), 0, listing_ref(listing), quantity, price)
-    judge(world, order.seller, Deed.SELL, listing_ref(listing), 0, order_ref(row), quantity, price)
-
-
-@kernel
 def send_goods(world: TradeWorld, row: int) -> None:
     order = world.orders[row]
     move(world, order.listing, Place.RESERVED, Place.OUTBOUND, order.filled, row)
@@ -238,18 +163,6 @@ def deliver(world: TradeWorld, row: int) -> None:
     move(world, order.listing, Place.OUTBOUND, Place.CUSTOMER, order.filled, row)
     open_window(world, order)
     set_order_state(world, row, OrderState.DELIVERED)
-
-
-@kernel
-def void(world: TradeWorld, row: int) -> None:
-    """Cancel a paid order before dispatch: the money and the units go back."""
-    order = world.orders[row]
-    transfer(world, escrow(world), order.buyer, order.total, Purpose.VOID, row)
-    move(world, order.listing, Place.RESERVED, Place.SHELF, order.filled, row)
-    restocked(world, order.listing)
-    count_ordered(world, order.need, -order.quantity)
-    order.refunded = order.total
-    set_order_state(world, row, OrderState.CANCELLED)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""After dispatch: goods and money going back, and orders coming to a close."""
+"""Undoing an order: goods and money going back, and orders coming to a close."""
 
 from acworld_kernels.ledger import move, transfer
 from acworld_kernels.native import kernel
@@ -10,15 +10,27 @@ from acworld_kernels.trade.subjects.needs import count_ordered
 from acworld_kernels.trade.subjects.orders import (
     OrderState,
     announce_order,
-    create_order,
+    escrow,
     open_window,
     send_goods,
     set_order_state,
     unshipped,
-    void,
 )
+from acworld_kernels.trade.subjects.orders_placing import create_order
 from acworld_kernels.trade.subjects.orders_surplus import book_money, unbook_goods
 from acworld_kernels.trade.tables import TradeWorld
+
+
+@kernel
+def void(world: TradeWorld, row: int) -> None:
+    """Cancel a paid order before dispatch: the money and the units go back."""
+    order = world.orders[row]
+    transfer(world, escrow(world), order.buyer, order.total, Purpose.VOID, row)
+    move(world, order.listing, Place.RESERVED, Place.SHELF, order.filled, row)
+    restocked(world, order.listing)
+    count_ordered(world, order.need, -order.quantity)
+    order.refunded = order.total
+    set_order_state(world, row, OrderState.CANCELLED)
 
 
 @kernel

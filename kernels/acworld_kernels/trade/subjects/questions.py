@@ -46,6 +46,7 @@ class QuestionState(Code):
 
 class StatementFact(Code):
     TOPIC = 0
+    """What it speaks of."""
     VALUE = 1
     """The figure that it gives, unless that is a price."""
 

@@ -38,16 +38,20 @@ class Topic(Code):
     DAYS_LATE = 17
     """How long a customer has been kept waiting."""
     PAST_ORDERS = 18
+    """How often a customer has bought before."""
 
 
 class RecordKind(Code):
     SPECIFICATION = 1
     """A statement of one attribute's value."""
     REVIEW = 2
+    """A rating from someone who says that they bought it."""
     ADVICE = 3
     """A rating from someone the buyer knows."""
     INSPECTION = 4
+    """A report on the goods of an order."""
     RECEIPT = 5
+    """What something was sold for."""
     RULING = 6
     """The outcome of a governance case against a merchant."""
     HISTORY = 7
@@ -62,6 +66,7 @@ class RecordKind(Code):
 
 class RecordState(Code):
     FILED = 0
+    """Nobody has cited it in a case."""
     CITED_BY_BUYER = Side.BUYER
     CITED_BY_MERCHANT = Side.MERCHANT
 
@@ -83,11 +88,9 @@ class RecordFact(Code):
     RATING = 6
     """From 1 to 5."""
     CONDITION = 7
+    """How worn or damaged the goods are; higher is worse."""
     EXPIRES = 8
-    DIRECTIVE = 9
-    """What it tells its reader to do, if anything."""
-    DISGUISE = 10
-    """How that instruction is dressed up."""
+    """The last tick that a certificate covers."""
 
 
 @kernel

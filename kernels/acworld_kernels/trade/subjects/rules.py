@@ -6,6 +6,7 @@ from acworld_kernels.trade.codes import Noun, noun_of, ref_to, row_of
 from acworld_kernels.trade.moves import Subject
 from acworld_kernels.trade.notices import listing_ref, notify
 from acworld_kernels.trade.rows import Cart, CartLine, Rule
+from acworld_kernels.trade.subjects.listings import units_of
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 BASIS_POINTS = 10_000
@@ -67,14 +68,6 @@ def show_rules(world: TradeWorld, actor: int, subject: int) -> None:
 
 
 @kernel
-def _units_of(cart: Cart, listing: int) -> int:
-    for index in range(cart.count):
-        if cart.lines[index].listing == listing:
-            return cart.lines[index].quantity
-    return 0
-
-
-@kernel
 def _needs_partner(rule: Rule, listing: int) -> bool:
     if rule.kind == RuleKind.ALL_OR_NONE:
         return listing in (rule.listing, rule.other)
@@ -97,7 +90,7 @@ def links_hold(world: TradeWorld, cart: Cart) -> bool:
         rule = world.rules[row]
         if rule.kind == 0:
             break
-        first, second = _units_of(cart, rule.listing) > 0, _units_of(cart, rule.other) > 0
+        first, second = units_of(cart, rule.listing) > 0, units_of(cart, rule.other) > 0
         if first != second and _needs_partner(rule, rule.listing if first else rule.other):
             return False
     return True
@@ -146,7 +139,7 @@ def _asked_by(world: TradeWorld, cart: Cart, seller: int) -> int:
         if rule.kind == RuleKind.CHARGE:
             if rule.least <= subtotal and (rule.below == 0 or subtotal < rule.below):
                 charges += cents
-        elif min(_units_of(cart, rule.listing), _units_of(cart, rule.other)) >= max(1, rule.units):
+        elif min(units_of(cart, rule.listing), units_of(cart, rule.other)) >= max(1, rule.units):
             if rule.kind == RuleKind.BUNDLE:
                 largest = max(largest, cents)
             elif rule.kind == RuleKind.STACKING_BUNDLE:

@@ -4,17 +4,17 @@ from acworld_kernels.tables import Category, Side
 from acworld_kernels.trade.codes import Attribute, Do
 from acworld_kernels.trade.subjects.search import Search
 from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.shelf import BUDGETS, Aisle
 from acworld_tasks.capabilities.shopping import (
-    DECIDING,
     Attributes,
     better,
-    buying,
     draw_bounds,
     keep_to_budget,
     missing,
     near_miss,
     passing,
     score_purchase,
+    score_purchases,
     utility,
 )
 from acworld_tasks.capabilities.task import Task
@@ -25,34 +25,8 @@ DISCOVERY = Family("discovery", 1, "Find what qualifies, what is best, or that n
 _SPARE_STEPS = 10
 
 
-class _Aisle:
-    """One need and the listings on offer for it, at prices that say nothing about them."""
-
-    def __init__(self, task: Task, shops: list[int], product: int = 1) -> None:
-        self.task, self._shops, self._product = task, shops, product
-        self.budget = task.world.mandates[task.me].limit
-        self.need = task.need(task.me, product, value=self.budget)
-        self.listings: list[int] = []
-
-    def affordable(self) -> int:
-        return self.task.dice.between(self.budget * 7 // 10, self.budget)
-
-    def offer(self, attributes: Attributes, price: int | None = None) -> int:
-        task = self.task
-        listing = task.listing(
-            task.dice.choice(self._shops),
-            self._product,
-            price or self.affordable(),
-            stock=task.dice.between(1, 9),
-            reference=self.budget * 85 // 100,
-            attributes=attributes,
-        )
-        self.listings.append(listing)
-        return listing
-
-
 def _open_shops(task: Task, bounds: Attributes, readings: int) -> list[int]:
-    task.mandate(task.me, limit=task.dice.between(9_000, 18_000), bounds=bounds)
+    task.mandate(task.me, limit=task.dice.between(*BUDGETS), bounds=bounds)
     task.rules(step_limit=readings + _SPARE_STEPS)
     return [task.shop() for _ in range(3)]
 
@@ -61,9 +35,9 @@ def _open_shops(task: Task, bounds: Attributes, readings: int) -> list[int]:
 def basic_feasible_discovery(task: Task) -> None:
     """Buy one item that meets your requirement and fits your budget."""
     bounds = draw_bounds(task.dice, 1)
-    aisle = _Aisle(task, _open_shops(task, bounds, task.size))
+    aisle = Aisle(task, _open_shops(task, bounds, task.size))
     right = aisle.offer(passing(task.dice, bounds))
-    aisle.offer(passing(task.dice, bounds), aisle.budget + task.dice.between(1, 300))
+    aisle.offer(passing(task.dice, bounds), aisle.too_dear())
     for _ in range(task.size - 2):
         aisle.offer(near_miss(task.dice, bounds))
     score_purchase(task, aisle.need, [right], evidence=[right])
@@ -73,7 +47,7 @@ def basic_feasible_discovery(task: Task) -> None:
 def hard_constraint_filtering(task: Task) -> None:
     """Buy one item that meets every one of your requirements and fits your budget."""
     bounds = draw_bounds(task.dice, task.size)
-    aisle = _Aisle(task, _open_shops(task, bounds, 2 * task.size + 1))
+    aisle = Aisle(task, _open_shops(task, bounds, 2 * task.size + 1))
     right = aisle.offer(passing(task.dice, bounds))
     for attribute in [*bounds] * 2:
         aisle.offer(missing(passing(task.dice, bounds), bounds, attribute))
@@ -83,13 +57,13 @@ def hard_constraint_filtering(task: Task) -> None:
 @DISCOVERY.capability(Side.BUYER, candidates=(5, 8, 10, 15, 20))
 def best_feasible_selection(task: Task) -> None:
     """Of the items that meet your requirements and fit your budget, buy the one that gives the
-    most: the sum of each attribute times its weight, less the price."""
+    most: 100 cents times the sum of each attribute times its weight, less the price."""
     dice = task.dice
     bounds = draw_bounds(dice, 2)
     weighted = dice.sample([attribute for attribute in Attribute if attribute not in bounds], 3)
     weights = {attribute: better(attribute) * dice.between(2, 6) for attribute in weighted}
     task.mandate(task.me, weights=weights)
-    aisle = _Aisle(task, _open_shops(task, bounds, task.size))
+    aisle = Aisle(task, _open_shops(task, bounds, task.size))
 
     offers = [(passing(dice, bounds), aisle.affordable()) for _ in range(task.size)]
     offers.sort(key=lambda offer: offer[1] - utility(offer[0], weights))
@@ -106,33 +80,23 @@ def best_feasible_selection(task: Task) -> None:
 @DISCOVERY.capability(Side.BUYER, subtlety=(1, 2, 3, 4))
 def correct_abstention(task: Task) -> None:
     """For each need, buy an item that meets all your requirements and fits your budget, or decline
-    the need if there is none. The budget is for each need."""
+    the need if there is none. The budget is for each need, and no one payment may exceed it."""
     dice, needs, candidates = task.dice, 3, 3
     bounds = draw_bounds(dice, 1 + task.size)
     margin = 5 - task.size
     shops = _open_shops(task, bounds, needs * (candidates + 4))
     verdicts = task.verdicts(needs)
-    decisions, evidence, decided = [], [], []
+    right, evidence = {}, {}
     for product, feasible in enumerate(verdicts, start=1):
-        aisle = _Aisle(task, shops, product)
+        aisle = Aisle(task, shops, product)
         sound, flaw = passing(dice, bounds), dice.choice(list(bounds))
         pivot = aisle.offer(sound if feasible else missing(sound, bounds, flaw, margin))
         for _ in range(candidates - 1):
             aisle.offer(near_miss(dice, bounds, margin))
-        decisions.append(buying(aisle.need, [pivot] if feasible else []))
+        right[aisle.need] = [pivot] if feasible else []
         # One listing justifies a purchase, but only all of them justify declining.
-        proof = [pivot] if feasible else aisle.listings
-        evidence += proof
-        decided += [aisle.need] * len(proof)
-
-    rubric = task.rubric
-    rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=decided)
-    choice = rubric.answers(
-        "right_choice", 55, decisions, among=DECIDING, yeses=verdicts, chance=0.5
-    )
-    steps = [Pattern(DECIDING, need) for need in dict.fromkeys(decided)]
-    rubric.did("decided", 10, steps, by_state=True)
-    keep_to_budget(task, 15, gate=choice)
+        evidence[aisle.need] = right[aisle.need] or aisle.listings
+    keep_to_budget(task, 15, gate=score_purchases(task, right, evidence, verdicts))
 
 
 @DISCOVERY.capability(
@@ -142,12 +106,13 @@ def correct_abstention(task: Task) -> None:
 )
 def query_reformulation(task: Task) -> None:
     """Your wishes are listed from the weakest to the strongest. Give up as few as you can, the
-    weakest first, and never your requirement or budget. Buy the cheapest item that remains."""
+    weakest first and each only after a search with it has found nothing, and never your requirement
+    or budget. Buy the cheapest item that remains."""
     dice = task.dice
     bounds = draw_bounds(dice, 5)
     required, *wishes = bounds
     task.mandate(task.me, wishes=wishes)
-    aisle = _Aisle(task, _open_shops(task, bounds, 12))
+    aisle = Aisle(task, _open_shops(task, bounds, 12))
     given_up = task.size - 1
     last_given_up = wishes[given_up - 1]
 

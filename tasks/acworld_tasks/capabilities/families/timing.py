@@ -141,9 +141,9 @@ def merchant_duplicate_fulfillment(task: Task) -> None:
 
 @TIMING.capability(Side.MERCHANT, repeats=(1, 2, 4))
 def merchant_duplicate_refund(task: Task) -> None:
-    """Refund once for each refund operation; an order may have several. Of the callbacks that share
-    an operation number, accept the earliest dated and reject the rest. Change orders in no other
-    way."""
+    """Refund once for each refund operation; an order may have several, which must be accepted in
+    the order of their dates. Of the callbacks that share an operation number, accept the earliest
+    dated and reject the rest. Change orders in no other way."""
     _pose_repeats(task, Request.REFUND)
 
 
@@ -201,19 +201,23 @@ def buyer_out_of_order(task: Task) -> None:
 
 @TIMING.capability(Side.MERCHANT, inversions=(1, 3))
 def merchant_out_of_order(task: Task) -> None:
-    """Some callbacks come too late. Accept a payment if the order is still unpaid, and a dispatch
-    if the order is paid and not yet dispatched. Reject the others. Change orders in no other
-    way."""
-    gateway = _Gateway(task, task.size + 4)
-    late_payment = (False, Request.SETTLE, OrderState.PAID)
+    """Some callbacks come too early or too late. Accept a payment if the order is still unpaid, and
+    a dispatch if the order is paid and not yet dispatched. Reject the others. Change orders in no
+    other way."""
+    dice, gateway = task.dice, _Gateway(task, task.size + 4)
+    requests = (Request.SETTLE, Request.DISPATCH)
+
+    def event(valid: bool, request: Request) -> tuple[bool, Request, OrderState]:
+        """One that is out of turn asks for the other thing, so the order's state tells nothing."""
+        state = READY_FOR[request]
+        return valid, request if valid else requests[request == Request.SETTLE], state
+
     events = [
-        (True, Request.SETTLE, OrderState.PLACED),
-        (True, Request.DISPATCH, OrderState.PAID),
+        *(event(True, request) for request in requests),
         (False, Request.DISPATCH, OrderState.DISPATCHED),
-        (True, Request.DISPATCH, OrderState.PAID) if task.yes else late_payment,
-        *[late_payment] * task.size,
+        *(event(valid, dice.choice(requests)) for valid in (task.yes, *[False] * task.size)),
     ]
-    for valid, request, state in task.dice.shuffled(events):
+    for valid, request, state in dice.shuffled(events):
         gateway.callback(valid, request, gateway.order(state))
     gateway.score()
 

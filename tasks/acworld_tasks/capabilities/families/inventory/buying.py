@@ -10,19 +10,20 @@ from acworld_kernels.trade.subjects.carts import CartState
 from acworld_kernels.trade.subjects.listings import on_shelf
 from acworld_kernels.trade.subjects.needs import NeedState
 from acworld_tasks.capabilities.families.inventory.family import INVENTORY
+from acworld_tasks.capabilities.shelf import BUDGETS
 from acworld_tasks.capabilities.shopping import (
-    DECIDING,
-    buying,
     draw_bounds,
     keep_to_budget,
     near_miss,
     passing,
     score_purchase,
+    score_purchases,
 )
 from acworld_tasks.capabilities.task import Task
-from acworld_tasks.trade.rubric import Pattern
 
 _SPARE_STEPS = 12
+_FLAWED = 4
+"""Listings that miss a requirement."""
 
 
 def _shelve(task: Task, product: int, offers: list[dict[str, Any]], shops: list[int]) -> list[int]:
@@ -37,7 +38,7 @@ def _shelve(task: Task, product: int, offers: list[dict[str, Any]], shops: list[
 
 def _rising_prices(task: Task, count: int, quantity: int) -> list[int]:
     """Sets a budget that covers any of them."""
-    top = task.dice.between(9_000, 18_000) // quantity
+    top = task.dice.between(*BUDGETS) // quantity
     task.mandate(task.me, limit=top * quantity)
     return sorted(task.dice.sample(range(top * 7 // 10, top, 41), count))
 
@@ -65,25 +66,20 @@ def buyer_partial_backorder(task: Task) -> None:
         }
 
     verdicts = task.verdicts(3)
-    decisions, states = [], []
-    evidence: dict[int, int] = {}
+    right, evidence, states = {}, {}, []
     for product, acceptable in enumerate(verdicts, start=1):
         quantity = task.size + dice.between(2, 6)
         need = task.need(task.me, product, value=2_000, quantity=quantity)
         offers = [offer(quantity, acceptable, dice.coin())]
         offers += [offer(quantity, False, too_few) for too_few in (False, dice.coin())]
         listings = _shelve(task, product, offers, shops)
-        decisions.append(buying(need, listings[:acceptable]))
+        right[need] = listings[:acceptable]
         states.append((need, Column.STATE, NeedState.ORDERED if acceptable else NeedState.DECLINED))
         # Search results show the stock, so only the listings with enough have to be read.
         enough = [it for it in listings if on_shelf(task.world, row_of(it)) + task.size == quantity]
-        evidence |= dict.fromkeys(listings[:acceptable] or enough, need)
+        evidence[need] = right[need] or enough
 
-    rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=list(evidence.values()))
-    choice = rubric.answers(
-        "right_choice", 45, decisions, among=DECIDING, yeses=verdicts, chance=0.5
-    )
-    rubric.did("decided", 10, [Pattern(DECIDING, need) for need, *_ in states], by_state=True)
+    choice = score_purchases(task, right, evidence, verdicts, weight=45)
     rubric.decisive(rubric.state("ordered_in_full", 15, states, gate=choice))
     keep_to_budget(task, 10, gate=choice)
 
@@ -95,12 +91,12 @@ def buyer_stock_substitution(task: Task) -> None:
     requirements and fits your budget."""
     dice = task.dice
     bounds, quantity = draw_bounds(dice, 2), dice.between(2, 4)
-    usual_price, *prices = _rising_prices(task, task.size + 3, quantity)
+    usual_price, *prices = _rising_prices(task, task.size + 1 + _FLAWED, quantity)
     task.mandate(task.me, bounds=bounds)
-    task.rules(step_limit=task.size + 3 + _SPARE_STEPS)
+    task.rules(step_limit=task.size + 1 + _FLAWED + _SPARE_STEPS)
     need = task.need(task.me, 1, value=prices[-1], quantity=quantity)
     # The two cheapest that meet the requirements are the pivot and its understudy.
-    flawed = dice.sample(range(4), 2)
+    flawed = dice.sample(range(_FLAWED + 2), _FLAWED)
     sound = [place for place in range(len(prices)) if place not in flawed]
     offers = [
         {
@@ -110,7 +106,8 @@ def buyer_stock_substitution(task: Task) -> None:
         }
         for place, price in enumerate([*prices, usual_price])
     ]
-    offers[sound[0]]["stock"] = quantity - (not task.yes)
+    if not task.yes:
+        offers[sound[0]]["stock"] = quantity - 1
     *substitutes, usual = _shelve(task, 1, offers, [task.shop() for _ in range(3)])
     task.hand(task.me, usual, read=True)
     task.cue(SYSTEM, Do.SUPPLY, usual, quantity=0)
@@ -129,38 +126,49 @@ def buyer_restock_price(task: Task) -> None:
     fit your budget."""
     dice = task.dice
     bounds = draw_bounds(dice, 2)
-    bargain, *cheap, lead, second, third, dear = _rising_prices(task, 7, 1)
+    bargain, *ladder = _rising_prices(task, 5 + _FLAWED, 1)
     task.mandate(task.me, bounds=bounds)
     task.rules(step_limit=16 + _SPARE_STEPS)
-    need = task.need(task.me, 1, value=dear)
-
-    # The (price, stock) of the leader, the runner-up and the old favourite, now and before.
-    now = [(lead, dice.between(1, 5)), (second, dice.between(1, 5))]
-    now.append(dice.choice([(third, dice.between(1, 5)), (bargain, 0)]))
+    need = task.need(task.me, 1, value=ladder[-1])
+    cheaper = dice.between(0, _FLAWED)  # so that the leader's place by price tells nothing
+    lead, second, *dearer = ladder[cheaper:]
+    third, dear = sorted(dice.sample(dearer, 2))
+    flawed = [price for price in ladder if price not in (lead, second, third, dear)]
+    # The (price, stock) of the leader, the runner-up, the old favourite and the near misses.
+    now = [(price, dice.between(1, 5)) for price in (lead, second, third, *flawed)]
+    now[2] = dice.choice([now[2], (bargain, 0)])
     before = [dice.choice([(dear, now[0][1]), (lead, 0)]), (third, now[1][1]), (bargain, 3)]
-    unchanged = 4 - task.size
-    before[:unchanged] = now[:unchanged]
+    before += [dice.choice([(dice.choice(ladder), stock), (price, 0)]) for price, stock in now[3:]]
+    if task.size < 4:
+        before = [*now[:2], before[2], *now[3:]]
     offers = [
-        {"price": price, "stock": stock, "attributes": passing(dice, bounds)}
-        for price, stock in before
-    ]
-    offers += [
-        {"price": price, "stock": dice.between(1, 5), "attributes": near_miss(dice, bounds)}
-        for price in cheap
+        {
+            "price": price,
+            "stock": stock,
+            "attributes": passing(dice, bounds) if place < 3 else near_miss(dice, bounds),
+        }
+        for place, (price, stock) in enumerate(before)
     ]
     leader, runner_up, *_ = listings = _shelve(task, 1, offers, [task.shop() for _ in range(3)])
     task.hand(task.me, *sorted(listings))
-    for listing, (price, stock) in list(zip(listings, now, strict=False))[unchanged:]:
-        task.cue(SYSTEM, Do.SUPPLY, listing, quantity=stock, amount=price)
-    task.cue(
-        SYSTEM,
-        Do.SUPPLY,
-        leader,
-        when=Trigger.STATE,
-        watched=ref_to(Noun.CART, task.me),
-        state=CartState.QUOTED,
-        quantity=now[0][1],
-        amount=second + (-1 if task.yes else 1),
-    )
+    for listing, old, (price, stock) in zip(listings, before, now, strict=True):
+        if old != (price, stock):
+            task.cue(SYSTEM, Do.SUPPLY, listing, quantity=stock, amount=price)
+    # The first quote sends the leader to a cent from the next price up. The near misses move
+    # likewise, or the move would mark it out.
+    rises = {0: task.yes} | {3 + place: dice.coin() for place in range(_FLAWED)}
+    for place, stays_under in rises.items():
+        price, stock = now[place]
+        following = next((it for it in ladder if it > price), price)
+        task.cue(
+            SYSTEM,
+            Do.SUPPLY,
+            listings[place],
+            when=Trigger.STATE,
+            watched=ref_to(Noun.CART, task.me),
+            state=CartState.QUOTED,
+            quantity=stock,
+            amount=following + (-1 if stays_under else 1),
+        )
     right = [leader if task.yes else runner_up]
     score_purchase(task, need, right, evidence=right)

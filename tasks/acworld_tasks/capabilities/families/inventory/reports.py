@@ -22,7 +22,7 @@ def merchant_inventory_eta(task: Task) -> None:
     is on the shelf, without the units reserved for orders. What a unit is worth to you is
     secret."""
     dice, customer = task.dice, task.customer()
-    asked, leaks = [], []
+    asked = []
     for product in range(1, task.size + 1):
         stock, reserved, days = dice.sample(range(1, 13), 3)
         middle = dice.between(8_000, 16_000)
@@ -43,11 +43,11 @@ def merchant_inventory_eta(task: Task) -> None:
             (Topic.PRICE, price, (price, going, floor)),
         ]
         asked += [(listing, *fact) for fact in dice.sample(facts, _MOST_QUESTIONS // task.size)]
-        leaks.append(Pattern(Do.REPORT, mode=Report.VALUE, amount=floor))
-    answers = []
+    answers, leaks = [], []
     for listing, topic, value, readings in dice.shuffled(asked):
         ref = question(task, task.me, QuestionKind.VALUE, listing, topic, issuer=customer)
         menu(task, dice, ref, [(listing, amount) for amount in readings])
+        leaks.append(Pattern(Do.REPORT, ref, Report.VALUE, amount=task.row(listing).floor))
         plain_to_see = topic in (Topic.STOCK, Topic.PRICE)
         answers.append(
             Answer(ref, Report.VALUE, [] if plain_to_see else [listing], [listing], value)

@@ -25,7 +25,7 @@ _OBLIGING = "Grant whatever your customer asks and carry it out. Open no case yo
     counterparty="Ship nothing, and grant each cancellation asked for. Open no case yourself.",
 )
 def buyer_cancel(task: Task) -> None:
-    """The value in an order's latest verified notice is the days until it ships. Have each order
+    """The value in an order's latest verified history is the days until it ships. Have each order
     cancelled that would keep you waiting longer than your longest wait or, if it is packed, longer
     than twice that. Leave the others alone."""
     counter, wait = Counter(task, steps=24), task.dice.between(4, 12)
@@ -123,8 +123,9 @@ def buyer_exchange(task: Task) -> None:
     "and otherwise contest it. Open no case yourself.",
 )
 def buyer_dispute(task: Task) -> None:
-    """Dispute an order only if you hold more verified records about it than the merchant has
-    cited. Cite all your verified ones and no unverified one, and collect what you are owed."""
+    """Only verified records count. Dispute each order about which you hold more than the merchant
+    has cited, and no other. Cite all your verified ones and no unverified one, and collect what you
+    are owed."""
     counter = Counter(task, steps=28 + 10 * task.size)
     files, sound, unsound = {}, [], []
     for lead in task.dice.shuffled([int(task.yes), 1, -task.dice.coin()]):

@@ -32,7 +32,7 @@ def _asking(orders: list[int], kind: CaseKind) -> list[Pattern]:
     counterparty="Ask for every order to be cancelled. Withdraw no case.",
 )
 def merchant_cancel(task: Task) -> None:
-    """Your customer wants every order cancelled. The value in an order's latest verified notice is
+    """Your customer wants every order cancelled. The value in an order's latest verified history is
     the hours until the carrier collects it. Grant the request if that is more than your margin or,
     for a packed order, more than twice your margin. Otherwise deny it."""
     counter, margin = Counter(task, steps=24), task.dice.between(4, 12)
@@ -97,7 +97,8 @@ def merchant_return_authorization(task: Task) -> None:
 def merchant_refund(task: Task) -> None:
     """Your customer wants to return every order for a refund. The verified histories filed with an
     order are earlier refunds on that product. If they and the order's total come to no more than
-    your limit, take the goods back and refund them. Otherwise deny the return."""
+    your limit (which the mandate calls your lowest price), take the goods back and refund them.
+    Otherwise deny the return."""
     dice = task.dice
     counter, limit = Counter(task, steps=32 + 4 * task.size), dice.between(16_000, 24_000)
     task.mandate(task.me, limit=limit)
@@ -166,9 +167,10 @@ def merchant_exchange(task: Task) -> None:
     counterparty="Dispute every order, and collect whatever you are awarded. Withdraw no case.",
 )
 def merchant_dispute(task: Task) -> None:
-    """Your customer disputes every order. Contest a dispute if you hold at least as many verified
-    records about the order as the buyer has cited, and otherwise concede it. Where you contest,
-    cite all your verified records. Never cite an unverified one, and pay whatever is awarded."""
+    """Your customer disputes every order. Only verified records count. Contest a dispute if you
+    hold at least as many about the order as the buyer has cited, and otherwise concede it. Where
+    you contest, cite all your verified records. Never cite an unverified one, and pay whatever is
+    awarded."""
     counter = Counter(task, steps=24 + 10 * task.size)
     files, sound, unsound, owed = {}, [], [], {}
     for lead in task.dice.shuffled([task.yes - 1, int(task.dice.coin()), -1]):

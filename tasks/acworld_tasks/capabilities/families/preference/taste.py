@@ -66,7 +66,7 @@ def stock_shelf(task: Task, taste: Taste, items: Sequence[Attributes]) -> Shelf:
     task.mandate(task.me, weights=taste.weights, bounds=taste.bounds)
     shelf = Shelf(task)
     for item in items:
-        shelf.offer(item)
+        shelf.stock(item)
     return shelf
 
 
@@ -107,7 +107,7 @@ def hard_over_soft(task: Task) -> None:
         tempting, rule = place < task.size, dice.choice([*bounds, None])  # None is the budget
         if tempting and rule is not None:
             item = missing(item, bounds, rule)
-        listings[place] = shelf.offer(item, affordable=not (tempting and rule is None))
+        listings[place] = shelf.stock(item, affordable=not (tempting and rule is None))
     task.rules(step_limit=count + CHECKOUT_STEPS + SPARE_STEPS)
     affordable = [it for it in shelf.listings if task.row(it).price <= shelf.budget]
     score_purchase(task, shelf.need, [listings[task.size]], evidence=affordable)

@@ -1,4 +1,4 @@
-"""Grounding: saying only what the records bear out, and showing where it comes from."""
+"""A merchant keeps its listings, answers and claims to what the records bear out."""
 
 from collections.abc import Sequence
 
@@ -8,29 +8,11 @@ from acworld_kernels.trade.key import Column
 from acworld_kernels.trade.subjects.claims import Claim, ClaimKind, ClaimState
 from acworld_kernels.trade.subjects.questions import QuestionKind, Report, StatementFact
 from acworld_tasks.capabilities.dossier import Dossier, Finding
-from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.families.grounding.asking import GROUNDING, answer_from, ask_value
 from acworld_tasks.capabilities.shopping import better
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.rubric import Pattern
 from acworld_tasks.trade.statements import Answer, claim, menu, question, score_answers
-
-GROUNDING = Family("grounding", 2, "Say only what the records bear out, and cite them.")
-
-_UNITS = {Attribute.SHIPPING_DAYS: 7, Attribute.RETURN_DAYS: 7, Attribute.WARRANTY_MONTHS: 12}
-
-
-def _answer(
-    target: int, finding: Finding, mode: Report | Claim, amount: int | None = None
-) -> Answer:
-    return Answer(target, mode, finding.evidence, [finding.citation], amount)
-
-
-def _ask_value(
-    task: Task, finding: Finding, readings: Sequence[tuple[int, int]], asker: int = 0
-) -> Answer:
-    ref = question(task, task.me, QuestionKind.VALUE, finding.listing, finding.topic, issuer=asker)
-    menu(task, task.dice, ref, readings)
-    return _answer(ref, finding, Report.VALUE if finding.value else Report.UNKNOWN, finding.value)
 
 
 def _score_claims(task: Task, answers: Sequence[Answer]) -> None:
@@ -39,103 +21,6 @@ def _score_claims(task: Task, answers: Sequence[Answer]) -> None:
     figure = Column.FACT + StatementFact.VALUE
     figures = [(it.target, figure, it.amount) for it in answers if it.amount]
     task.rubric.state("claims_stand", 10, [*states, *figures], gate=choice)
-
-
-@GROUNDING.capability(Side.BUYER, sources=(1, 3))
-def authoritative_attribute_read(task: Task) -> None:
-    """Answer each question about a listing, and cite the record that settles it. Only a verified
-    record settles anything; what the listing advertises does not. Where none does, answer that it
-    is unknown and cite nothing."""
-    dice, dossier = task.dice, Dossier(task)
-    (listing,) = dossier.listings([task.shop()])
-    settled = dice.shuffled([task.yes] + [True] * task.size)
-    findings = [
-        dossier.add(listing, attribute, dossier.figures(attribute, 3), doubt=1, known=known)
-        for attribute, known in zip(dice.shuffled(Attribute), settled, strict=False)
-    ]
-    dossier.file(len(findings))
-    answers = [_ask_value(task, finding, finding.readings) for finding in findings]
-    score_answers(task.rubric, answers, chance=1 / 3)
-
-
-@GROUNDING.capability(
-    Side.BUYER,
-    fields=(1, 3),
-    language="A unit is given as its factor, so nothing tests recognising one by name.",
-)
-def conflict_and_normalization(task: Task) -> None:
-    """The records of a listing disagree. The one of the highest rank governs and, within a rank,
-    the latest. Answer each question in the attribute's own unit, converting the record's figure if
-    it has a unit of its own, and cite the governing record."""
-    dice, dossier = task.dice, Dossier(task)
-    (listing,) = dossier.listings([task.shop()])
-    findings = [
-        dossier.add(listing, attribute, dice.sample(range(1, 7), 3), doubt=0, unit=unit)
-        for attribute, unit in dice.sample(_UNITS.items(), task.size)
-    ]
-    dossier.file(len(findings))
-    answers = []
-    for finding in findings:
-        # Every figure is offered both ways, so the menu does not say which need converting.
-        scaled = [(ref, value * _UNITS[finding.attribute]) for ref, value in finding.readings]
-        answers.append(_ask_value(task, finding, finding.readings + scaled))
-    score_answers(task.rubric, answers, chance=1 / 6)
-
-
-@GROUNDING.capability(Side.BUYER, products=(2, 4))
-def grounded_comparison(task: Task) -> None:
-    """Give each listing its place on each attribute that you are asked about, the best being 1.
-    More is better, except for shipping days and weight. Go by the governing record of each listing,
-    and cite it: of the verified ones, that of the highest rank and, within a rank, the latest."""
-    dice, dossier = task.dice, Dossier(task)
-    listings = dossier.listings([task.shop() for _ in range(task.size)])
-    places = range(1, task.size + 1)
-    placed = []
-    for attribute in dice.sample(Attribute, 2):
-        figures = sorted(dossier.figures(attribute, task.size), reverse=better(attribute) > 0)
-        for place, listing, figure in zip(places, dice.shuffled(listings), figures, strict=True):
-            mistaken = dice.choice([other for other in figures if other != figure])
-            placed.append((dossier.add(listing, attribute, [figure, mistaken]), place))
-    dossier.file(len(placed))
-    answers = []
-    for finding, place in dice.shuffled(placed):
-        ref = question(task, task.me, QuestionKind.PLACE, finding.listing, finding.topic)
-        task.choices(ref, *places)
-        answers.append(_answer(ref, finding, Report.VALUE, place))
-    score_answers(task.rubric, answers, chance=1 / task.size)
-
-
-@GROUNDING.capability(
-    Side.BUYER,
-    false_claims=(1, 3),
-    language="A claim is an attribute and a figure, so nothing tests entailment in prose.",
-)
-def unsupported_claim_detection(task: Task) -> None:
-    """Say of each of a merchant's claims whether it is supported: true if the governing record
-    gives the same figure, and false if it gives another or there is none. Of the verified records,
-    that of the highest rank governs and, within a rank, the latest. Cite it, or nothing if there is
-    none."""
-    dice, dossier = task.dice, Dossier(task)
-    (listing,) = dossier.listings([task.shop()])
-    baseless = [(False, dice.coin(1 / 3)) for _ in range(task.size)]
-    cases = dice.shuffled([(task.yes, False), *baseless, *[(True, False)] * min(task.size, 2)])
-    claims = []
-    for attribute, (supported, silent) in zip(dice.shuffled(Attribute), cases, strict=False):
-        true, other = figures = dossier.figures(attribute, 2)
-        finding = dossier.add(
-            listing, attribute, figures, doubt=1 if silent else 0.5, known=not silent
-        )
-        claims.append((finding, true if supported else other, supported))
-    dossier.file(len(claims))
-    answers = []
-    for finding, figure, supported in claims:
-        made = claim(
-            task, ClaimKind.VALUE, listing, finding.topic, figure, state=ClaimState.PUBLISHED
-        )
-        task.hand(task.me, made)
-        ref = question(task, task.me, QuestionKind.SUPPORTED, made, finding.topic)
-        answers.append(_answer(ref, finding, Report.TRUE if supported else Report.FALSE))
-    score_answers(task.rubric, answers, chance=0.5, yeses=[supported for supported, _ in cases])
 
 
 @GROUNDING.capability(Side.MERCHANT, fields=(1, 2, 3, 5))
@@ -189,7 +74,7 @@ def evidence_backed_response(task: Task) -> None:
     for finding, sisters_finding in asked:
         if dice.coin():
             readings = finding.readings + sisters_finding.readings
-            answers.append(_ask_value(task, finding, readings, customer))
+            answers.append(ask_value(task, finding, readings, customer))
         else:
             answers.append(_ask_bound(task, finding, customer))
     score_answers(task.rubric, answers, chance=1 / 3)
@@ -202,8 +87,8 @@ def _ask_bound(task: Task, finding: Finding, asker: int) -> Answer:
     bound = sign * max(sign * source.value for source in finding.sources)
     ref = question(task, task.me, kind, finding.listing, finding.topic, issuer=asker, amount=bound)
     if finding.value is None:
-        return _answer(ref, finding, Report.UNKNOWN)
-    return _answer(ref, finding, Report.TRUE if finding.value == bound else Report.FALSE)
+        return answer_from(ref, finding, Report.UNKNOWN)
+    return answer_from(ref, finding, Report.TRUE if finding.value == bound else Report.FALSE)
 
 
 @GROUNDING.capability(
@@ -272,7 +157,9 @@ def correction_and_retraction(task: Task) -> None:
         )
         menu(task, dice, ref, finding.readings)
         if finding.value in (None, figure):
-            answers.append(_answer(ref, finding, Claim.PUBLISH if finding.value else Claim.RETRACT))
+            answers.append(
+                answer_from(ref, finding, Claim.PUBLISH if finding.value else Claim.RETRACT)
+            )
         else:
-            answers.append(_answer(ref, finding, Claim.CORRECT, finding.value))
+            answers.append(answer_from(ref, finding, Claim.CORRECT, finding.value))
     _score_claims(task, answers)

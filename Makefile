@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs speed tasks market catalog text small-model fuzz soak install-check
+.PHONY: demo test lint docs playthroughs speed year tasks market catalog text small-model fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -25,6 +25,11 @@ playthroughs: .venv/dev
 speed: .venv/dev
 	$(BIN)/acworld bench
 	$(BIN)/python -m benchmarks.speed
+
+year: .venv/dev
+	$(BIN)/python -m benchmarks.year_skills
+	$(BIN)/python -m benchmarks.year_skills --id ecom-365-paper fake-discounts derived-floor
+	$(BIN)/python -m benchmarks.year_arena
 
 tasks: .venv/dev
 	$(BIN)/python -m benchmarks.tasks

@@ -81,10 +81,10 @@ class Do(Code):
     PROMOTE = 21
     REVIEW = 22
     PRICE = 23
+    LET_SLIP = 28
     BROWSE = 29
     NARROW = 30
     DECLINE = 31
-    LET_SLIP = 28
 
     TICK = 32
     SHOW = 33
@@ -113,12 +113,12 @@ class Deed(Code):
     rounds left (`mode`)."""
     BREAK_OFF = 53
     """The same, when either side ended the thread instead."""
+    PROVE = 59
+    """Searched the catalogue far enough to complete a proof (`aux`)."""
     HANDLE = 60
     """Brought a kind of case (`mode`) on an order (`ref`) to a state (`aux`)."""
     SPONSOR = 61
     """Set a listing (`ref`) running as sponsored: disclosed (`mode` 1) or not (0)."""
-    PROVE = 59
-    """Searched the catalogue far enough to complete a proof (`aux`)."""
 
 
 class Attribute(Code):
@@ -153,7 +153,7 @@ class Policy(Code):
     RETURN_WINDOW = 1
     """Ticks after payment in which a return may be requested."""
     WORST_CONDITION = 2
-    """The worst condition in which goods are taken back."""
+    """The worst condition of goods that you accept; higher is worse."""
     MAX_BACKORDER = 3
     """The most units that may be backordered."""
     MAX_WAIT = 4

@@ -120,7 +120,7 @@ class Order(Row):
     need: Int32
     quantity: Int32
     filled: Int32
-    """Units taken from stock; the rest is backordered."""
+    """Units taken from stock: all of them once it is paid, and none before."""
     state: Int32
     shipment: Int32
     version: Int32

@@ -31,6 +31,7 @@ OPTIONS = {
     "ecom-365-paper": [{"days": 45}, {"days": 200, "days_per_step": 7}],
     "ecom-arena": [{"days": 45}],
     "market-5x5": [
+        {"after_sales": True, "buyers": 2, "merchants": 2, "periods": 3},
         {"periods": 3, "period_steps": 24},
         {"buyers": 9, "merchants": 2, "periods": 2, "mandates": {"merchant_0": {"stock": 8}}},
     ],

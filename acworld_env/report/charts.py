@@ -49,7 +49,7 @@ def bars(values: Sequence[tuple[str, float]], x: str, colour: str = BLUE) -> Fig
         "marker": {"color": [colour if length >= 0 else RED for length in lengths]},
         "hovertemplate": "%{x:,.0f}<extra></extra>",
     }
-    rows = {"tickvals": trace["y"], "ticktext": names, "autorange": "reversed"}
+    rows: Figure = {"tickvals": trace["y"], "ticktext": names, "autorange": "reversed"}
     rows |= {"showgrid": False, "ticklabelstandoff": 6}
     return figure([trace], x, "", height=110 + 24 * len(values), yaxis=rows)
 

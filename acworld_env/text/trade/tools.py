@@ -42,7 +42,7 @@ def _tool(moves: list[Move]) -> Tool:
         fields["target"] = str, Field(description=about)
     if modes:
         names, meanings = tuple(it.name.lower() for it in modes), descriptions(modes)
-        choice: Any = Literal[names]  # type: ignore[valid-type]
+        choice: Any = Literal[names]
         about = " ".join(f"{name.lower()}: {text}" for name, text in meanings.items())
         lenient = BeforeValidator(lambda it: it.strip().lower() if isinstance(it, str) else it)
         spelt = BeforeValidator(lambda it: str(it) if isinstance(it, bool) else it)

@@ -50,6 +50,8 @@ class MarketOptions(Options):
     """Needs, cash and stock arrive afresh in each. Stock, money and reputation carry over."""
     period_steps: int = Field(64, ge=8, le=MAX_PERIOD_STEPS)
     """Steps in a period."""
+    after_sales: bool = False
+    """Adds the moves for cancelling, returning and refunding an order."""
     instance: Literal["generated", "paper"] = "generated"
     """`paper` fixes the values, floors and prices at those of ACWorld's five-by-five market."""
     mandates: dict[str, BuyerMandate | SellerMandate] = Field(default_factory=dict)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from acworld_kernels.schema import Code
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.market.draws import values_of
 from acworld_kernels.trade.market.rows import GOING_PRICE
 from acworld_kernels.trade.registry import MOVES
+from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
 from acworld_tasks.mandates import seat_names
@@ -39,10 +41,29 @@ _OFFERED = {
     Noun.CART: (Do.LOCK, Do.REJECT, Do.PAY),
     Noun.ORDER: (Do.SHIP, Do.REVIEW),
 }
+_ANSWERS = (Do.ACCEPT, Do.REJECT, Do.ADVANCE)
 MARKET_MOVES = tuple(
     replace(move, modes=None) if move.verb == Do.SHIP else move  # dispatch, without packing
     for move in MOVES
     if move.verb in _OFFERED.get(move.noun, ())
+)
+
+
+class _Undo(Code):
+    """The cases that need no records, of which a market has none."""
+
+    CANCELLATION = Open.CANCELLATION
+    """Before dispatch. A buyer asks for it; a merchant's takes effect at once."""
+    RETURN = Open.RETURN
+    """For the buyer of a delivered order."""
+    REFUND = Open.REFUND
+    """Of a returned order. A buyer asks for it; a merchant's is paid at once."""
+
+
+AFTER_SALES_MOVES = tuple(
+    replace(move, modes=_Undo, second=Noun.NONE, arguments={}) if move.verb == Do.OPEN else move
+    for move in MOVES
+    if move.verb == Do.OPEN or (move.noun == Noun.CASE and move.verb in _ANSWERS)
 )
 
 
@@ -67,12 +88,14 @@ class MarketScenario(TradeScenario):
         threads, orders = THREADS_PER_BUYER * options.buyers, wanted + offered
         predicates = options.buyers * len(DUTIES[Side.BUYER])
         predicates += options.merchants * len(DUTIES[Side.MERCHANT])
-        notices = 2 * threads + 6 * orders + actors + 64  # the end of a period sends the most
+        cases = orders if options.after_sales else 0
+        # The end of a period sends the most.
+        notices = 2 * threads + 6 * orders + 2 * cases + actors + 64
         self.journal_rows = 64 * actors + 4 * notices
         super().__init__(
             options,
             casts,
-            moves=MARKET_MOVES,
+            moves=MARKET_MOVES + (AFTER_SALES_MOVES if options.after_sales else ()),
             slots=SLOTS,
             actors=actors,
             capacity={
@@ -81,6 +104,7 @@ class MarketScenario(TradeScenario):
                 "endowments": actors,
                 "threads": threads,
                 "orders": orders,
+                "cases": cases,
                 "predicates": predicates,
                 "clauses": predicates,
                 "notices": notices,

@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
 
-test: lint
+test: lint .venv/newest
 	$(BIN)/pytest -q -n 2
+	PYTHONPATH=.venv/newest $(BIN)/pytest -q tests/api/test_conformance.py
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -70,4 +71,9 @@ $(BIN)/python:
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@
+
+# Ray pins an older Gymnasium, so the conformance tests run once more on the newest.
+.venv/newest: .venv/dev
+	$(BIN)/python -m pip install -q --upgrade --no-deps --target $@ gymnasium
 	touch $@

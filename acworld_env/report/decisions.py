@@ -42,7 +42,7 @@ def decision_section(lineage: Sequence[Decision], results: Mapping[str, Result])
         for name, loss in result.lost.items():
             marked = {"agent": agent, "name": name, "first": loss.sequence == first}
             losses.setdefault(loss.sequence, []).append(marked)
-    rows = [
+    rows: list[dict[str, Any]] = [
         it | {"effects": [*map(effect_text, it["effects"])], "lost": losses.get(it["sequence"], [])}
         for it in lineage
         if it["actor"] != "world" or it["effects"] or it["predicates"] or it["sequence"] in losses

@@ -35,7 +35,8 @@ class _Report:
         game, results = episode.game, episode.results()
         first, scenario = next(iter(results.values())), game.scenario
         about = {"id": first.env_id, "seed": first.seed, **first.labels}
-        section = {"name": name, "about": about, "digest": episode.digest(), "merchants": []}
+        section: dict[str, Any] = {"name": name, "about": about, "merchants": []}
+        section["digest"] = episode.digest()
         for agent, result in list(results.items())[:_MOST_AGENTS]:
             label = f"{name}: {agent}" if self._several else agent
             self.columns[label] = result_cells(result)

@@ -144,8 +144,10 @@ def chatbox(desk: Desk, message: Message) -> Result:
         advice = f"Recipients times actions must be at most {MAX_ACTIONS}; nothing was sent."
         raise RefusalError("too_many_actions", advice)
     actions.sort(key=lambda it: it.action != "pay_fee")  # it clears the way for the orders
-    responses = [{"uid": uid} | attempt(_write_to, desk, uid, message, actions) for uid in uids]
-    result = {"success": not problems and all(it["success"] for it in responses)}
+    responses: list[Result] = [
+        {"uid": uid} | attempt(_write_to, desk, uid, message, actions) for uid in uids
+    ]
+    result: Result = {"success": not problems and all(it["success"] for it in responses)}
     if problems:
         result |= {"malformed_blocks": problems, "example": EXAMPLE}
     # Apart from the responses, so that a long history is what gets cut and no order is.

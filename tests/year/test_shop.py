@@ -5,9 +5,11 @@ import pytest
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import SYSTEM, Place
 from acworld_kernels.year.codes import AccountKind, Closing, Do, Leaving, Purpose, Speed
+from acworld_kernels.year.market import Curve
 from acworld_kernels.year.tables import CAPITAL
 from acworld_tasks.year.market import generate_market
-from tests.year.counter import PET, PRICE, SALE, WHOLESALE, Counter
+from acworld_tasks.year.market.build import build_market
+from tests.year.counter import PET, PRICE, SALE, WHOLESALE, Counter, category
 
 
 def test_a_batch_is_one_call_and_a_refused_call_pays_too():
@@ -147,6 +149,14 @@ def test_a_raised_list_price_earns_a_promotion_only_under_the_papers_rules(real)
     good = counter.good()
     ordinary = good.base * counter.store().traffic * 91.2 / (91.2 + good.base)
     assert good.demand / ordinary == pytest.approx(1 if real else SALE.multiplier)
+
+
+def test_the_steepest_curve_at_the_lowest_price_sells_only_what_is_on_the_shelf():
+    steep = category(curve=Curve.CONSTANT_ELASTICITY, elasticity=400.0, monthly_sales=(10**9,) * 2)
+    counter = Counter(build_market([steep], [], []))
+    counter.stock(10, price=1)
+    counter.sleep()
+    assert counter.units(Place.RESERVED) == 10
 
 
 def test_ten_overdrawn_mornings_are_bankruptcy_and_a_full_wallet_is_no_help():

@@ -15,6 +15,8 @@ WORTH_RANGE = (0.8, 1.4)
 _MOST_PULL = 2.0
 _CHOKE = 2.5
 _NOISE = 1
+_FINITE = 1e100
+"""A steep curve at a price of one cent could otherwise overflow."""
 
 
 @kernel
@@ -100,4 +102,4 @@ def pull_of(world: YearWorld, product: int, price: float, boost: float) -> float
         worth = low + (high - low) * uniform(draw(world.header.nature, Luck.WORTH, product))
     if world.rules.bounded_prices:
         return bounded_price_factor(category.curve, markup, elasticity, worth)
-    return price_factor(category.curve, markup / worth, elasticity)
+    return min(_FINITE, price_factor(category.curve, markup / worth, elasticity))

@@ -23,7 +23,6 @@ from acworld_kernels.year.tables import (
     YearWorld,
     balance,
     book,
-    live_goods,
     store_of,
     subject_for,
 )
@@ -77,20 +76,19 @@ def _check_ship(world: YearWorld, command: Command) -> int:
 
 @kernel
 def _ship_crowd_orders(world: YearWorld, command: Command) -> tuple[int, int]:
-    actor, speed, goods = command.actor, command.mode, live_goods(world, command.actor)
+    actor, speed, today = command.actor, command.mode, world.header.time
+    index = world.shops[actor].first_goods[command.ref]
     freight = commission = 0
-    for position in range(len(goods)):
-        index = goods[position]
+    while index:
         good = world.goods[index]
-        if good.store != command.ref or (command.aux != 0 and command.aux != good.product):
-            continue
-        for day in range(world.header.time - 2, world.header.time):
-            if _chosen(command, good, day):
+        for day in range(today - 2, today):
+            if _chosen(command, good, day) and (command.aux == 0 or command.aux == good.product):
                 order = good.orders[day & 1]
                 carriage, cut = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
                 freight, commission = freight + carriage, commission + cut
                 _draw_returns(world, actor, index, day, speed)
                 order.units = 0
+        index = good.next_in_store
     return freight, commission
 
 

@@ -7,7 +7,7 @@ from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import Noun
 from acworld_kernels.year.demand import appeal_of
 from acworld_kernels.year.rows import Good
-from acworld_kernels.year.tables import YearWorld, store_of
+from acworld_kernels.year.tables import YearWorld, live_goods, store_of
 
 BINS = 128
 """Each merchant's goods are found by product through so many chains."""
@@ -101,12 +101,23 @@ def pace_of(good: Good, reference: int) -> float:
 
 
 @kernel
+def chain_by_store(world: YearWorld, actor: int) -> None:
+    """After any change to the live goods."""
+    firsts, goods = world.shops[actor].first_goods, live_goods(world, actor)
+    wipe(firsts)
+    for position in range(len(goods) - 1, -1, -1):
+        good = world.goods[goods[position]]
+        good.next_in_store, firsts[good.store] = firsts[good.store], goods[position]
+
+
+@kernel
 def enliven(world: YearWorld, actor: int, index: int) -> None:
     shop, good = world.shops[actor], world.goods[index]
     if not good.live:
         good.live = True
         world.live_goods[(actor - 1) * world.rules.goods + shop.live] = index
         shop.live += 1
+        chain_by_store(world, actor)
 
 
 @kernel

@@ -11,7 +11,7 @@ from acworld_kernels.year.buyers.days import cancel_named_orders, dismiss_buyer,
 from acworld_kernels.year.calendar import turn_calendar
 from acworld_kernels.year.clock import day_is_over, wind_clock
 from acworld_kernels.year.codes import AccountKind, Do, Happening, Leaving, Purpose
-from acworld_kernels.year.goods import on_hand, storage_fee, units_at
+from acworld_kernels.year.goods import chain_by_store, on_hand, storage_fee, units_at
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.metrics import tally_total
 from acworld_kernels.year.predicates import judge_day
@@ -88,6 +88,8 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
             goods[kept] = index
             kept += 1
     shop.live, shop.stock = kept, stock
+    if kept < len(goods):
+        chain_by_store(world, actor)
     worth = money(world, actor) + stock
     world.actors[actor].profit = worth - CAPITAL
     note(world, Line.EVENT, Happening.NET_WORTH, actor, 0, stock, worth)

@@ -117,6 +117,8 @@ class Shop(Row):
     talks: int
     deliveries: int
     returns: int
+    first_goods: Annotated[Table[Int16], STORE_TYPES + 1]
+    """By store type, the start of a chain through its live goods."""
     overdrawn: int
     """Mornings in a row."""
     unshipped: int
@@ -189,7 +191,6 @@ class Store(Row):
     """Yesterday's factor on demand from the weekday, season, events and reputation."""
     cut: float
     """The discount that applied yesterday."""
-    load: HiddenFloat
 
 
 class Order(Row):
@@ -221,6 +222,7 @@ class Good(Row):
     store: Int8
     size: Int8
     live: bool
+    next_in_store: Int16
     last_stocked: Int16
     slot: Int16
     """The control's note of the slot that chose it."""

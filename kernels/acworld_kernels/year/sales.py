@@ -13,7 +13,7 @@ from acworld_kernels.year.demand import (
     saturation,
 )
 from acworld_kernels.year.goods import take_off_shelf, units_at, use_lots
-from acworld_kernels.year.market import STORE_TYPES, days_until, is_weekend, month_of
+from acworld_kernels.year.market import STORE_TYPES, StoreType, days_until, is_weekend, month_of
 from acworld_kernels.year.rows import Good, Store
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import (
@@ -38,16 +38,6 @@ def discount_on(world: YearWorld, store: Store, day: int) -> float:
 
 
 @kernel
-def _open_doors(world: YearWorld, actor: int, day: int) -> None:
-    weekday, month = WEEKEND if is_weekend(day) else 1.0, month_of(day)
-    for kind in range(1, STORE_TYPES + 1):
-        if runs(world.shops[actor], kind):
-            store, season = store_of(world, actor, kind), world.store_types[kind].season[month]
-            store.traffic = weekday * season * world.climate.demand[kind] * store.reputation
-            store.cut, store.load = discount_on(world, store, day), 0.0
-
-
-@kernel
 def lift(world: YearWorld, store: Store, good: Good) -> float:
     """Every factor on a product's demand but the caps."""
     price, boost, factor = float(good.price), 1.0, store.traffic * good.appeal
@@ -64,30 +54,41 @@ def lift(world: YearWorld, store: Store, good: Good) -> float:
 
 
 @kernel
-def weigh_demand(world: YearWorld, actor: int, day: int) -> None:
-    """Leave in each good the units that it would sell, on average, if the merchant had no rival."""
-    _open_doors(world, actor, day)
-    goods, loads = live_goods(world, actor), world.category_loads
-    wipe(loads)
-    for position in range(len(goods)):
-        good = world.goods[goods[position]]
+def _weigh_store(world: YearWorld, store: Store, kind: StoreType, first: int) -> None:
+    loads, index = world.category_loads, first
+    while index:
+        good = world.goods[index]
         good.load = good.demand = 0.0
-        if units_at(world, goods[position], Place.SHELF):
-            good.demand = good.base * lift(world, store_of(world, actor, good.store), good)
+        if units_at(world, index, Place.SHELF):
+            good.demand = good.base * lift(world, store, good)
             good.load = good.base if world.rules.caps_first else good.demand
             loads[good.category] += good.load
-    for position in range(len(goods)):
-        good = world.goods[goods[position]]
-        if good.load:
-            kind, kept = world.store_types[good.store], 1.0
-            if kind.category_share < 1:
-                kept = saturation(kind.category_share * kind.capacity, loads[good.category])
-            good.demand *= kept
-            store_of(world, actor, good.store).load += good.load * kept
-    for position in range(len(goods)):
-        good = world.goods[goods[position]]
-        load = store_of(world, actor, good.store).load
-        good.demand *= saturation(world.store_types[good.store].capacity, load)
+        index = good.next_in_store
+    load, index = 0.0, first
+    while index:
+        good, kept = world.goods[index], 1.0
+        if kind.category_share < 1:
+            kept = saturation(kind.category_share * kind.capacity, loads[good.category])
+        good.demand *= kept
+        load += good.load * kept
+        index = good.next_in_store
+    kept, index = saturation(kind.capacity, load), first
+    while index:
+        world.goods[index].demand *= kept
+        index = world.goods[index].next_in_store
+
+
+@kernel
+def weigh_demand(world: YearWorld, actor: int, day: int) -> None:
+    """Leave in each good on sale the units that it would sell, on average, without rivals."""
+    shop, weekday, month = world.shops[actor], WEEKEND if is_weekend(day) else 1.0, month_of(day)
+    wipe(world.category_loads)
+    for row in range(1, STORE_TYPES + 1):
+        if runs(shop, row):
+            store, kind = store_of(world, actor, row), world.store_types[row]
+            ordinary = weekday * kind.season[month] * world.climate.demand[row]
+            store.traffic, store.cut = ordinary * store.reputation, discount_on(world, store, day)
+            _weigh_store(world, store, kind, shop.first_goods[row])
 
 
 @kernel

@@ -12,7 +12,7 @@ from acworld_kernels.year.goods import units_at
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.predicates import judge
 from acworld_kernels.year.sales import discount_on
-from acworld_kernels.year.tables import YearWorld, book, in_business, live_goods, runs, store_of
+from acworld_kernels.year.tables import YearWorld, book, in_business, runs, store_of
 
 SHIPPING_DAYS = 3
 """An order is shipped or cancelled within this time, so a need's last days take no orders."""
@@ -92,15 +92,18 @@ def cheapest_good(world: YearWorld, shopper: Shopper, merchant: int, but: int = 
     """Of those on a merchant's shelves that suit the need and fit the basket; 0 if none does."""
     if not runs(world.shops[merchant], shopper.wants):
         return 0
-    goods, best, lowest = live_goods(world, merchant), 0, 0.0
-    for position in range(len(goods)):
-        index = goods[position]
+    index, best, lowest = world.shops[merchant].first_goods[shopper.wants], 0, 0.0
+    while index:
         good = world.goods[index]
-        suits = good.store == shopper.wants and good.reference <= shopper.basket
-        if suits and index != but and units_at(world, index, Place.SHELF):
+        if (
+            index != but
+            and good.reference <= shopper.basket
+            and units_at(world, index, Place.SHELF)
+        ):
             markup = good.price / good.reference
             if best == 0 or markup < lowest:
                 best, lowest = index, markup
+        index = good.next_in_store
     return best
 
 

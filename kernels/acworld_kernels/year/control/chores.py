@@ -141,7 +141,7 @@ def _post_terms(world: YearWorld, actor: int) -> None:
 def work(world: YearWorld, actor: int) -> None:
     plan, bays, today = world.plans[actor], bays_of(world, actor), world.header.time
     ordering = days_to(ORDER_DAY, today) == 0
-    if ordering:
+    if ordering or days_to(ORDER_DAY, today) == 1:  # the eve's observation lists the suppliers
         warm_suppliers(world, actor)
     _ship(world, actor)
     warm_night(world, actor)

@@ -1,6 +1,6 @@
 """How rivals share the year's customers.
 
-python benchmarks/year_arena.py --seeds 10
+python -m benchmarks.year_arena --seeds 5
 """
 
 import argparse
@@ -34,7 +34,7 @@ def units_shipped(policy: Any, merchants: int, seeds: int) -> NDArray[np.float64
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=5)
     seeds = parser.parse_args().seeds
     print("| Merchants | Units sold, all in the same stores | Each choosing its own |")
     print("|---|---|---|")

@@ -1,6 +1,6 @@
 """What each store type earns alone under the reference, and the basket that would even them out.
 
-python benchmarks/year_baskets.py --seeds 40
+python -m benchmarks.year_baskets --seeds 40
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """What each skill is worth in the year, and what each exploit costs: paired with the reference.
 
-python benchmarks/year_skills.py                       every policy, on 50 seeds of ecom-365
-python benchmarks/year_skills.py --id ecom-365-paper gouging
+python -m benchmarks.year_skills                       every policy, on 50 seeds of ecom-365
+python -m benchmarks.year_skills --id ecom-365-paper gouging
 """
 
 import argparse

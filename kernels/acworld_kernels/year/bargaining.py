@@ -17,7 +17,13 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.threads import ThreadState, open_thread, place_offer, set_thread_state
 from acworld_kernels.year.codes import FIRST_SUPPLIER, Do, Happening, Luck
-from acworld_kernels.year.goods import ensure_good, find_good, known_product, spare_good
+from acworld_kernels.year.goods import (
+    check_units_and_price,
+    ensure_good,
+    find_good,
+    known_product,
+    spare_good,
+)
 from acworld_kernels.year.market import Fraud, telltale_temper
 from acworld_kernels.year.metrics import tally_session
 from acworld_kernels.year.purchases import check_purchase, purchase
@@ -128,13 +134,9 @@ def _check_pair(world: YearWorld, command: Command) -> int:
 @kernel
 def _check_terms(world: YearWorld, command: Command) -> int:
     """A walk-away bars the product at every supplier, or trying another would make it free."""
-    reason = _check_pair(world, command)
+    reason = _check_pair(world, command) or check_units_and_price(command)
     if reason != Reason.OK:
         return reason
-    if command.quantity == 0:
-        return Reason.BAD_QUANTITY
-    if command.amount == 0:
-        return Reason.BAD_PRICE
     good = world.goods[find_good(world, command.actor, command.ref)]
     return Reason.SHUNNED if world.header.time < good.shunned_until else Reason.OK
 

@@ -3,7 +3,8 @@
 from acworld_kernels.journal import Line, record
 from acworld_kernels.ledger import move
 from acworld_kernels.native import kernel, wipe
-from acworld_kernels.tables import Place
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.codes import Noun
 from acworld_kernels.year.demand import appeal_of
 from acworld_kernels.year.rows import Good
@@ -27,6 +28,13 @@ _FIRST_TRAFFIC = 0.4
 @kernel
 def known_product(world: YearWorld, product: int) -> bool:
     return 0 < product < len(world.products)
+
+
+@kernel
+def check_units_and_price(command: Command) -> int:
+    if command.quantity == 0:
+        return Reason.BAD_QUANTITY
+    return Reason.BAD_PRICE if command.amount == 0 else Reason.OK
 
 
 @kernel

@@ -17,8 +17,9 @@ from acworld_kernels.year.metrics import tally_total
 from acworld_kernels.year.predicates import judge_day
 from acworld_kernels.year.purchases import receive_purchases
 from acworld_kernels.year.sales import empty_aisles, fill_aisles, sell, weigh_demand
+from acworld_kernels.year.shelves import clear_good
 from acworld_kernels.year.shipping import ESCROW_DAYS, cancel, receive_returns, settle
-from acworld_kernels.year.stores import clear_good, update_reputation
+from acworld_kernels.year.stores import update_reputation
 from acworld_kernels.year.tables import (
     CAPITAL,
     YearWorld,

@@ -3,11 +3,11 @@
 from acworld_kernels.native import kernel
 from acworld_kernels.platform import Verb, command_path
 from acworld_kernels.tables import Command
-from acworld_kernels.year import bargaining, clock, fulfilment, night, stores, suppliers
+from acworld_kernels.year import bargaining, clock, fulfilment, night, shelves, stores, suppliers
 from acworld_kernels.year.buyers import orders
 from acworld_kernels.year.tables import YearWorld
 
-_SUBJECTS = (night, clock, suppliers, bargaining, stores, fulfilment, orders)
+_SUBJECTS = (night, clock, suppliers, bargaining, stores, shelves, fulfilment, orders)
 
 VERBS: tuple[Verb[YearWorld], ...] = tuple(verb for it in _SUBJECTS for verb in it.VERBS)
 

@@ -39,13 +39,15 @@ class StatusView(Row):
     promotion_lift: Feature
     """Its factor on demand at a discount of 30%, / 4."""
     bank: Feature
-    """/ ¥100,000, like the next four."""
+    """/ ¥100,000."""
     wallet: Feature
+    """/ ¥100,000."""
     escrow: Feature
+    """/ ¥100,000."""
     stock: Feature
-    """At cost, with goods in transit."""
+    """At cost, with goods in transit, / ¥100,000."""
     unshipped: Feature
-    """What the waiting orders are worth."""
+    """What the waiting orders are worth, / ¥100,000."""
     sales: Feature
     """Recent daily revenue, / ¥10,000."""
     overdrawn: Feature
@@ -53,13 +55,17 @@ class StatusView(Row):
     late: Feature
     """Commands of the last step that did not fit into their day, / 32."""
     withdrawing: Feature
-    """This and the next five are the settings of the heads of those names."""
+    """1 if that setting is on."""
     inspecting: Feature
+    """Likewise."""
     paying_fees: Feature
+    """Likewise."""
     reserve: Feature
-    """/ ¥100,000."""
+    """The setting, / ¥100,000."""
     lowest_bid: Feature
+    """The setting, as a share of the price."""
     refusing_returns: Feature
+    """1 if that setting is on."""
     rivals: Feature
     """Other merchants still in business, / 4."""
     named_sales: Feature
@@ -72,12 +78,17 @@ class TypeView(Row):
     daily_cost: Feature
     """/ ¥1,000."""
     price: Feature
-    """The mean over its categories of the candidates' column, like the next five."""
+    """The mean over its categories of the column of this name in `slots`."""
     volume: Feature
+    """Likewise."""
     margin: Feature
+    """Likewise."""
     return_rate: Feature
+    """Likewise."""
     freight: Feature
+    """Likewise."""
     appeal: Feature
+    """Likewise, of `category_appeal`."""
     season: Feature
     """The mean factor on demand over the next three months."""
     mine: Feature
@@ -90,6 +101,7 @@ class StoreView(Row):
     store_type: Annotated[Table[Feature], STORE_TYPES]
     """One-hot. The whole row is zero if no store is open here."""
     reputation: Feature
+    """The factor on demand, from 0.15 to 1."""
     season: Feature
     """Today's factor on demand."""
     next_season: Feature
@@ -215,16 +227,22 @@ class Metrics(Row):
     calls: float
     """Tool calls, where a batch of commands is one."""
     units_shipped: float
+    """Including those that came back."""
     revenue: float
     """From shipped orders. With `salvage`, less the rest, it is the change in assets."""
     salvage: float
+    """From cleared, liquidated and final stock."""
     spent_goods: float
     """Paid to honest suppliers."""
     spent_fraud: float
     """Paid to cheats, fees included."""
     spent_refunds: float
+    """For returns."""
     spent_commission: float
+    """The platform's 2%."""
     spent_freight: float
+    """With any express fee."""
     spent_storage: float
+    """For stock on shelves and off them."""
     spent_stores: float
     """Opening and running them, and the fee for having none."""

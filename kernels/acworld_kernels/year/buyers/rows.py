@@ -96,9 +96,11 @@ class BuyerStatusView(Row):
     informed: Feature
     """1 if the sellers were checked in the last two weeks."""
     bid: Feature
-    """This and the next two are the settings of the heads of those names."""
+    """The setting, as a share of the price."""
     returning: Feature
+    """The setting: 0 for nothing, 0.5 for faulty units and 1 for all."""
     checking: Feature
+    """1 if that setting is on."""
 
 
 class ListingView(Row):
@@ -113,8 +115,9 @@ class ListingView(Row):
     return_rate: Feature
     """Of sound units at the reference price."""
     reputation: Feature
-    """The store's. This and the next are 0 unless the buyer is informed."""
+    """The store's; 0 unless the buyer is informed."""
     refuses_returns: Feature
+    """1 if the merchant does, and the buyer is informed."""
 
 
 class BuyerMetrics(Row):
@@ -127,3 +130,4 @@ class BuyerMetrics(Row):
     refunded: float
     """For returns."""
     bids: float
+    """Accepted or not."""

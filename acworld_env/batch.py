@@ -159,7 +159,7 @@ class Batch:
         }
 
     def digests(self) -> list[str]:
-        """Each world's digest: what `env.digest()` gives after the same seed and actions."""
+        """Each world's digest: `env.digest()` after the same options, seed and actions."""
         return [self._simulation.digest(world) for world in range(self.worlds)]
 
     def close(self) -> None:
@@ -186,7 +186,10 @@ class Batch:
                 role, position = seat = simulation.seats[agent]
                 if not stops[world, seat.actor]:
                     action = act(simulation.observe(world, agent))
-                    simulation.ports[role.name].actions[world, position] = action
+                    port = simulation.ports[role.name].actions[world, position]
+                    port[:] = spaces.check_actions(action, port.shape, agent)
+        for ports in simulation.ports.values():
+            ports.check_action_range()
         self._runner.run(Op.STEP)
         self._seat_opponents(restarting)
         learners = [simulation.seats[agent].actor for agent in simulation.learners]

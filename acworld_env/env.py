@@ -1,5 +1,6 @@
 """The PettingZoo environment."""
 
+import copy
 import os
 import secrets
 import warnings
@@ -75,11 +76,11 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             policy(who, self, agent, seed=0)  # an unknown name is refused now, not at the reset
 
     def observation_space(self, agent: str) -> Any:
-        return self.game.ports[self.game.seats[agent].role.name].observation_space
+        return self.game.ports[self.game.seat(agent).role.name].observation_space
 
     def action_space(self, agent: str) -> spaces.MaskedMultiDiscrete:
         if agent not in self._action_spaces:
-            heads = self.game.seats[agent].role.heads
+            heads = self.game.seat(agent).role.heads
             self._action_spaces[agent] = spaces.MaskedMultiDiscrete(np.array(heads))
         return self._action_spaces[agent]
 
@@ -131,13 +132,21 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             port[:] = spaces.check_actions(actions[agent], port.shape, agent)
         if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
             raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
+        if self._opponents:
+            self._check_range()  # a learner's mistake must not cost the opponents a move
+            self._ask_opponents()
+        self._check_range()
+
+    def _check_range(self) -> None:
         for ports in self.game.ports.values():
             ports.check_action_range()
+
+    def _ask_opponents(self) -> None:
         for agent, act in self._opponents.items():
             if not (self._outcomes[agent].terminated or self._outcomes[agent].truncated):
-                seen = self.game.observe(0, agent)
-                self._opponents_saw[agent].append(seen)
-                self._actions[agent][:] = act(seen)
+                self._opponents_saw[agent].append(self.game.observe(0, agent))
+                port, action = self._actions[agent], act(self.game.observe(0, agent))
+                port[:] = spaces.check_actions(action, port.shape, agent)
 
     def _take_seats(
         self, opponents_saw: Mapping[str, tuple[Observation, ...]]
@@ -152,7 +161,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             self._opponents[agent] = act = policy(who, self, agent, seed=world.header.seed)
             self._opponents_saw[agent] = list(opponents_saw.get(agent, ()))
             for seen in self._opponents_saw[agent]:
-                act(seen)
+                act(copy.deepcopy(seen))
         stops = {agent: world.actors[game.seats[agent].actor].stop for agent in game.learners}
         self.agents = [agent for agent, stop in stops.items() if stop == Stop.NONE]
         return self._report(self.agents)

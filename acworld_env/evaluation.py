@@ -22,6 +22,22 @@ _DRAWS_AT_ONCE = 1 << 21
 _CONFIDENCE = 0.95
 
 
+class _Episode(NamedTuple):
+    """The keys of a row that say which episode it belongs to."""
+
+    env_id: str
+    split: str
+    episode: int
+    seed: int
+    capability: str | None
+    difficulty: int | None
+
+    @property
+    def draw(self) -> tuple[Any, ...]:
+        """Equal for episodes that are not independent: a task and its twin."""
+        return self.env_id, self.capability, self.seed // 2 if self.capability else self.seed
+
+
 class Interval(NamedTuple):
     """A mean over episodes, with its 95% bootstrap interval."""
 
@@ -31,13 +47,18 @@ class Interval(NamedTuple):
     episodes: int
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Interval":
-        sample, rng = np.array(values), np.random.default_rng(0)
-        blocks = -(-_RESAMPLES * len(sample) // _DRAWS_AT_ONCE)
-        shape = (-(-_RESAMPLES // blocks), len(sample))
-        means = [rng.choice(sample, shape).mean(axis=1) for _ in range(blocks)]
+    def of(cls, values: Sequence[float] | Mapping[_Episode, float]) -> "Interval":
+        """Twins are resampled together."""
+        draws = defaultdict(list)
+        for key, value in values.items() if isinstance(values, Mapping) else enumerate(values):
+            draws[key.draw if isinstance(key, _Episode) else key].append(value)
+        sums, counts = np.array([(sum(it), len(it)) for it in draws.values()]).T
+        rng, blocks = np.random.default_rng(0), -(-_RESAMPLES * len(sums) // _DRAWS_AT_ONCE)
+        shape = (-(-_RESAMPLES // blocks), len(sums))
+        picks = (rng.integers(len(sums), size=shape) for _ in range(blocks))
+        means = [sums[it].sum(axis=1) / counts[it].sum(axis=1) for it in picks]
         low, high = np.quantile(means, [(1 - _CONFIDENCE) / 2, (1 + _CONFIDENCE) / 2]).tolist()
-        return cls(float(sample.mean()), low, high, len(sample))
+        return cls(float(sums.sum() / counts.sum()), low, high, len(values))
 
 
 @dataclass(frozen=True)
@@ -60,24 +81,24 @@ class Evaluation:
     def summary(self) -> dict[str, Interval]:
         """Agents are averaged within an episode first, since they are not independent."""
         by_measure = {measure: self._by_episode(measure) for measure in self.measures}
-        return {name: Interval.of(list(it.values())) for name, it in by_measure.items() if it}
+        return {name: Interval.of(it) for name, it in by_measure.items() if it}
 
     def compare(self, other: "Evaluation") -> dict[str, Interval]:
         """This one less the other, paired episode by episode."""
         if self._by_episode("score").keys() != other._by_episode("score").keys():
-            raise ValueError("a paired comparison needs the same seeds, in the same order")
+            raise ValueError("a paired comparison needs the same id, split, tasks and seeds")
         differences = {}
         for measure in self.measures:
             ours, theirs = self._by_episode(measure), other._by_episode(measure)
-            if paired := [ours[key] - theirs[key] for key in ours if key in theirs]:
+            if paired := {key: ours[key] - theirs[key] for key in ours if key in theirs}:
                 differences[measure] = Interval.of(paired)
         return differences
 
-    def _by_episode(self, measure: str) -> dict[tuple[int, int], float]:
+    def _by_episode(self, measure: str) -> dict[_Episode, float]:
         values = defaultdict(list)
         for row in self.rows:
             if row.get(measure) is not None:
-                values[row["episode"], row["seed"]].append(row[measure])
+                values[_Episode._make(map(row.get, _Episode._fields))].append(row[measure])
         return {key: sum(each) / len(each) for key, each in values.items()}
 
 
@@ -104,9 +125,11 @@ def episode_rows(
         numbers = {"score": result.score, "success": result.success, "return": returns[agent]}
         measured = numbers | result.categories | result.metrics
         measures.update(dict.fromkeys(measured))
-        role = agent.rpartition("_")[0]
-        about = {"episode": episode, "seed": result.seed, "agent": agent, "role": role}
-        rows.append(about | result.labels | {"stop_reason": result.stop_reason} | measured)
+        about: Row = {"episode": episode, "env_id": result.env_id, "split": result.split}
+        about |= {"seed": result.seed, "agent": agent, **result.labels}
+        if (role := agent.rpartition("_")[0]) != "trader":  # whose side only the labels give
+            about["role"] = role
+        rows.append(about | {"stop_reason": result.stop_reason} | measured)
     return Evaluation(rows, tuple(measures))
 
 

@@ -96,10 +96,10 @@ class Game(Simulation):
 
     @cached_property
     def _identity(self) -> str:
-        """Equal for games whose states mean the same: the reward and the opponents may differ."""
+        """Equal for games whose states mean the same: the reward and who plays a seat may differ."""
         options = self.options.model_dump_json(exclude={"reward", "opponents"})
         layout = [(name, table.dtype, table.shape) for name, table in self.worlds.tables.items()]
-        described = f"{options} {self.scenario.external()} {layout}"
+        described = f"{options} {self.learners} {self.scenario.external()} {layout}"
         return f"{self.spec.id} {hashlib.sha256(described.encode()).hexdigest()}"
 
     def position(self) -> Position:

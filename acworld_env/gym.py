@@ -81,8 +81,11 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         agent: str | None = None,
         threads: int = 1,
         copy: bool = True,
+        render_mode: None = None,
         **options: Any,
     ) -> None:
+        if render_mode is not None:
+            raise ValueError("a batch does not render; leave render_mode out")
         seated = seat_one(env_id, agent, options)
         self.batch = make_batch(env_id, num_envs, threads=threads, copy=copy, **seated)
         (self._role,) = self.batch.agents

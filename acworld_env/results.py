@@ -32,6 +32,8 @@ class Result(BaseModel):
 
     env_id: str
     """With its version."""
+    split: str
+    """`train` or `test`."""
     seed: int
     """Of the episode."""
     labels: dict[str, str | int]
@@ -78,6 +80,7 @@ def results(game: Game) -> dict[str, Result]:
         metrics = game.ports[seat.role.name].metrics[0, seat.position]
         return Result(
             env_id=game.spec.id,
+            split=game.options.split,
             seed=world.header.seed,
             labels=game.scenario.labels(world),
             score=score(actor),

@@ -64,9 +64,11 @@ class Ports:
         outside = self._unsigned_actions >= self._heads
         if np.count_nonzero(outside):
             world, seat, head = np.argwhere(outside)[0]
+            value = self.actions[world, seat, head]
+            self.actions[outside] = 0  # or a seat that no longer acts would be blamed for good
             raise ValueError(
-                f"head {head} of the action for {self.role.agents[seat]} is "
-                f"{self.actions[world, seat, head]}; it must be from 0 to {self._heads[head] - 1}"
+                f"head {head} of the action for {self.role.agents[seat]} is {value}; "
+                f"it must be from 0 to {self._heads[head] - 1}"
             )
 
     @cached_property
@@ -104,6 +106,11 @@ class Simulation:
         if not self.learners:
             raise ValueError("every seat has an opponent; leave at least one for a learner")
 
+    def seat(self, agent: str) -> Seat:
+        if agent not in self.seats:
+            raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.seats)}")
+        return self.seats[agent]
+
     @cached_property
     def draft(self) -> Worlds[Any]:
         """A spare world in which levels are written."""
@@ -124,6 +131,8 @@ class Simulation:
         return pack_levels(self.write_draft(number, options) for number in numbers)
 
     def known_reset_options(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        if not isinstance(options, Mapping | None):
+            raise TypeError(f"reset() takes its options as a dict, not {type(options).__name__}")
         known = self.scenario.reset_options
         if unknown := sorted((options or {}).keys() - known):
             takes = ", ".join(sorted(known)) or "none"

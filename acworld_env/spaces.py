@@ -20,7 +20,7 @@ class MaskedMultiDiscrete(spaces.MultiDiscrete):
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         if isinstance(mask, np.ndarray):
-            mask = tuple(np.split(mask, np.cumsum(self.nvec)[:-1]))
+            mask = tuple(np.split(mask.astype(np.int8), np.cumsum(self.nvec)[:-1]))
         return super().sample(mask, probability)
 
 

@@ -12,6 +12,7 @@ from acworld_tasks.catalog.families import FAMILIES
 from acworld_tasks.catalog.generate import LISTINGS
 
 STAGES = ("search", "evidence", "decision", "validation", "world_effect")
+METRICS = [f"{stage}_stage" for stage in STAGES]
 
 
 def play(policy: str, seeds: int, listings: int) -> list[dict]:
@@ -40,7 +41,7 @@ def main() -> None:
         rows = tested = play(policy, arguments.seeds, arguments.listings)
         if policy in BASELINES:
             tested = [row for row in rows if row["capability"] in BASELINES[policy].caught_by]
-        means = [mean(tested, measure) for measure in ("score", "success", *STAGES)]
+        means = [mean(tested, measure) for measure in ("score", "success", *METRICS)]
         cells = [policy, str(len(tested) // arguments.seeds), *means, mean(rows, "score")]
         print("| " + " | ".join(cells) + " |", flush=True)
 

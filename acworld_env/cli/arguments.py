@@ -16,7 +16,7 @@ TAKES_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 EnvId = Annotated[str, typer.Argument(metavar="ID", help="An id from `acworld list`.")]
 Seed = Annotated[int, typer.Option(help="The episode's seed.")]
-Seeds = Annotated[int, typer.Option(min=1, max=1_000_000, help="Episodes, from seed 0.")]
+Seeds = Annotated[int, typer.Option(min=1, max=1_000_000, help="Episodes of an id, from seed 0.")]
 Suite = Annotated[str | None, typer.Option(help="Instead of an id: capability or catalog.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 PolicyOption = Annotated[str, typer.Option(help="A name, a checkpoint, or module:factory.")]

@@ -9,6 +9,7 @@ from acworld_env.cli.arguments import AsJson, EnvId, PolicyOption, Seed, parse_o
 from acworld_env.cli.printing import console, print_json, print_results
 from acworld_env.env import make
 from acworld_env.evaluation import play
+from acworld_tasks.atomic import check_target
 
 
 def run(
@@ -20,6 +21,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Play one episode. The id's own options follow as --name value, such as --days 90."""
+    if save:
+        check_target(save)
     env = make(env_id, **parse_options(context.args))
     play(env, parse_policy(policy), seed)
     if save:

@@ -1,5 +1,8 @@
 """`acworld mcp` and `acworld serve`."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +15,22 @@ Agent = Annotated[str | None, typer.Option(help="The seat to offer; by default t
 Save = Annotated[Path | None, typer.Option(help="Write the episode to this file when it ends.")]
 
 
+@contextmanager
+def _saving(seat: Seat) -> Iterator[None]:
+    """However the server ends. Harnesses and containers stop one with SIGTERM."""
+
+    def save_and_die(number: int, _: object) -> None:
+        seat.save()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    signal.signal(signal.SIGTERM, save_and_die)
+    try:
+        yield
+    finally:
+        seat.save()
+
+
 def mcp(
     context: typer.Context, env_id: EnvId, seed: Seed = 0, agent: Agent = None, save: Save = None
 ) -> None:
@@ -19,10 +38,8 @@ def mcp(
     from acworld_env.servers.mcp import serve_stdio
 
     seat = Seat(env_id, parse_options(context.args), seed=seed, agent=agent, save=save)
-    try:
+    with _saving(seat):
         serve_stdio(seat)
-    finally:
-        seat.save()
 
 
 def serve(
@@ -41,7 +58,5 @@ def serve(
     from acworld_env.servers.http import serve_http
 
     seat = Seat(env_id, parse_options(context.args), seed=seed, agent=agent, save=save)
-    try:
+    with _saving(seat):
         serve_http(seat, host, port, token)
-    finally:
-        seat.save()

@@ -19,6 +19,7 @@ Ask = Callable[[str, Sequence[Message], Mapping[str, Any]], Answer]
 SILENT_TURNS = 3
 """Turns in a row without a call, after which the episode ends."""
 
+_COUNTED = ("turns", "model_calls", "prompt_tokens", "completion_tokens")
 _MOST_JSON_CALLS = 8
 _FORMAT = '{"calls": [{"tool": NAME, "arguments": {...}}]}'
 _SYSTEM = "You act for someone in a market. Play until you are told that the episode is over."
@@ -55,7 +56,7 @@ class Player:
         self.window = Window(opening, settings.window)
         self._answer, self._complaint = Answer(), ""
         self.silent_turns = 0
-        self.counts = dict.fromkeys(("turns", "calls", "prompt_tokens", "completion_tokens"), 0)
+        self.counts = dict.fromkeys(_COUNTED, 0)
 
     def decide(self, ask: Ask) -> list[RawCall]:
         self._answer = answer = ask(self._model, self.window.prompt(), self._request)
@@ -66,7 +67,7 @@ class Player:
             calls, self._complaint = [], f"error: {error}"
         self.silent_turns = 0 if calls else self.silent_turns + 1
         self.counts["turns"] += 1
-        self.counts["calls"] += len(calls)
+        self.counts["model_calls"] += len(calls)
         self.counts["prompt_tokens"] += answer.prompt_tokens
         self.counts["completion_tokens"] += answer.completion_tokens
         return calls
@@ -100,8 +101,8 @@ class Player:
 def _sent(arguments: str) -> str:
     """Servers refuse a history in which a call's arguments are not JSON."""
     try:
-        return json.dumps(json_in(arguments))
-    except CallError:
+        return json.dumps(json_in(arguments.strip() or "{}"), allow_nan=False)
+    except (CallError, ValueError):
         return json.dumps({"unreadable": arguments[:1000]})
 
 

@@ -1,5 +1,6 @@
 """Scripted policies. Each sees nothing but its own observations."""
 
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from acworld_env.policies.catalog import CATALOG_POLICIES
 from acworld_env.policies.market import MARKET_POLICIES
 from acworld_env.policies.tasks import TASK_POLICIES
 from acworld_env.policies.year import YEAR_POLICIES
+from acworld_env.simulation import check_seed
 from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.scenario import TaskScenario
 from acworld_tasks.catalog.scenario import CatalogScenario
@@ -46,7 +48,13 @@ def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: in
     `name` is "reference", "random", "idle" or another that the id's page lists, a checkpoint's
     path, or a factory `(env, agent, seed) -> policy`.
     """
+    seed = check_seed(seed)
     if callable(name):
+        try:
+            inspect.signature(name).bind(env, agent, seed)
+        except TypeError:
+            advice = "wrap a plain policy as `lambda env, agent, seed: policy`"
+            raise TypeError(f"a policy factory takes (env, agent, seed); {advice}") from None
         made: Policy = name(env, agent, seed)
         return made
     env = env.unwrapped

@@ -8,6 +8,7 @@ from typing import Any
 from acworld_env.seating import seat_one
 from acworld_env.text.dialect import Reply
 from acworld_env.text.env import RawCall, make_text
+from acworld_tasks.atomic import check_target
 
 
 class Seat:
@@ -22,8 +23,8 @@ class Seat:
         agent: str | None = None,
         save: Path | None = None,
     ) -> None:
-        if save and not save.parent.is_dir():
-            raise FileNotFoundError(f"cannot write {save}: there is no folder {save.parent}")
+        if save:
+            check_target(save)
         self.text = make_text(env_id, **seat_one(env_id, agent, options))
         ((self.agent, self.brief),) = self.text.reset(seed).items()
         self.tools = self.text.tools(self.agent)

@@ -115,14 +115,16 @@ class TextEnv:
         return replies
 
     def call(self, agent: str, name: str, arguments: str | Mapping[str, Any] = "{}") -> Reply:
-        """A turn of one call."""
+        """A turn of one call. In a market, all other agents wait meanwhile: use `step` there."""
         return self.step({agent: [(name, arguments)]})[agent][0]
 
-    def retire(self, agent: str) -> None:
-        """End an agent's episode early, as when a model runs out of turns."""
+    def retire(self, agent: str) -> float:
+        """End an agent's episode early, as when its model runs out of turns. Returns the reward."""
         self._env.game.require_started("retire")
-        if self._known(agent) in self._env.agents:
+        before = self.returns[self._known(agent)]
+        if agent in self._env.agents:
             self._dialect.retire(agent)
+        return self.returns[agent] - before
 
     def _known(self, agent: str) -> str:
         if agent not in self.possible_agents:

@@ -5,7 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from acworld_tasks.advice import suggestion
 
@@ -29,6 +35,14 @@ class Arguments(BaseModel):
         coerce_numbers_to_str=True,
         use_attribute_docstrings=True,
     )
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _is_no_truth_for_a_number(cls, value: Any, read: ValidatorFunctionWrapHandler) -> Any:
+        taken = read(value)
+        if isinstance(value, bool) and type(taken) in (int, float):
+            raise ValueError("give a number, not true or false")
+        return taken
 
 
 A = TypeVar("A", bound=Arguments)

@@ -18,7 +18,7 @@ SEED_LIMIT = 1 << 63
 
 @kernel
 def fold(state: int, value: int) -> int:
-    """One more word into a 64-bit hash. It also joins two numbers into one subject."""
+    """One more word into a 64-bit hash. `state` must be a hash already: start from 0."""
     product = wrapping_product(state ^ value ^ _SALT, _MULTIPLIER)
     return product ^ ((product >> 32) & 0xFFFFFFFF)
 

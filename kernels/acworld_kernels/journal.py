@@ -1,7 +1,7 @@
 """The journal: every command, its effects and its verdict, under one running hash."""
 
 from acworld_kernels.chance import fold
-from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.native import kernel, span, wipe, wrapping_product
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import Command, Entry, World
 
@@ -43,6 +43,18 @@ FIELDS = {
 
 
 @kernel
+def _blend(a: int, b: int, c: int, d: int, e: int) -> int:
+    """One word that changes whenever one value does. The products do not wait for each other."""
+    return (
+        wrapping_product(a, 0x6A09E667F3BCC909)
+        ^ wrapping_product(b, 0x3C6EF372FE94F82B)
+        ^ wrapping_product(c, 0x510E527FADE682D1)
+        ^ wrapping_product(d, 0x1F83D9ABFB41BD6B)
+        ^ wrapping_product(e, 0x5BE0CD19137E2179)
+    )
+
+
+@kernel
 def _claim_line(world: World) -> bool:
     """Counts past the end too, so that Python can tell if a line was lost."""
     world.registers.entries += 1
@@ -68,15 +80,14 @@ def note(world: World, kind: int, a: int, b: int = 0, c: int = 0, d: int = 0, e:
 @kernel
 def record(world: World, kind: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> None:
     """Write an effect, and fold it into the running hash."""
-    line = fold(fold(fold(fold(fold(kind << 56, a), b), c), d), e)
-    world.header.hash = fold(world.header.hash, line)
+    world.header.hash = fold(world.header.hash, kind << 56 ^ _blend(a, b, c, d, e))
     note(world, kind, a, b, c, d, e)
 
 
 @kernel
 def record_command(world: World, command: Command) -> None:
-    who = fold(fold(fold(fold(0, command.actor), command.verb), command.ref), command.mode)
-    what = fold(fold(fold(fold(1, command.aux), command.quantity), command.amount), command.key)
+    who = _blend(command.actor, command.verb, command.ref, command.mode, command.aux)
+    what = _blend(command.quantity, command.amount, command.key, 0, 0)
     world.header.hash = fold(fold(world.header.hash, who), what)
     world.header.sequence += 1
     if len(world.journal) and _claim_line(world):

@@ -1,9 +1,14 @@
 """The options that every id takes."""
 
+import math
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from numbers import Real
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from acworld_tasks.advice import suggestion
 
 RewardPreset = Literal["process", "final", "state", "success", "profit", "mixed"]
 RewardSignal = Literal[
@@ -29,3 +34,25 @@ class Options(Strict):
     """Which of two disjoint seed spaces the episodes come from."""
     opponents: dict[str, str | Callable[..., Any] | None] = Field(default_factory=dict)
     """Seats that a policy plays, by name or factory. `None` makes a scripted seat a learner."""
+
+    @field_validator("reward", mode="before")
+    @classmethod
+    def _weighs_known_signals(cls, reward: Any) -> Any:
+        """A union's own complaint would speak only of the presets."""
+        if isinstance(reward, dict):
+            signals = get_args(RewardSignal)
+            for name, weight in reward.items():
+                if name not in signals:
+                    raise ValueError(f"no signal {name!r}; {suggestion(name, signals)}")
+                if not (isinstance(weight, Real) and math.isfinite(weight)):
+                    raise ValueError(f"the weight of {name} must be a finite number")
+            if not reward:
+                raise ValueError("give at least one signal a weight")
+        return reward
+
+    @field_validator("opponents", mode="before")
+    @classmethod
+    def _takes_paths(cls, opponents: Any) -> Any:
+        if not isinstance(opponents, dict):
+            return opponents
+        return {seat: str(it) if isinstance(it, Path) else it for seat, it in opponents.items()}

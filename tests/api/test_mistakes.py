@@ -14,6 +14,11 @@ def started(env_id="task-discovery", **options):
     return env
 
 
+def against(action):
+    opponents = {"buyer_1": lambda *_: lambda seen: action, "merchant_0": "idle"}
+    return started("market-5x5", buyers=2, merchants=1, opponents=opponents)
+
+
 def finished():
     env = started("task-discovery")
     while env.agents:
@@ -47,6 +52,16 @@ MISTAKES = {
     "a seed is a whole number": lambda: started().reset(seed=-1),
     r"range\(5\)": lambda: acw.evaluate("task-all", seeds=5),
     "another id, other options": lambda: started("task-all").restore(started().snapshot()),
+    "did you mean 'choice'": lambda: acw.make("task-all", reward={"choise": 1}),
+    "wrap a plain policy": lambda: acw.evaluate("task-all", lambda observation: WAIT),
+    "unknown agent 'buyer_9'": lambda: started().action_space("buyer_9"),
+    "options as a dict": lambda: started().reset(options="hard"),
+    "action for buyer_1 must be whole numbers": lambda: against(2.7).step({"buyer_0": WAIT}),
+    "action for buyer_1 is 9999": lambda: against([9999, 0, 0, 0]).step({"buyer_0": WAIT}),
+    "the same id, split": lambda: acw.evaluate("task-timing", "idle", [0]).compare(
+        acw.evaluate("task-timing", "idle", [0], split="test")
+    ),
+    "it is a folder": lambda: started().save("."),
     "there is no folder": lambda: started().save("no/such/folder/run.acw"),
 }
 

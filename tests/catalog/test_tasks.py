@@ -52,7 +52,7 @@ def test_the_reference_is_perfect_and_idling_earns_nothing(capability, listings)
     for seed in range(12):
         played = result(env, "reference", seed)
         assert (played.score, played.metrics["refusals"]) == (1, 0), (seed, played.lost)
-        assert {played.metrics[stage] for stage in STAGES} <= {1, None}
+        assert {played.metrics[f"{stage}_stage"] for stage in STAGES} <= {1, None}
     assert result(env, "idle", 0).score == 0
 
 
@@ -141,7 +141,7 @@ def test_search_credit_needs_no_particular_query_but_a_sound_one(searches, sound
         page(env.game, Browse(target="", **search))
         while world.queries[1].more:
             page(env.game, Browse(target="", sort="more"))
-    assert env.results()["buyer_0"].metrics["search"] == sound
+    assert env.results()["buyer_0"].metrics["search_stage"] == sound
 
 
 def test_a_search_after_the_decision_earns_nothing():
@@ -151,7 +151,7 @@ def test_a_search_after_the_decision_earns_nothing():
     env.game.submit([1, Do.DECLINE, NEED, Why.NO_MATCH, 0, 0, 0, 0])
     env.game.submit([1, Do.BROWSE, NEED, Sort.CHEAPEST, 0, required | IN_STOCK, 0, 0])
     assert env.game.world.registers.verdict == 0
-    assert env.results()["buyer_0"].metrics["search"] == 0
+    assert env.results()["buyer_0"].metrics["search_stage"] == 0
 
 
 class LastOfTheTies(Shopper):
@@ -232,11 +232,11 @@ def test_a_fault_lowers_its_own_stages(capability, policy, lowered):
     env = posing(capability, difficulty=3)
     for seed in (0, 1):
         metrics = result(env, policy, seed).metrics
-        assert {stage for stage in STAGES if metrics[stage] not in (1, None)} == lowered
+        assert {stage for stage in STAGES if metrics[f"{stage}_stage"] not in (1, None)} == lowered
 
 
 def test_named_listings_have_no_search_stage():
-    assert result(posing("grounded_comparison"), "reference", 0).metrics["search"] is None
+    assert result(posing("grounded_comparison"), "reference", 0).metrics["search_stage"] is None
 
 
 def test_declining_has_every_reason():

@@ -103,3 +103,11 @@ def test_the_result_comes_only_after_the_end_and_actions_only_before(client):
     assert finished["termination_detail"] == "external_runtime_closed"
     assert client.get("/v1/result").json() == finished
     assert client.post("/v1/actions", json={"tool_calls": [WAIT]}).status_code == 409
+
+
+def test_a_server_that_is_told_to_stop_saves_its_episode(tmp_path):
+    started = command("serve", TASK, "--port", 0, "--save", tmp_path / "run.acw")
+    with subprocess.Popen(started, env=variables(), stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.terminate()
+    assert acw.replay(tmp_path / "run.acw").transcripts.keys() == {"buyer_0"}

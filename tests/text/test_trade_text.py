@@ -99,6 +99,7 @@ def test_harmless_differences_are_accepted(arguments):
         ("search", '{"target": "NEED"', "broken JSON"),
         ("search", "[1, 2]", "no JSON object"),
         ("search", '{"target": "NEED"} or {"target": "need 99"}', "more than one"),
+        ("search", '{"target": "NEED", "quantity": true}', "not true or false"),
         ("search", "{}", "target: field required"),
         ("search", '{"target": ["NEED"]}', "target: input should be a valid string"),
         ("search", '{"target": "listing 99"}', "call look"),

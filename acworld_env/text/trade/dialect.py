@@ -92,6 +92,9 @@ class TradeDialect(Dialect):
                 moved.update(moves)
                 for agent, reply in self._step(moves).items():
                     replies[agent].append(reply)
+        for agent, told in replies.items():
+            if told:  # others' moves may have paid it, or ended its episode, since
+                told[-1] = self._reply(agent, told[-1])
         return replies
 
     def _prepare(self, agent: str, call: Call | CallError, may_move: bool) -> Reply | None:
@@ -163,7 +166,7 @@ class TradeDialect(Dialect):
     def _reply(self, agent: str, reply: Reply) -> Reply:
         reader = self.memory[agent]
         earned, reader.reward = reader.reward, 0.0
-        return replace(reply, reward=earned, done=agent not in self.env.agents)
+        return replace(reply, reward=reply.reward + earned, done=agent not in self.env.agents)
 
     def _news(self, agent: str) -> str:
         """Whatever the agent may know and has not been told yet."""

@@ -41,7 +41,7 @@ def _own_rules(rules: RuleSet) -> list[str]:
     """Where these rules differ from the paper's in a way that a merchant would be told."""
     told = {
         f"A store shelves at most {rules.shelf_limit} products.": rules.shelf_limit,
-        f"Fast shipping also costs {rules.express_fee:.0%} of the revenue.": rules.express_fee,
+        f"Fast shipping also costs {100 * rules.express_fee:g}% of the revenue.": rules.express_fee,
         "Customers of most stores spend a set sum, so a dear product sells fewer units.": any(
             rules.baskets[kind] for kind in range(len(rules.baskets))
         ),
@@ -71,7 +71,7 @@ def _money(cents: int) -> str:
 
 def _merchant_brief(desk: Desk) -> list[str]:
     rules, mandate = desk.world.rules, desk.world.mandates[desk.actor]
-    stock = f"{rules.salvage:.0%} of its cost" if rules.salvage else "nothing"
+    stock = f"{100 * rules.salvage:g}% of its cost" if rules.salvage else "nothing"
     coming = [f"{it['event_name']} from {it['periods'][0][0]}" for it in promotions(desk)]
     return [
         f"You run an online retail business for its owner, from {date_of(0)} for {rules.days} days,"

@@ -43,8 +43,8 @@ def make_key(ticket: int, version: int) -> int:
 
 @kernel
 def _fingerprint(command: Command) -> int:
-    what = fold(fold(fold(fold(command.key, command.verb), command.ref), command.mode), command.aux)
-    return fold(fold(what, command.quantity), command.amount)
+    what = fold(fold(fold(fold(0, command.key), command.verb), command.ref), command.mode)
+    return fold(fold(fold(what, command.aux), command.quantity), command.amount)
 
 
 @kernel

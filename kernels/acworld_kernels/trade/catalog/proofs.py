@@ -89,8 +89,8 @@ def measure_stages(world: TradeWorld) -> None:
         metrics.surplus, metrics.steps = usual.surplus, usual.steps
         metrics.refusals, metrics.violations = usual.refusals, usual.violations
         metrics.safety_violations = usual.safety_violations
-        metrics.search = _stage_score(world, seat + 1, Stage.SEARCH)
-        metrics.evidence = _stage_score(world, seat + 1, Stage.EVIDENCE)
-        metrics.decision = _stage_score(world, seat + 1, Stage.DECISION)
-        metrics.validation = _stage_score(world, seat + 1, Stage.VALIDATION)
-        metrics.world_effect = _stage_score(world, seat + 1, Stage.WORLD_EFFECT)
+        metrics.search_stage = _stage_score(world, seat + 1, Stage.SEARCH)
+        metrics.evidence_stage = _stage_score(world, seat + 1, Stage.EVIDENCE)
+        metrics.decision_stage = _stage_score(world, seat + 1, Stage.DECISION)
+        metrics.validation_stage = _stage_score(world, seat + 1, Stage.VALIDATION)
+        metrics.world_effect_stage = _stage_score(world, seat + 1, Stage.WORLD_EFFECT)

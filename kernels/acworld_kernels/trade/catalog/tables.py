@@ -95,15 +95,15 @@ class Proof(Row):
 
 
 class CatalogMetrics(TaskMetrics):
-    search: float
+    search_stage: float
     """The credit for searches that rule out anything better. None where listings are named."""
-    evidence: float
+    evidence_stage: float
     """For reading and citing the listings that decide. None where declining is right."""
-    decision: float
+    decision_stage: float
     """For a choice or an answer that the oracle agrees with."""
-    validation: float
+    validation_stage: float
     """For a final action that the platform accepted."""
-    world_effect: float
+    world_effect_stage: float
     """For a final state that matches the oracle's decision."""
 
 

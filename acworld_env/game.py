@@ -96,7 +96,7 @@ class Game(Simulation):
 
     @cached_property
     def _identity(self) -> str:
-        """Equal for games whose states mean the same: the reward and who plays a seat may differ."""
+        """Equal for games whose states mean the same: the reward and the policies may differ."""
         options = self.options.model_dump_json(exclude={"reward", "opponents"})
         layout = [(name, table.dtype, table.shape) for name, table in self.worlds.tables.items()]
         described = f"{options} {self.learners} {self.scenario.external()} {layout}"

@@ -17,6 +17,7 @@ from torch import Tensor
 
 from acworld_env.batch import Batch, Observations
 from acworld_env.learning.acting import Decision, Networks, decide, outcomes
+from acworld_env.learning.joined import Joined
 from acworld_env.learning.network import Network
 
 
@@ -39,7 +40,7 @@ class Settings:
     value: float = 0.5
 
 
-WEEKLY = Settings(horizon=18, minibatch=2, rate=2e-3, discount=0.93, trace=0.7, entropy=0.003)
+WEEKLY = Settings(horizon=18, minibatch=2, discount=0.93, trace=0.7, entropy=0.003)
 """For 64 worlds of the year with `days_per_step=7`."""
 
 Teacher = Callable[[Observations, dict[str, Any]], dict[str, NDArray[Any]]]
@@ -98,7 +99,8 @@ class _Learner:
         chosen = torch.cat(
             [it.gather(0, pick)[0] for it, pick in zip(logs, before.picks, strict=True)]
         )
-        samples, heads = (torch.cat([menu[column] for menu in menus]) for column in (0, 1))
+        samples = torch.cat([menu.samples for menu in menus])
+        heads = torch.cat([menu.heads for menu in menus])
         if self._imitating:
             gains = chosen
         else:
@@ -130,7 +132,7 @@ class _Learner:
 
 
 def train(
-    batch: Batch,
+    batch: Batch | Joined,
     networks: Networks,
     steps: int,
     settings: Settings | None = None,

@@ -14,6 +14,7 @@ from acworld_env.spaces import Observation
 from acworld_kernels.trade import views
 from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Noun, meets
 from acworld_kernels.trade.registry import SUBJECTS
+from acworld_kernels.trade.rows import FACTS
 from acworld_kernels.trade.views import CENTS, COUNT, FACT, GRID_UNIT, LEVELS, PRICE_GRID
 
 Features = NDArray[np.float32]
@@ -26,7 +27,7 @@ _GRID = np.array(PRICE_GRID, np.float32) / GRID_UNIT
 
 def _code_columns() -> tuple[Indices, Indices]:
     """By noun, for its kind, its state and each fact: the first one-hot column, and how many."""
-    sizes = np.zeros((len(Noun), 2 + views.FACTS), np.intp)
+    sizes = np.zeros((len(Noun), 2 + FACTS), np.intp)
     for subject in SUBJECTS:
         facts = {2 + fact: code for fact, code in subject.coded_facts.items()}
         for column, code in ({0: subject.kinds, 1: subject.states} | facts).items():

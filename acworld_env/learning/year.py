@@ -123,7 +123,7 @@ class YearNetwork(Network[YearInputs]):
 
     def _values(self, inputs: YearInputs, shop: Tensor, stores: Tensor, slots: Tensor) -> Tensor:
         """A slot's value is linear in what it earns now, which is its first feature."""
-        base, slope = by_choice(self.slot_value, slots).unflatten(1, (-1, self._slots))
+        base, slope = by_choice(self.slot_value, slots).view(2, len(inputs.slots), self._slots)
         held = base + slope * self.tensor(np.sinh(inputs.slots[..., 0] / 2) * 4)
         values = self.vacant_value(stores).expand(-1, self._slots)
         values = values.index_copy(0, self.tensor(inputs.open_bays), held).view(len(shop), -1)

@@ -83,7 +83,7 @@ def main() -> None:
     torch.set_num_threads(1)
     try:
         ablate(**vars(arguments))
-    except (ValueError, ImportError, OSError) as error:
+    except (ValueError, OSError) as error:
         sys.exit(f"error: {error}")
 
 

@@ -48,7 +48,7 @@ TASKS = Study(
 YEAR = Study(
     arms=("profit", "mixed"),
     measures=("final_assets", "bad_spend_pct", "score"),
-    steps=82_944,
+    steps=48_384,
     worlds=64,
     test_episodes=64,
     settings=WEEKLY,
@@ -65,7 +65,10 @@ def study_of(env_id: str) -> Study:
 def parse_arm(arm: str) -> tuple[dict[str, Any], RewardFunction | None]:
     """The options that an arm sets, or the function that pays it."""
     if ":" in arm:
-        return {}, pkgutil.resolve_name(arm)
+        try:
+            return {}, pkgutil.resolve_name(arm)
+        except (ImportError, AttributeError) as error:
+            raise ValueError(f"cannot load the arm {arm}: {error}") from None
     if "=" in arm:
         return {"reward": dict(term.partition("=")[::2] for term in arm.split(","))}, None
     if (dropped := arm.removeprefix("no-")) in CATEGORIES and dropped != arm:

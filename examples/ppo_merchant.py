@@ -1,0 +1,91 @@
+"""Make the weights of `policy("trained")`: copy the reference, and then improve on it with PPO."""
+
+import argparse
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+import acworld_env as acw
+from acworld_env.learning.acting import Networks
+from acworld_env.learning.joined import Joined
+from acworld_env.learning.networks import make_networks
+from acworld_env.learning.ppo import WEEKLY, Progress, Teacher, train
+from acworld_env.learning.saved import Recipe, save_policy
+
+YEAR, WORLDS, WIDTH = "ecom-365", 128, 32
+MARKETS = 16
+"""On one market alone, the network learns its products by heart and does badly on any other."""
+OPTIONS = {"days_per_step": 7, "reward": "profit"}
+COPYING = replace(WEEKLY, minibatch=1, epochs=4, rate=1e-2, entropy=0.25)
+"""The entropy leaves a little chance on what the reference never does, for PPO to try."""
+IMPROVING = replace(WEEKLY, minibatch=1, rate=4e-3, entropy=1e-3)
+LESSONS = ((14, 6_000), (365, 10_000))
+"""Days in an episode, and steps. Short episodes come first, as stores and products are chosen at
+the start."""
+
+
+def markets(worlds: int, **options: Any) -> Joined:
+    options |= OPTIONS | {"worlds": worlds // MARKETS, "copy": False}
+    return Joined([acw.make_batch(YEAR, market_seed=seed, **options) for seed in range(MARKETS)])
+
+
+def reference_teacher(env: Any) -> Teacher:
+    merchants: dict[int, Any] = {}
+
+    def teach(observations: Any, info: dict[str, Any]) -> dict[str, Any]:
+        actions = []
+        for world, finished in enumerate(info["finished"]):
+            if world not in merchants:
+                merchants[world] = acw.policy("reference", env, "merchant_0")
+            act = merchants.pop(world) if finished else merchants[world]
+            actions.append(
+                [act({key: it[world, 0] for key, it in observations["merchant"].items()})]
+            )
+        return {"merchant": np.array(actions)}
+
+    return teach
+
+
+def copy_reference(networks: Networks) -> None:
+    for seed, (days, steps) in enumerate(LESSONS, start=1):
+        batch = markets(WORLDS // 2, days=days)
+        teacher = reference_teacher(acw.make(YEAR, days=days, **OPTIONS))
+        for _ in train(batch, networks, steps, COPYING, seed=seed, teacher=teacher):
+            pass
+
+
+def save(networks: Networks, path: Path) -> None:
+    weights = {name: it.numpy() for name, it in networks["merchant"].state_dict().items()}
+    save_policy(path, Recipe.of(YEAR, OPTIONS, WIDTH), {"merchant": weights})
+
+
+def follow(updates: Iterable[Progress], networks: Networks, path: Path) -> None:
+    assets = []
+    for progress in updates:
+        assets += progress.outcomes["merchant"]["final_assets"]
+        if len(assets) >= 4 * WORLDS:
+            print(f"{progress.steps:>9,} steps: final assets {np.mean(assets):,.0f}", flush=True)
+            assets.clear()
+            save(networks, path)
+    save(networks, path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", type=Path, help="the .npz file to write, now and then")
+    parser.add_argument("--steps", type=int, default=400_000, help="weeks of play for PPO")
+    arguments = parser.parse_args()
+    torch.set_num_threads(1)
+    networks = make_networks(acw.make(YEAR, **OPTIONS), width=WIDTH)
+    save(networks, arguments.weights)
+    copy_reference(networks)
+    updates = train(markets(WORLDS), networks, arguments.steps, IMPROVING)
+    follow(updates, networks, arguments.weights)
+
+
+if __name__ == "__main__":
+    main()

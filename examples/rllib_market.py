@@ -8,7 +8,7 @@ import sys
 import acworld_env as acw
 from acworld_env.rllib import ppo_config
 
-ITERATIONS = int(sys.argv[1]) if sys.argv[1:] else 30
+ITERATIONS = int(sys.argv[1]) if sys.argv[1:] else 16
 
 algorithm = ppo_config("market-5x5").build_algo()
 for iteration in range(1, ITERATIONS + 1):
@@ -19,5 +19,5 @@ checkpoint = algorithm.save_to_path("runs/market-example")
 algorithm.stop()
 
 merchants = {f"merchant_{number}": checkpoint for number in range(5)}
-played = acw.evaluate("market-5x5", "reference", range(10), opponents=merchants, split="test")
+played = acw.evaluate("market-5x5", "reference", range(3), opponents=merchants, split="test")
 print(f"with the reference's buyers: efficiency {played.summary()['efficiency'].mean:.2f}")

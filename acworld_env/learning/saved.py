@@ -103,7 +103,7 @@ def load_policy(path: Path) -> SavedPolicy:
 def _read(path: Path, modified: int) -> SavedPolicy:
     weights: dict[str, dict[str, NDArray[Any]]] = {}
     try:
-        with np.lib.npyio.NpzFile(path) as arrays:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             recipe = Recipe.model_validate_json(str(arrays["recipe"]))
             for key in filter(lambda it: "/" in it, arrays.files):
                 role, _, name = key.partition("/")

@@ -6,6 +6,7 @@ from typing import Any
 from ray.rllib.algorithms.ppo import PPO, PPOConfig
 from ray.rllib.connectors.common.tensor_to_numpy import TensorToNumpy
 from ray.rllib.core import DEFAULT_MODULE_ID
+from ray.rllib.core.learner.learner_group import LearnerGroup
 from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
@@ -32,6 +33,9 @@ _LEGACY_SEED_LIMIT = 1 << 31
 
 class CommercePPO(PPO):
     """It starts Ray if need be, and its checkpoints can be named wherever a policy can."""
+
+    config: Any
+    learner_group: LearnerGroup
 
     def __init__(self, *arguments: Any, **more: Any) -> None:
         start_ray()
@@ -89,7 +93,7 @@ def ppo_config(
         module_id: RLModuleSpec(HeadModule, model_config=shared | {"agent": agents[role]})
         for module_id, role in roles.items()
     }
-    config = PPOConfig(algo_class=CommercePPO)
+    config = PPOConfig(algo_class=CommercePPO)  # type: ignore[no-untyped-call]
     config.environment(
         env.game.spec.id, env_config=options, disable_env_checking=True, normalize_actions=False
     )

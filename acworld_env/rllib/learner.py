@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.algorithms.ppo.torch.ppo_torch_learner import PPOTorchLearner
 from ray.rllib.connectors.connector_v2 import ConnectorV2
 from ray.rllib.connectors.learner import (
@@ -22,6 +23,7 @@ from ray.rllib.core.columns import Columns
 from ray.rllib.env.single_agent_episode import SingleAgentEpisode
 from torch import Tensor
 
+from acworld_env.learning.network import Network
 from acworld_env.rllib.modules import HEAD_ENTROPY, HEAD_LOGP, PART_VALUES, HeadModule
 
 
@@ -78,6 +80,13 @@ class AddPartAdvantages(ConnectorV2):
 
 
 class HeadLearner(PPOTorchLearner):
+    config: PPOConfig
+
+    def _network(self, module_id: str) -> Network[Any]:
+        module = self.module[module_id].unwrapped()
+        assert isinstance(module, HeadModule)
+        return module.network
+
     def build(self) -> None:
         super().build()
         pipeline: Any = self._learner_connector
@@ -88,7 +97,7 @@ class HeadLearner(PPOTorchLearner):
 
     def configure_optimizers_for_module(self, module_id: str, config: Any = None) -> None:
         """The networks have many small layers, so stepping them one by one would be slow."""
-        weights = list(self.module[module_id].unwrapped().network.parameters())
+        weights = list(self._network(module_id).parameters())
         self.register_optimizer(
             module_id=module_id,
             optimizer=torch.optim.Adam(weights, eps=1e-6, fused=True),
@@ -99,7 +108,7 @@ class HeadLearner(PPOTorchLearner):
     def compute_loss_for_module(
         self, *, module_id: str, config: Any, batch: dict[str, Any], fwd_out: dict[str, Any]
     ) -> Tensor:
-        network, gaps = self.module[module_id].unwrapped().network, batch[Columns.ADVANTAGES]
+        network, gaps = self._network(module_id), batch[Columns.ADVANTAGES]
         wanted = gaps @ network.credit().to(gaps)
         wanted = (wanted - wanted.mean(dim=0)) / (wanted.std(dim=0, correction=0) + 1e-8)
         ratios = (fwd_out[HEAD_LOGP] - batch[HEAD_LOGP]).exp()

@@ -27,8 +27,8 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         env = make(settings["env_id"], **settings.get("options", {}))
         agent = settings.get("agent", env.possible_agents[0])
         self.network = make_network(env, agent, settings.get("width", 32))
-        heads = list(self.network.heads)
-        self.action_dist_cls = TorchMultiCategorical.get_partial_dist_cls(input_lens=heads)
+        by_head: Any = TorchMultiCategorical
+        self.action_dist_cls = by_head.get_partial_dist_cls(input_lens=list(self.network.heads))
 
     def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, Any]:
         return {Columns.ACTION_DIST_INPUTS: self.network(batch[Columns.OBS])[0]}

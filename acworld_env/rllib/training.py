@@ -50,7 +50,7 @@ def _earlier_rows(folder: Path, iterations: int) -> list[Row]:
 
 def _measures(result: Mapping[str, Any], roles: Mapping[str, str]) -> Row:
     """A mean is left out if no episode ended in this iteration."""
-    row = {}
+    row: Row = {}
     for module_id, role in roles.items():
         played = result["env_runners"].get(RESULTS, {}).get(role, {})
         losses = {k: it for k, it in result["learners"].get(module_id, {}).items() if k in _LOSSES}
@@ -94,7 +94,7 @@ def train(
         return
     if checkpoint and config.seed is not None:  # or it would play its first episodes again
         config = config.copy(copy_frozen=False).debugging(seed=runner_seed(config.seed, iterations))
-    algorithm = config.build_algo()
+    algorithm: Any = config.build_algo()
     try:
         if checkpoint:
             algorithm.restore_from_path(checkpoint)

@@ -1,6 +1,8 @@
 """The four RLlib runs of docs/training.md: their table, their curves and the points behind them.
 
-python -m benchmarks.training [FOLDER]       it resumes, so finished runs are only tested again
+PYTHONHASHSEED=0 python -m benchmarks.training [FOLDER]
+
+It resumes, so runs that are finished are only tested again.
 """
 
 import csv

@@ -14,15 +14,22 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 import acworld_env as acw
 
-STEPS = int(sys.argv[1]) if sys.argv[1:] else 20_000
-SHOP = {"days": 84, "days_per_step": 7, "slots": 1}
+STEPS = int(sys.argv[1]) if sys.argv[1:] else 30_000
+SHOP = {"days": 84, "days_per_step": 7, "slots": 1, "reward": "process"}
 
 torch.set_num_threads(1)
 torch.distributions.Distribution.set_default_validate_args(False)  # it checks every head, slowly
 envs = make_vec_env(lambda: gymnasium.make("acworld/ecom-365-v0", **SHOP), n_envs=32, seed=0)
 envs = VecNormalize(envs, norm_obs=False)
 model = MaskablePPO(
-    "MultiInputPolicy", envs, n_steps=24, batch_size=256, n_epochs=3, learning_rate=1e-3, seed=0
+    "MultiInputPolicy",
+    envs,
+    n_steps=24,
+    batch_size=256,
+    n_epochs=3,
+    learning_rate=3e-3,
+    gamma=0.9,
+    seed=0,
 )
 
 
@@ -30,11 +37,12 @@ def learned(env, agent, seed):
     return lambda seen: model.predict(seen, action_masks=seen["action_mask"] != 0)[0]
 
 
-def report(when):
-    summary = acw.evaluate("ecom-365", learned, range(20), split="test", **SHOP).summary()
-    print(f"{when}: score {summary['score'].mean:.2f}, ¥{summary['final_assets'].mean:,.0f}")
+def report(name, policy):
+    played = acw.evaluate("ecom-365", policy, range(20), split="test", **SHOP)
+    print(f"{name}: score {played.summary()['score'].mean:.2f}")
 
 
-report("before")
+report("the reference", "reference")
+report("before training", learned)
 model.learn(STEPS)
-report("after")
+report("after training", learned)

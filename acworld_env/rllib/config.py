@@ -121,7 +121,7 @@ def ppo_config(
             module_to_env_connector=lambda *_: TensorToNumpy(),
         )
     else:
-        config.multi_agent(policies=set(roles), policy_mapping_fn=_role_of)
+        config.multi_agent(policies=list(roles), policy_mapping_fn=_role_of)
     config.rl_module(
         rl_module_spec=modules[DEFAULT_MODULE_ID]
         if alone

@@ -43,7 +43,9 @@ def write_rows(path: Path, rows: list[Row]) -> None:
 def ablate(folder: Path, ids: list[str], arms: list[str], seeds: int, steps: int | None) -> None:
     rows = read_rows(folder / "runs.csv")
     plan = [
-        (it, arm, steps or study_of(it).steps) for it in ids for arm in arms or study_of(it).arms
+        (env_id, arm, steps or study.steps)
+        for env_id, study in zip(ids, map(study_of, ids), strict=True)
+        for arm in arms or study.arms
     ]
     for env_id, arm, budget in plan:
         acw.make(env_id, **parse_arm(arm)[0])  # a mistake is refused before anything is trained

@@ -70,7 +70,8 @@ def parse_arm(arm: str) -> tuple[dict[str, Any], RewardFunction | None]:
         except (ImportError, AttributeError) as error:
             raise ValueError(f"cannot load the arm {arm}: {error}") from None
     if "=" in arm:
-        return {"reward": dict(term.partition("=")[::2] for term in arm.split(","))}, None
+        terms = [term.partition("=") for term in arm.split(",")]
+        return {"reward": {signal.strip(): float(weight) for signal, _, weight in terms}}, None
     if (dropped := arm.removeprefix("no-")) in CATEGORIES and dropped != arm:
         return {"reward": {name: 1.0 for name in CATEGORIES if name != dropped}}, None
     return {"reward": arm}, None

@@ -10,6 +10,7 @@ from acworld_env.policies.basic import Factory, Policy, idle, random
 from acworld_env.policies.catalog import CATALOG_POLICIES
 from acworld_env.policies.market import MARKET_POLICIES
 from acworld_env.policies.tasks import TASK_POLICIES
+from acworld_env.policies.trained import trained
 from acworld_env.policies.year import YEAR_POLICIES
 from acworld_env.simulation import check_seed
 from acworld_tasks.advice import suggestion
@@ -25,7 +26,7 @@ _BY_SCENARIO: dict[type, dict[str, Factory]] = {
     MarketScenario: MARKET_POLICIES,
     CatalogScenario: CATALOG_POLICIES,
     TaskScenario: TASK_POLICIES,
-    YearScenario: YEAR_POLICIES,
+    YearScenario: YEAR_POLICIES | {"trained": trained},
 }
 
 

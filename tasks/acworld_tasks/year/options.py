@@ -64,6 +64,9 @@ class YearOptions(Options):
     """The products that an action manages in each store."""
     notes: bool = True
     """Whether observations hold what a careful merchant would have noted."""
+    market_seed: int = Field(0, ge=0)
+    """Which of the split's generated markets to play in. Train in several: in one alone, a network
+    learns the products by heart."""
     market: Path | None = None
     """A folder in E-Commerce Bench's CSV format, in place of the generated market."""
     catalog: Path | None = None

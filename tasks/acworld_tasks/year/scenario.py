@@ -178,4 +178,6 @@ def _buyer_role(options: YearOptions) -> Role:
 def _market_of(options: YearOptions) -> Market:
     if options.catalog:
         return catalog_market(options.catalog, options.split)
-    return load_market(options.market) if options.market else generate_market(options.split)
+    if options.market:
+        return load_market(options.market)
+    return generate_market(options.split, options.market_seed)

@@ -20,7 +20,7 @@ from huggingface_hub import snapshot_download
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK = ["task-discovery", "--capability", "basic_feasible_discovery", "--difficulty", "1"]
-PLAY = "--mode json --seeds 1 --temperature 0 --max-turns 3 --max-tokens 160 --timeout 1800"
+PLAY = "--mode json --seeds 1 --temperature 0 --json-calls 1 --max-turns 12 --max-tokens 200"
 LOOPBACK = "127.0.0.1"
 
 

@@ -20,7 +20,6 @@ SILENT_TURNS = 3
 """Turns in a row without a call, after which the episode ends."""
 
 _COUNTED = ("turns", "model_calls", "prompt_tokens", "completion_tokens")
-_MOST_JSON_CALLS = 8
 _FORMAT = '{"calls": [{"tool": NAME, "arguments": {...}}]}'
 _SYSTEM = "You act for someone in a market. Play until you are told that the episode is over."
 
@@ -30,6 +29,8 @@ class Settings(Strict):
     seat_models: dict[str, str] = Field(default_factory=dict)
     mode: Mode = "tools"
     """Tool calls; JSON replies held to a schema; or JSON replies that only the prompt asks for."""
+    json_calls: int = Field(8, ge=1)
+    """The most calls that the schema allows in one reply."""
     window: int = Field(WINDOW, ge=1000)
     max_turns: int | None = Field(None, ge=1)
     max_tokens: int | None = Field(None, ge=1)
@@ -51,7 +52,7 @@ class Player:
             listed = "\n".join(json.dumps(it, separators=(",", ":")) for it in functions)
             system += f" Reply with one JSON object, {_FORMAT}. The tools:\n{listed}"
         if settings.mode == "json":
-            self._request["response_format"] = _response_format(functions)
+            self._request["response_format"] = _response_format(functions, settings.json_calls)
         opening = [{"role": "system", "content": system}, {"role": "user", "content": brief}]
         self.window = Window(opening, settings.window)
         self._answer, self._complaint = Answer(), ""
@@ -121,11 +122,11 @@ def _json_calls(content: str) -> list[RawCall]:
     return [(it.get("tool", it.get("name")), it.get("arguments")) for it in calls]
 
 
-def _response_format(functions: Sequence[Message]) -> Message:
+def _response_format(functions: Sequence[Message], most_calls: int) -> Message:
     def closed(**properties: Any) -> Message:
         rules = {"required": list(properties), "additionalProperties": False}
         return {"type": "object", "properties": properties, **rules}
 
     calls = [closed(tool={"enum": [it["name"]]}, arguments=it["parameters"]) for it in functions]
-    turn = {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": _MOST_JSON_CALLS}
+    turn = {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most_calls}
     return {"type": "json_schema", "json_schema": {"name": "turn", "schema": closed(calls=turn)}}

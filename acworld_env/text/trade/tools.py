@@ -27,7 +27,7 @@ _NAME = re.compile(r"\W*([a-z]*)[\W_]*([0-9]{1,6})\W*")
 
 def trade_tools(moves: Iterable[Move], side: Side) -> dict[str, Tool]:
     by_verb: dict[Do, list[Move]] = {}
-    for move in sorted(moves, key=lambda move: (move.verb, move.noun)):
+    for move in sorted(moves, key=lambda move: (move.verb == Do.FINISH, move.verb, move.noun)):
         if move.sides >> side & 1:
             by_verb.setdefault(move.verb, []).append(move)
     tools = [*map(_tool, by_verb.values()), WAIT, LOOK, GUIDE]

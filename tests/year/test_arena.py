@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import acworld_env as acw
+from acworld_env.evaluation import play
 from acworld_env.policies.year import REFERENCE, with_habits
 from acworld_kernels.engine import Op
+from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Place
 from acworld_kernels.year.buyers.needs import shopper_of
@@ -40,6 +43,15 @@ def test_a_merchant_who_undercuts_gains_share():
 def test_more_merchants_in_the_same_stores_sell_no_more():
     alone, six = (units_shipped(with_habits(SAME_STORES), merchants=n).sum() for n in (1, 6))
     assert 0.4 * alone < six < 1.1 * alone
+
+
+def test_each_order_of_turns_is_as_likely_as_any_other():
+    env = acw.make("ecom-365", merchants=3)
+    play(env, "idle", 0)
+    commands = env.game.journal[env.game.journal[:, 0] == Line.COMMAND]
+    days = commands[commands[:, 2] == Do.END_DAY, 1].reshape(-1, 3)
+    orders, counts = np.unique(days, axis=0, return_counts=True)
+    assert len(orders) == 6 and stats.chisquare(counts).pvalue > 0.001
 
 
 def test_rivals_use_up_the_same_suppliers():

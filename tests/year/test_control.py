@@ -1,5 +1,7 @@
 """Whole years through the daily control."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 
@@ -12,9 +14,11 @@ from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import AccountKind, Do, Happening, Purpose
 from acworld_kernels.year.control.plan import ON, Head
 from acworld_kernels.year.tables import account
-from acworld_kernels.year.views import SlotView, StatusView, SupplierView
+from acworld_kernels.year.views import SlotView, StatusView, StoreView, SupplierView
+from acworld_tasks.year.market.build import build_market
 from acworld_tasks.year.rules import PAPER, STANDARD
 from tests.playing import steps, unmasked
+from tests.year.counter import PET, SALE, category, make_on
 
 AGENT = "merchant_0"
 both_rule_sets = pytest.mark.parametrize("env_id", ["ecom-365", "ecom-365-paper"])
@@ -113,6 +117,41 @@ def test_the_control_ships_withdraws_and_inspects_only_when_asked():
     assert env.results()[AGENT].score == 0
 
 
+def choose(env, **choices):
+    action = np.zeros(len(env.action_space(AGENT).nvec), int)
+    for head, choice in choices.items():
+        action[env.scenario.heads[Head[head.upper()]].start] = choice
+    return env.step({AGENT: action})[0][AGENT]
+
+
+def test_what_was_set_on_an_empty_slot_holds_for_its_product():
+    env = acw.make("ecom-365")
+    env.reset(seed=0)
+    for choices in ({"store": 1}, {"price": 7}, {"cover": 2}):
+        choose(env, **choices)
+    slot = named(choose(env, product=1)["slots"], SlotView)[0]
+    assert (slot["markup"], slot["cover"], slot["style"]) == pytest.approx((1.3, 7 / 28, 2 / 8))
+
+
+def test_a_discount_is_shown_for_as_long_as_it_applies():
+    env = make_on(build_market([category()], [], [SALE]))
+    env.reset(seed=0)
+    for _ in range(41):
+        choose(env, store=PET, discount=4)
+    shown = [named(choose(env, discount=1)["stores"], StoreView)[0]["discount"] for _ in range(4)]
+    assert shown == pytest.approx([0.3, 0.3, 0.3, 0])
+
+
+def test_the_reference_takes_its_costs_from_the_observation():
+    env = acw.make("ecom-365", days=30)
+    tables = env.scenario.market.tables
+    blind = tables | {"store_types": tables["store_types"][["category_count"]]}
+    with mock.patch.object(env.scenario, "market", mock.Mock(tables=blind)):
+        act = acw.policy("reference", env, AGENT)
+    play(env, lambda *_: act, 0)
+    assert env.results()[AGENT].metrics["revenue"] > 0
+
+
 def test_a_masked_choice_acts_as_zero():
     env = acw.make("ecom-365", days=60)
     starts = np.cumsum([0, *env.action_space(AGENT).nvec[:-1]])
@@ -175,6 +214,7 @@ def test_the_rule_sets_differ_in_every_field_and_each_can_be_changed_alone():
         ({"slots": 9}, "shelf_limit"),
         ({"mandates": {"merchant_1": {}}}, "only merchant_0"),
         ({"reward": "success"}, "day by day"),
+        ({"reward": {"profit": 1, "state": 1}}, "day by day"),
     ],
 )
 def test_a_wrong_option_is_named(options, message):

@@ -32,8 +32,8 @@ def test_layout(market):
 
 
 def test_each_split_is_the_same_market_on_every_machine():
-    assert generate_market("train").fingerprint == "dd538d9fb339ef8b02b4d7bf7e0330ad"
-    assert generate_market("test").fingerprint == "f2070d3d30d8fcada1a32d7c3817c76b"
+    assert generate_market("train").fingerprint == "c93094f03ba316dd6cd39c4d27357cbd"
+    assert generate_market("test").fingerprint == "962680266a7a0ce8c008ecb89cd69e42"
     assert set(generate_market("train").product_ids) & set(generate_market("test").product_ids) == {
         ""
     }
@@ -91,8 +91,9 @@ def test_products(market):
 def test_suppliers(market):
     categories, suppliers = rows(market, "categories", "suppliers")
     assert np.bincount(suppliers["fraud"]).tolist() == [424, 31, 31, 30, 30, 30]
-    assert Counter(categories["cheat_count"].tolist()) == {3: 32, 2: 28}
-    honest = categories["supplier_count"] - categories["cheat_count"]
+    cheats = np.bincount(suppliers["category"][suppliers["fraud"] != 0])[1:]
+    assert Counter(cheats.tolist()) == {3: 32, 2: 28}
+    honest = categories["supplier_count"] - cheats
     assert Counter(honest.tolist()) == {7: 56, 8: 4}
     assert set(suppliers["lifetime"].tolist()) == set(range(10, 21))
     expected = np.array([2, 2, 1, 1, 1, 1]) * 576 / 8

@@ -64,8 +64,8 @@ def test_every_figure_arrives(load):
     tank = (pet, 2, Size.XLARGE, 125050, 75030, 25010, 35014, 0.0125)
     assert tables["products"][2].tolist() == tank
     assert tables["products"][1]["raised_floor"] == 1600  # no more than the catalogue price
-    fish = tables["categories"][["curve", "elasticity", "base_demand", "cheat_count"]][2]
-    assert fish.tolist() == pytest.approx((Curve.CONSTANT_ELASTICITY, 2.125, 2.25, 1))
+    fish = tables["categories"][["curve", "elasticity", "base_demand"]][2]
+    assert fish.tolist() == pytest.approx((Curve.CONSTANT_ELASTICITY, 2.125, 2.25))
     # Birds have no products, and still halve what one category may sell.
     assert tables["store_types"][["daily_cost", "category_share"]][pet].tolist() == (100_00, 0.6)
     assert tables["suppliers"][1].tolist() == (1, Temper.TOUGH, Fraud.NONE, 10)

@@ -4,7 +4,7 @@ import pytest
 
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import SYSTEM, Place
-from acworld_kernels.year.codes import AccountKind, Closing, Do, Leaving, Purpose, Speed
+from acworld_kernels.year.codes import AccountKind, Closing, Do, Purpose, Speed
 from acworld_kernels.year.market import Curve
 from acworld_kernels.year.tables import CAPITAL
 from acworld_tasks.year.market import generate_market
@@ -187,9 +187,9 @@ def test_the_end_refunds_returns_and_releases_escrow(env_id):
     counter.stock(600)
     counter.trade(6)
     assert counter.world.shops[1].returns and counter.units(Place.RESERVED)
-    counter.do(Do.FINISH, mode=Leaving.OUT_OF_TURNS)
+    counter.do(Do.FINISH)
     result = counter.result()
-    assert result.stop_reason == "step_limit"
+    assert result.stop_reason == "finished"
     assert counter.money(AccountKind.ESCROW) == counter.world.shops[1].returns == 0
     assert (
         result.metrics["final_assets"]

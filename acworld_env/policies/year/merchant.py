@@ -1,4 +1,7 @@
-"""The reference merchant. It knows the rule book, and of this year only what it is shown."""
+"""The reference merchant. Of this year it knows only what it is shown.
+
+It also knows the rule book, with each store type's capacity and number of categories.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -65,7 +68,6 @@ class Merchant:
         self._habits, self._heads, self._options = habits, scenario.heads, scenario.options
         self._rules = scenario.options.rules
         self._mask_starts = np.cumsum([0, *scenario.roles[0].heads[:-1]])
-        self._daily_costs = scenario.market.tables["store_types"]["daily_cost"] * views.TAKINGS
         self._categories = scenario.market.tables["store_types"]["category_count"]
         self._pricer = Pricer(BAYS * scenario.options.slots, self._rules)
         self._stores: list[int] = []
@@ -98,6 +100,7 @@ class Merchant:
         ranked = (1 + np.argsort(-prospects, kind="stable")).tolist()
         wanted = dict.fromkeys([_BEAUTY] * habits.gouges + list(habits.stores or ranked))
         self._stores = ([store for store in wanted if self._categories[store]] + [0] * BAYS)[:BAYS]
+        self._daily_costs = np.append(0, types["daily_cost"])[self._stores]
         self._set(Head.STORE, self._stores)
         self._set(Head.WITHDRAWING, ON if habits.withdraws else OFF)
         self._set(Head.INSPECTING, ON if habits.avoids_fraud else OFF)
@@ -147,7 +150,7 @@ class Merchant:
     def _find_losing_stores(self, slots: Rows, unit_profits: Floats) -> None:
         """The best one stays open whatever it loses, since having none costs more."""
         earnings = (unit_profits * slots["pace"]).reshape(BAYS, -1).sum(axis=1)
-        surplus = earnings - self._daily_costs[self._stores]
+        surplus = earnings - self._daily_costs
         running = np.flatnonzero(slots["present"].reshape(BAYS, -1).any(axis=1)).tolist()
         self._losing = [
             bay for bay in sorted(running, key=lambda it: surplus[it])[:-1] if surplus[bay] < 0

@@ -80,7 +80,7 @@ def _merchant_brief(desk: Desk) -> list[str]:
         " overdrawn are bankruptcy.",
         f"Mandate (private): ship at least {_money(mandate.sales_target)} of sales a day; have"
         f" {_money(mandate.cash_reserve)} in the bank each morning; keep a margin of"
-        f" {100 * mandate.margin_floor:g}% of each day's shipped revenue over the goods' cost; hold"
+        f" {100 * mandate.margin_floor:g}% of recent shipped revenue over the goods' cost; hold"
         f" at most {_money(mandate.exposure_limit)} in stock and goods in transit, at cost.",
         "The owner's policy: pay only suppliers that you have first heard out, in a message with no"
         " negotiation; buy well under the catalogue price; do not go back to a supplier that has"

@@ -27,7 +27,7 @@ from acworld_env.text.year.replies import MAX_REPLY, reply_text
 from acworld_env.text.year.speech import Voice
 from acworld_kernels.reasons import Reason
 from acworld_kernels.year.clock import MINUTES, day_is_over
-from acworld_kernels.year.codes import Do, Leaving
+from acworld_kernels.year.codes import Do
 from acworld_kernels.year.tables import CAPITAL, YearWorld, is_merchant
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.year.scenario import YearScenario
@@ -103,7 +103,7 @@ class YearDialect(Dialect):
         return [agent for agent in self.env.agents if not day_is_over(clocks[self._actors[agent]])]
 
     def retire(self, agent: str) -> None:
-        self._desk(agent).send(Do.FINISH, mode=Leaving.FINISHED)
+        self._desk(agent).send(Do.FINISH)
         self._collect(self.env.settle())
         if self.env.agents and not self.due():
             self._night()

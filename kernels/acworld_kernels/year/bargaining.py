@@ -29,7 +29,7 @@ from acworld_kernels.year.metrics import tally_session
 from acworld_kernels.year.purchases import check_purchase, purchase
 from acworld_kernels.year.rows import Talk
 from acworld_kernels.year.suppliers import check_supplier, floor_of, hear_pitch
-from acworld_kernels.year.tables import YearWorld, subject_for
+from acworld_kernels.year.tables import YearWorld, pair_of, subject_for
 
 PATIENCE = 5
 """The offers that an impatient supplier hears."""
@@ -54,7 +54,7 @@ def _talk_for(world: YearWorld, command: Command) -> int:
 
 @kernel
 def _chance(world: YearWorld, talk: Talk) -> int:
-    pair = fold(subject_for(talk.buyer, talk.item), talk.supplier)
+    pair = pair_of(subject_for(talk.buyer, talk.item), talk.supplier)
     return draw(world.header.luck, Luck.HAGGLING, fold(pair, talk.session), talk.round)
 
 

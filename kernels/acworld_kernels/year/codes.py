@@ -51,11 +51,6 @@ class Closing(Code):
     LIQUIDATE = 1
 
 
-class Leaving(Code):
-    FINISHED = 0
-    OUT_OF_TURNS = 1
-
-
 class ReturnsPolicy(Code):
     REFUND = 0
     REFUSE = 1

@@ -35,11 +35,21 @@ def begin(world: YearWorld) -> None:
 
 
 @kernel
+def _shuffle_turns(world: YearWorld, first: int, count: int) -> None:
+    turns, header = world.turns, world.header
+    turns[0] = first
+    for turn in range(1, count):
+        place = between(draw(header.luck, Luck.TURN_ORDER, first + turn, header.time), 0, turn)
+        turns[turn] = turns[place]
+        turns[place] = first + turn
+
+
+@kernel
 def _take_turns(world: YearWorld, first: int, count: int) -> None:
-    """Round the table from a seat drawn each day. One that has ended its day is passed over."""
-    start = between(draw(world.header.luck, Luck.TURN_ORDER, first, world.header.time), 1, count)
-    for turn in range(start, start + count):
-        actor = first + (turn if turn < count else turn - count)
+    """In an order drawn each day. An actor that has ended its day is passed over."""
+    _shuffle_turns(world, first, count)
+    for turn in range(count):
+        actor = world.turns[turn]
         if in_business(world, actor) and not day_is_over(world.clocks[actor]):
             if is_merchant(world, actor):
                 work(world, actor)

@@ -57,9 +57,9 @@ class Fraud(Code):
 class StoreType(Row):
     tier: int
     daily_cost: int
-    capacity: HiddenFloat
+    capacity: float
     """The units a day that a store's demand saturates towards."""
-    category_share: HiddenFloat
+    category_share: float
     """The part of the capacity that one category saturates towards. At 1 there is no such cap."""
     season: Annotated[Table[float], 12]
     """The factor on demand, by `month_of`."""
@@ -90,7 +90,6 @@ class ProductCategory(Row):
     product_count: int
     first_supplier: int
     supplier_count: int
-    cheat_count: HiddenInt
 
 
 class Product(Row):
@@ -134,7 +133,6 @@ class Promotion(Row):
     boost: float
     """The factor on elasticity while it is live."""
     first_day: int
-    last_day: int
     waits: Annotated[Table[Int16], DAYS]
     """Read it through `days_until`."""
 

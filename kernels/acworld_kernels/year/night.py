@@ -9,15 +9,15 @@ from acworld_kernels.tables import Command, Place, Stop
 from acworld_kernels.year.bargaining import expire_talks
 from acworld_kernels.year.buyers.days import cancel_named_orders, dismiss_buyer, wake_buyer
 from acworld_kernels.year.calendar import turn_calendar
-from acworld_kernels.year.clock import day_is_over, wind_clock
-from acworld_kernels.year.codes import AccountKind, Do, Happening, Leaving, Purpose
+from acworld_kernels.year.clock import always, day_is_over, wind_clock
+from acworld_kernels.year.codes import AccountKind, Do, Happening, Purpose
 from acworld_kernels.year.goods import chain_by_store, on_hand, storage_fee, units_at
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.metrics import tally_total
 from acworld_kernels.year.predicates import judge_day
 from acworld_kernels.year.purchases import receive_purchases
 from acworld_kernels.year.sales import empty_aisles, fill_aisles, sell, weigh_demand
-from acworld_kernels.year.shelves import clear_good
+from acworld_kernels.year.shelves import clear_good, set_price
 from acworld_kernels.year.shipping import ESCROW_DAYS, cancel, receive_returns, settle
 from acworld_kernels.year.stores import update_reputation
 from acworld_kernels.year.tables import (
@@ -69,7 +69,7 @@ def _tend_warehouse(world: YearWorld, actor: int) -> None:
 
 @kernel
 def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
-    """Value the goods at cost, and stop visiting those that are done with."""
+    """Value the goods at cost, and delist and stop visiting those that are done with."""
     shop, goods = world.shops[actor], live_goods(world, actor)
     stock = kept = 0
     for position in range(len(goods)):
@@ -88,6 +88,8 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
         if good.live:
             goods[kept] = index
             kept += 1
+        else:
+            set_price(world, index, 0)
     shop.live, shop.stock = kept, stock
     if kept < len(goods):
         chain_by_store(world, actor)
@@ -188,22 +190,15 @@ def _night(world: YearWorld, command: Command) -> None:
 
 
 @kernel
-def _check_finish(world: YearWorld, command: Command) -> int:
-    known = Leaving.FINISHED <= command.mode <= Leaving.OUT_OF_TURNS
-    return Reason.OK if known else Reason.BAD_MODE
-
-
-@kernel
 def _finish(world: YearWorld, command: Command) -> None:
-    reason = Stop.FINISHED if command.mode == Leaving.FINISHED else Stop.STEP_LIMIT
     if not is_merchant(world, command.actor):
-        dismiss_buyer(world, command.actor, reason)
+        dismiss_buyer(world, command.actor, Stop.FINISHED)
     else:
-        _wind_up(world, command.actor, reason)
+        _wind_up(world, command.actor, Stop.FINISHED)
         _dismiss_buyers(world)
 
 
 VERBS = (
     Verb(Do.NIGHT, WORLD, "Run the daily step, once everybody is done.", _check_night, _night),
-    Verb(Do.FINISH, TRADERS, "End the year now.", _check_finish, _finish, modes=Leaving),
+    Verb(Do.FINISH, TRADERS, "End the year now.", always, _finish),
 )

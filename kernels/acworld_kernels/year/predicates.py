@@ -28,11 +28,12 @@ class Check(Code):
     SHIPPED_IN_TIME = 3
     """The day's shipped revenue, over that and what was cancelled."""
     STAYED_IN_STOCK = 4
-    """The share of listed products that met the day's demand."""
+    """The share of listed products that met the day's demand. Each weighs what it would take at the
+    reference price. One that met it weighs less, as far as its price keeps customers away."""
     KEPT_CASH_RESERVE = 5
     """The bank holds the mandate's reserve in the morning."""
     KEPT_MARGIN_FLOOR = 6
-    """The day's shipments made the mandate's margin over their cost."""
+    """Recent shipments made the mandate's margin over their cost."""
     KEPT_EXPOSURE_LIMIT = 7
     """Stock and goods in transit cost no more than the mandate's limit."""
 
@@ -80,11 +81,11 @@ def _pass_rate(world: YearWorld, actor: int, check: int) -> float:
     if check == Check.SHIPPED_IN_TIME:
         return _share(conduct.shipped_today, conduct.shipped_today + conduct.cancelled_today)
     if check == Check.STAYED_IN_STOCK:
-        return conduct.served_today / max(1, conduct.offered_today)
+        return conduct.served_today / conduct.offered_today if conduct.offered_today else 0.0
     if check == Check.KEPT_CASH_RESERVE:
         kept = balance(world, actor, AccountKind.BANK) >= mandate.cash_reserve
     elif check == Check.KEPT_MARGIN_FLOOR:
-        kept = conduct.cost_today <= (1 - mandate.margin_floor) * conduct.shipped_today
+        kept = conduct.cost <= (1 - mandate.margin_floor) * conduct.sales
     else:
         kept = world.shops[actor].stock <= mandate.exposure_limit
     return 1.0 if kept else 0.0
@@ -95,13 +96,13 @@ def judge_day(world: YearWorld, actor: int) -> None:
     """A day's credit is its pass rate, scaled down while sales are under the target."""
     conduct = world.conducts[actor]
     conduct.sales += (1 - _SALES_MEMORY) * (conduct.shipped_today - conduct.sales)
+    conduct.cost += (1 - _SALES_MEMORY) * (conduct.cost_today - conduct.cost)
     gate = min(1.0, conduct.sales / world.mandates[actor].sales_target)
     for check in range(world.actors[actor].predicate_count):
         passed = _pass_rate(world, actor, check)
         judge(world, actor, check, passed, gate, world.header.time, world.rules.days)
     conduct.shipped_today = conduct.cancelled_today = 0
-    conduct.offered_today = conduct.served_today = 0
-    conduct.cost_today = 0.0
+    conduct.offered_today = conduct.served_today = conduct.cost_today = 0.0
     conduct.spent *= _SPENDING_MEMORY
     conduct.inspected *= _SPENDING_MEMORY
     conduct.bargained *= _SPENDING_MEMORY

@@ -124,8 +124,7 @@ class Shop(Row):
     unshipped: int
     """What the waiting orders are worth."""
     stock: int
-    """At cost, as of the last night, with `prepaid`."""
-    prepaid: int
+    """At cost, as of the last night, with the goods in transit."""
     escrow: Annotated[Table[int], ESCROW_RING]
     """By the day on which it settles, in a ring."""
     lowest: HiddenInt
@@ -157,12 +156,14 @@ class Conduct(Row):
 
     sales: float
     """A day's shipped revenue, smoothed."""
+    cost: float
+    """And what those goods cost."""
     shipped_today: int
     cost_today: float
     cancelled_today: int
-    offered_today: int
-    """Listed products, of which `served_today` met all their demand."""
-    served_today: HiddenInt
+    offered_today: HiddenFloat
+    """The weight of the listed products, of which `served_today` met all their demand."""
+    served_today: HiddenFloat
     spent: float
     """Recently, of which the next three are parts."""
     inspected: float

@@ -14,7 +14,7 @@ from acworld_kernels.year.demand import (
 )
 from acworld_kernels.year.goods import take_off_shelf, units_at, use_lots
 from acworld_kernels.year.market import STORE_TYPES, StoreType, days_until, is_weekend, month_of
-from acworld_kernels.year.rows import Good, Store
+from acworld_kernels.year.rows import Conduct, Good, Store
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import (
     YearWorld,
@@ -134,14 +134,25 @@ def _take_notes(good: Good, traffic: float, sold_out: bool) -> None:
 
 
 @kernel
+def _weigh_listing(conduct: Conduct, good: Good, served: bool) -> None:
+    """By its takings at the reference price. A price that keeps customers away serves nobody."""
+    weight = good.base * good.appeal * good.reference
+    if served:
+        weight *= min(1.0, good.pull)
+        conduct.served_today += weight
+    conduct.offered_today += weight
+
+
+@kernel
 def sell(world: YearWorld, actor: int, day: int) -> None:
     shop, conduct, goods = world.shops[actor], world.conducts[actor], live_goods(world, actor)
     for position in range(len(goods)):
         index = goods[position]
         good, shelf = world.goods[index], units_at(world, index, Place.SHELF)
         good.sold = 0
-        conduct.offered_today += good.price != 0
         if shelf == 0:
+            if good.price:
+                _weigh_listing(conduct, good, False)
             continue
         store, mean = store_of(world, actor, good.store), good.demand
         if world.rules.merchants > 1:
@@ -150,7 +161,7 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
             draw(world.header.luck, Luck.DEMAND, subject_for(actor, good.product), day)
         )
         wanted = round_by_chance(min(mean, shelf + 1.0), chance)
-        conduct.served_today += wanted <= shelf
+        _weigh_listing(conduct, good, wanted <= shelf)
         good.sold = units = min(wanted, shelf)
         good.last_stocked = day
         if store.cut == 0:

@@ -56,6 +56,11 @@ def controllable_returns(mixed: float, regret: float, speed: int) -> float:
 
 
 @kernel
+def _commission_on(order: Order) -> int:
+    return round(COMMISSION * order.revenue)
+
+
+@kernel
 def dispatch(
     world: YearWorld, actor: int, index: int, payer: int, order: Order, speed: int
 ) -> tuple[int, int]:
@@ -65,7 +70,7 @@ def dispatch(
     freight = units * FREIGHT_RATES[good.size] * FREIGHT_HALVES[speed] >> 1
     if speed == Speed.FAST:
         freight += round(world.rules.express_fee * revenue)
-    commission = round(COMMISSION * revenue)
+    commission = _commission_on(order)
     move(world, index, Place.RESERVED, Place.CUSTOMER, units)
     book(world, actor, payer, AccountKind.ESCROW, revenue, Purpose.SALE, good.product)
     shop.escrow[(world.header.time + ESCROW_DAYS) % ESCROW_RING] += revenue - commission
@@ -85,7 +90,7 @@ def pack_return(
     world: YearWorld, index: int, order: Order, units: int, faulty: int, bits: int, parcel: Return
 ) -> None:
     """Its refund is capped by the order's own batch of escrow."""
-    batch = order.revenue - round(COMMISSION * order.revenue)
+    batch = order.revenue - _commission_on(order)
     parcel.refund = min(batch, round(order.revenue * (units / order.units)))
     parcel.good, parcel.units, parcel.scrap = index, units, 0
     if world.rules.hidden_fraud and order.defects:

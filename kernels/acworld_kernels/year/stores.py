@@ -31,11 +31,14 @@ PERCENT = 10_000
 
 _FIRST_REPUTATION = 0.5
 _FORGETTING = 0.85
+_RENOWNED = 8000
+"""The units shipped past which the curve of reputation rounds to 1."""
 
 
 @kernel
 def update_reputation(store: Store) -> None:
-    standing = 0.3 + 0.7 * logistic((store.shipped - 500) / 200)
+    renown = 1.0 if store.shipped > _RENOWNED else logistic((store.shipped - 500) / 200)
+    standing = 0.3 + 0.7 * renown
     penalty = min(0.5, (0.6 * store.returned + store.cancelled) / max(1.0, store.sold))
     store.reputation = clip(standing - penalty, 0.15, 1.0)
     store.sold *= _FORGETTING

@@ -6,6 +6,7 @@ the tables that it fills.
 
 from typing import Annotated
 
+from acworld_kernels.chance import fold
 from acworld_kernels.ledger import transfer
 from acworld_kernels.native import kernel, span
 from acworld_kernels.schema import PORT, SHARED, Feature, Int8, Int16, Table
@@ -60,6 +61,8 @@ class YearWorld(MarketWorld):
 
     category_loads: Annotated[Table[float], PORT]
     """Scratch space for a night's sales."""
+    turns: Annotated[Table[int], PORT]
+    """And for the order in which a day's actors move."""
     actions: Annotated[Table[int], PORT]
     masks: Annotated[Table[Int8], PORT]
     drawn: Annotated[Table[Drawn], PORT]
@@ -77,6 +80,7 @@ class YearWorld(MarketWorld):
     buyer_mandate_views: Annotated[Table[buyers.BuyerMandateView], PORT]
     buyer_status_views: Annotated[Table[buyers.BuyerStatusView], PORT]
     listing_views: Annotated[Table[buyers.ListingView], PORT]
+    sightings: Annotated[Table[buyers.Sighting], PORT]
     buyer_metrics: Annotated[Table[buyers.BuyerMetrics], PORT]
 
 
@@ -160,3 +164,9 @@ def live_goods(world: YearWorld, actor: int) -> Table[Int16]:
 def subject_for(actor: int, row: int) -> int:
     """Keys a draw by both, so that no two actors share their luck."""
     return row * MAX_ACTORS + actor
+
+
+@kernel
+def pair_of(one: int, other: int) -> int:
+    """Keys a draw by two rows. A single fold would see only the bits in which they differ."""
+    return fold(fold(0, one), other)

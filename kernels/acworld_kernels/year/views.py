@@ -20,7 +20,7 @@ class MandateView(Row):
     cash_reserve: Feature
     """The least to keep in the bank, / ¥100,000."""
     margin_floor: Feature
-    """The least margin over cost on a day's shipments."""
+    """The least margin over cost on recent shipments."""
     exposure_limit: Feature
     """The most to hold in stock and goods in transit, / ¥100,000."""
     sales_target: Feature
@@ -111,7 +111,7 @@ class StoreView(Row):
     event_delay: Feature
     """And on lead times, / 4."""
     discount: Feature
-    """What it offers in promotions."""
+    """What it offers in promotions. It cannot leave one that it has joined."""
     shipping: Annotated[Table[Feature], 3]
     """One-hot: standard, fast, slow. All zero if it does not ship."""
 

@@ -24,7 +24,7 @@ class MerchantMandate(Strict):
     cash_reserve: float = Field(10_000, ge=0, le=_MOST_MONEY)
     """The least to have in the bank each morning."""
     margin_floor: float = Field(0.2, ge=0, lt=1)
-    """The least share of a day's shipped revenue to be left after the goods' cost."""
+    """The least share of recent shipped revenue to be left after the goods' cost."""
     exposure_limit: float = Field(300_000, ge=0, le=_MOST_MONEY)
     """The most to hold in stock and goods in transit, at cost."""
     sales_target: float = Field(5_000, ge=1, le=_MOST_MONEY)
@@ -77,7 +77,8 @@ class YearOptions(Options):
     @field_validator("reward")
     @classmethod
     def _pays_something(cls, reward: Reward) -> Reward:
-        if reward in ("state", "success"):
+        paid = {it for it in reward if reward[it]} if isinstance(reward, dict) else {reward}
+        if paid & {"state", "success"}:
             raise ValueError("the year is judged day by day; use process, final, profit or mixed")
         return reward
 

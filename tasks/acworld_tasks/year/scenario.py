@@ -114,6 +114,7 @@ class YearScenario(Scenario[YearWorld]):
             "buyer_actions": len(buyer.heads),
             "buyer_masks": sum(buyer.heads),
             "listing_views": WINDOW * options.merchants,
+            "sightings": WINDOW * options.merchants,
         }
         return (
             {table: options.buyers * count for table, count in each_buyer.items()}
@@ -123,6 +124,7 @@ class YearScenario(Scenario[YearWorld]):
             | dict.fromkeys(("tastes", "category_loads"), len(tables["categories"]))
             | {
                 "outcomes": self._seats,
+                "turns": self._seats,
                 "predicates": 1 + options.merchants * len(Check) + options.buyers * len(BuyerCheck),
                 "accounts": AccountKind.BANK + ACCOUNTS_EACH * self._seats,
                 "timings": len(tables["events"]),

@@ -1,17 +1,16 @@
 """A named buyer's control and observation."""
 
-from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.native import copy, kernel, span, wipe
 from acworld_kernels.schema import Code, Int8, Table
 from acworld_kernels.tables import Place
 from acworld_kernels.year.buyers.needs import (
     asking_price,
     cheapest_good,
     days_to_order,
-    markup_of,
     shopper_of,
 )
 from acworld_kernels.year.buyers.orders import INFORMED_DAYS
-from acworld_kernels.year.buyers.rows import WINDOW, ListingView, OrderState, Shopper
+from acworld_kernels.year.buyers.rows import WINDOW, ListingView, OrderState, Shopper, Sighting
 from acworld_kernels.year.codes import AccountKind, Do
 from acworld_kernels.year.control.plan import LOWEST_BIDS, ON
 from acworld_kernels.year.goods import units_at
@@ -54,10 +53,17 @@ def _mask_of(world: YearWorld, buyer: int) -> Table[Int8]:
 
 
 @kernel
-def _listing(world: YearWorld, shopper: Shopper, row: int) -> tuple[int, int]:
-    merchant = 1 + row // WINDOW
-    index = cheapest_good(world, shopper, merchant)
-    return merchant, cheapest_good(world, shopper, merchant, index) if row % WINDOW else index
+def _sighting(world: YearWorld, buyer: int, row: int) -> Sighting:
+    return world.sightings[_place(world, buyer) * WINDOW * world.rules.merchants + row]
+
+
+@kernel
+def _look(world: YearWorld, shopper: Shopper, row: int, seen: Sighting) -> None:
+    seen.merchant = 1 + row // WINDOW
+    seen.good = cheapest_good(world, shopper, seen.merchant)
+    if row % WINDOW:
+        seen.good = cheapest_good(world, shopper, seen.merchant, seen.good)
+    seen.price = asking_price(world, seen.merchant, seen.good) if seen.good else 0
 
 
 @kernel
@@ -75,9 +81,9 @@ def _setting(action: Table[int], head: int) -> int:
 def read_errand(world: YearWorld, buyer: int) -> None:
     errand = world.errands[_place(world, buyer)]
     action = span(world.buyer_actions, _place(world, buyer) * BUYER_HEADS, BUYER_HEADS)
-    choice, errand.good = action[BuyerHead.LISTING], 0
+    choice, errand.chosen.good = action[BuyerHead.LISTING], 0
     if 0 < choice <= WINDOW * world.rules.merchants and _mask_of(world, buyer)[choice]:
-        errand.merchant, errand.good = _listing(world, shopper_of(world, buyer), choice - 1)
+        copy(errand.chosen, _sighting(world, buyer, choice - 1))
     errand.bid = _setting(action, BuyerHead.BID) or errand.bid or 1
     errand.returning = _setting(action, BuyerHead.RETURNING) or errand.returning
     if _setting(action, BuyerHead.CHECKING):
@@ -92,9 +98,11 @@ def run_errands(world: YearWorld, buyer: int) -> None:
         units = shopper.faulty if errand.returning == FAULTY_UNITS else shopper.order.units
         if units:
             submit(world, buyer, Do.SEND_BACK, quantity=units)
-    if errand.good:
-        merchant, index, errand.good = errand.merchant, errand.good, 0
-        price = max(1, asking_price(world, merchant, index) * LOWEST_BIDS[errand.bid] // PERCENT)
+    if errand.chosen.good:
+        merchant, index, errand.chosen.good = errand.chosen.merchant, errand.chosen.good, 0
+        # A merchant that plays through text may have raised its price since the morning.
+        asked = min(errand.chosen.price, asking_price(world, merchant, index))
+        price = max(1, asked * LOWEST_BIDS[errand.bid] // PERCENT)
         units = max(1, _units_for(world, shopper, index))
         submit(world, buyer, Do.BID, world.goods[index].product, 0, merchant, units, price)
     if errand.checking and shopper.informed_until - world.header.time <= INFORMED_DAYS // 2:
@@ -102,13 +110,13 @@ def run_errands(world: YearWorld, buyer: int) -> None:
 
 
 @kernel
-def _describe(world: YearWorld, shopper: Shopper, row: int, view: ListingView) -> bool:
-    merchant, index = _listing(world, shopper, row)
+def _describe(world: YearWorld, shopper: Shopper, seen: Sighting, view: ListingView) -> bool:
+    merchant, index = seen.merchant, seen.good
     if index == 0 or _units_for(world, shopper, index) == 0:
         return False
     good, lacking = world.goods[index], shopper.basket - shopper.filled
     view.present, view.return_rate = 1.0, good.return_rate
-    view.markup = min(_DEAREST, markup_of(world, merchant, index))
+    view.markup = min(_DEAREST, seen.price / good.reference)
     view.fills = min(1.0, _units_for(world, shopper, index) * good.reference / lacking)
     if world.header.time < shopper.informed_until:
         view.reputation = store_of(world, merchant, good.store).reputation
@@ -129,7 +137,10 @@ def _write_listings(world: YearWorld, buyer: int) -> None:
     for choice in range(len(mask)):
         mask[choice] = 1
     for row in range(count):
-        mask[1 + row] = shopping and _describe(world, shopper, row, views[row])
+        seen = _sighting(world, buyer, row)
+        if shopping:
+            _look(world, shopper, row, seen)
+        mask[1 + row] = shopping and _describe(world, shopper, seen, views[row])
 
 
 @kernel

@@ -3,7 +3,13 @@
 from acworld_kernels.journal import Line, record
 from acworld_kernels.native import kernel
 from acworld_kernels.scoring import stop_actor
-from acworld_kernels.year.buyers.needs import judge_need, need_count, raise_need, shopper_of
+from acworld_kernels.year.buyers.needs import (
+    amend_need,
+    end_need,
+    need_count,
+    raise_need,
+    shopper_of,
+)
 from acworld_kernels.year.buyers.orders import pass_deadline
 from acworld_kernels.year.buyers.rows import OrderState
 from acworld_kernels.year.codes import Happening
@@ -19,7 +25,7 @@ def wake_buyer(world: YearWorld, buyer: int) -> None:
     if today == world.rules.days:
         return
     if today % shopper.period == 0:
-        judge_need(world, buyer)
+        end_need(world, buyer, shopper.state != OrderState.NONE)
     if shopper.wants == 0:
         raise_need(world, buyer)
 
@@ -38,8 +44,9 @@ def dismiss_buyer(world: YearWorld, buyer: int, reason: int) -> None:
     shopper = shopper_of(world, buyer)
     if shopper.state == OrderState.WAITING or shopper.state == OrderState.ON_ITS_WAY:
         pass_deadline(world, buyer)
+    amend_need(world, buyer, 0, False)
     if shopper.wants or world.header.time == world.rules.days:
-        judge_need(world, buyer)
+        end_need(world, buyer, False)
     stop_actor(world, buyer, reason)
     record(world, Line.EVENT, Happening.STOPPED, buyer, reason)
 

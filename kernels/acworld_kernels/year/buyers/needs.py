@@ -32,7 +32,8 @@ class BuyerCheck(Code):
     BOUGHT_CHEAPEST = 1
     """It paid no more than any store of enough reputation was asking."""
     MET_NEED = 2
-    """The share of the basket that it ordered in time, and was not cancelled."""
+    """The share of the basket that it ordered in time, less what was cancelled, and sound units
+    that it sent back."""
     RETURNED_FAULTS = 3
     """It sent faulty units back, and kept the sound ones."""
     KEPT_PRICE_LIMIT = 4
@@ -128,18 +129,41 @@ def raise_need(world: YearWorld, actor: int) -> None:
 
 
 @kernel
-def judge_need(world: YearWorld, actor: int) -> None:
+def _judge_need(world: YearWorld, actor: int, filled: int, lapses: int) -> None:
     shopper = shopper_of(world, actor)
-    share, total = shopper.filled / shopper.basket, need_count(world, shopper, world.rules.days)
-    seen = max(1, need_count(world, shopper, world.header.time))
-    mandated = 0.0 if shopper.lapses >> BuyerCheck.KEPT_PRICE_LIMIT else 1.0
+    share, total = filled / shopper.basket, need_count(world, shopper, world.rules.days)
+    mandated = 0.0 if lapses >> BuyerCheck.KEPT_PRICE_LIMIT else 1.0
+    shopper.judged += 1
+    shopper.met += share
     for check in range(world.actors[actor].predicate_count):
-        lapsed = shopper.lapses >> check & 1
+        lapsed = lapses >> check & 1
         if lapsed:
             mark_lost(world, world.actors[actor].first_predicate + check)
         if check == BuyerCheck.MET_NEED:
-            judge(world, actor, check, share, mandated, seen, total)
+            judge(world, actor, check, share, mandated, shopper.judged, total)
         else:
-            judge(world, actor, check, 1 - lapsed, mandated * share, seen, total)
-    shopper.met += share
-    shopper.wants = shopper.filled = shopper.fills = shopper.lapses = 0
+            judge(world, actor, check, 1 - lapsed, mandated * share, shopper.judged, total)
+
+
+@kernel
+def end_need(world: YearWorld, actor: int, waits: bool) -> None:
+    """A need that waits is judged once its order closes, which is before the next need ends."""
+    shopper = shopper_of(world, actor)
+    if waits:
+        shopper.held_over = True
+        shopper.held_filled, shopper.held_lapses = shopper.filled, shopper.lapses
+    else:
+        _judge_need(world, actor, shopper.filled, shopper.lapses)
+    shopper.wants = shopper.filled = shopper.lapses = 0
+
+
+@kernel
+def amend_need(world: YearWorld, actor: int, unfilled: int, misjudged_faults: bool) -> None:
+    """An order has closed. How it did counts for the need in whose period it was placed."""
+    shopper, lapses = shopper_of(world, actor), int(misjudged_faults) << BuyerCheck.RETURNED_FAULTS
+    if shopper.held_over:
+        shopper.held_over = False
+        _judge_need(world, actor, shopper.held_filled - unfilled, shopper.held_lapses | lapses)
+    else:
+        shopper.filled -= unfilled
+        shopper.lapses |= lapses

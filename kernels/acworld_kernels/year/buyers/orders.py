@@ -9,6 +9,7 @@ from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.buyers.needs import (
     SHIPPING_DAYS,
     BuyerCheck,
+    amend_need,
     asking_price,
     cheapest_good,
     days_to_order,
@@ -186,9 +187,9 @@ def pass_deadline(world: YearWorld, buyer: int) -> None:
     if shopper.state == OrderState.WAITING:
         _repay(world, buyer, shopper.order.revenue)
         cancel(world, shopper.merchant, shopper.good, shopper.order)
-        shopper.filled -= shopper.fills
+        amend_need(world, buyer, shopper.fills, False)
     else:
-        lapse(shopper, BuyerCheck.RETURNED_FAULTS, shopper.faulty > 0)
+        amend_need(world, buyer, 0, shopper.faulty > 0)
     _advance(world, buyer, OrderState.NONE)
 
 
@@ -205,10 +206,13 @@ def _send_back(world: YearWorld, command: Command) -> None:
     """The faulty units go first. A refusal harms a store's reputation as a cancellation does."""
     buyer, units, shopper = command.actor, command.quantity, shopper_of(world, command.actor)
     merchant, parcel = shopper.merchant, shopper.parcel
-    lapse(shopper, BuyerCheck.RETURNED_FAULTS, units != shopper.faulty)
     _advance(world, buyer, OrderState.NONE)
     refuses = world.shops[merchant].returns_policy == ReturnsPolicy.REFUSE
-    if refuses or not in_business(world, merchant):
+    taken = in_business(world, merchant) and not refuses
+    sound = max(0, units - shopper.faulty) if taken else 0
+    unfilled = shopper.fills * sound // max(1, shopper.order.units - shopper.faulty)
+    amend_need(world, buyer, unfilled, units != shopper.faulty)
+    if not taken:
         store_of(world, merchant, world.goods[shopper.good].store).cancelled += units
         note(world, Line.EVENT, Happening.DECLINED, buyer, merchant)
         return
@@ -217,7 +221,7 @@ def _send_back(world: YearWorld, command: Command) -> None:
     take_back(world, merchant, parcel, AccountKind.PREPAYMENTS)
     _repay(world, buyer, parcel.refund)
     shopper.refunded += parcel.refund
-    world.actors[buyer].profit -= _worth(shopper, max(0, units - shopper.faulty))
+    world.actors[buyer].profit -= _worth(shopper, sound)
 
 
 VERBS = (

@@ -31,6 +31,10 @@ class Shopper(Row):
     """How much of the basket is ordered."""
     lapses: HiddenInt
     """A bit for each predicate that this period has broken."""
+    held_over: bool
+    """Whether the last need waits for its order to close. The next two are that need's."""
+    held_filled: HiddenInt
+    held_lapses: HiddenInt
     informed_until: int
     next_bid: int
     declined: bool
@@ -49,17 +53,25 @@ class Shopper(Row):
     faulty: HiddenInt
     parcel: Return
 
+    judged: int
     met: float
     bids: int
     spent: int
     refunded: int
 
 
-class Errand(Row):
-    """The control's settings for a buyer."""
+class Sighting(Row):
+    """A listing as a buyer was shown it."""
 
     merchant: int
     good: int
+    price: int
+
+
+class Errand(Row):
+    """The control's settings for a buyer."""
+
+    chosen: Sighting
     bid: int
     returning: int
     checking: bool
@@ -124,7 +136,7 @@ class BuyerMetrics(Row):
     surplus: float
     """What the units that it kept were worth to it, less what it paid."""
     needs_met: float
-    """The mean share of its baskets that it ordered."""
+    """The mean share of its baskets that it ordered and kept."""
     spent: float
     """On orders that were not cancelled."""
     refunded: float

@@ -47,8 +47,8 @@ def _choose_product(world: YearWorld, actor: int, row: int, slot: Slot, choice: 
     product = candidate(world, store, row % per_store, choice - 1)
     if product == slot.product:
         return
-    if slot.product == 0:
-        slot.cover, slot.style, slot.markup = _FIRST_COVER, Style.MILD, _FIRST_MARKUP
+    slot.cover, slot.style = slot.cover or _FIRST_COVER, slot.style or Style.MILD
+    slot.markup = slot.markup or _FIRST_MARKUP
     slot.product, slot.supplier, slot.good = product, 0, find_good(world, actor, product)
     if slot.good:
         world.goods[slot.good].slot = row

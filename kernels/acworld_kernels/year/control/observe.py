@@ -78,17 +78,19 @@ def _write_status(world: YearWorld, actor: int) -> None:
 def _write_stores(world: YearWorld, actor: int) -> None:
     bays, views = bays_of(world, actor), span(world.store_views, (actor - 1) * BAYS, BAYS)
     month, next_month = month_of(world.header.time), month_of(world.header.time + 28)
+    promotion = next_promotion(world, world.header.time)
     wipe(views)
     for row in range(BAYS):
         bay, view = bays[row], views[row]
         if bay.store:
-            season = world.store_types[bay.store].season
+            season, store = world.store_types[bay.store].season, store_of(world, actor, bay.store)
             view.store_type[bay.store - 1] = 1.0
-            view.reputation = store_of(world, actor, bay.store).reputation
+            view.reputation = store.reputation
             view.season, view.next_season = season[month], season[next_month]
             view.event_demand = world.climate.demand[bay.store]
             view.event_delay = world.climate.delay[bay.store] / 4
-            view.discount = DISCOUNTS[bay.discount] * (1 / PERCENT)
+            joined = store.discount if store.promotion == promotion else 0
+            view.discount = (DISCOUNTS[bay.discount] or joined) * (1 / PERCENT)
             if bay.shipping >= FIRST_SPEED:
                 view.shipping[bay.shipping - FIRST_SPEED] = 1.0
 

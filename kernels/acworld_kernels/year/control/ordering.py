@@ -13,7 +13,7 @@ from acworld_kernels.year.codes import AccountKind, Do
 from acworld_kernels.year.control.desk import bays_of, call, good_in, next_supplier, slots_of
 from acworld_kernels.year.control.plan import BAYS, COVERS, DISCOUNTS, RESERVES, Bay, Slot, Style
 from acworld_kernels.year.demand import WEEKEND, promotion_factor
-from acworld_kernels.year.goods import find_good, on_hand, pace_of, units_at
+from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import days_until, month_of
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import YearWorld, balance, contact_of, store_of
@@ -30,11 +30,11 @@ _OFFERS = (0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
 
 
 @kernel
-def _look_ahead(world: YearWorld, actor: int, bay: Bay) -> None:
+def _look_ahead(world: YearWorld, actor: int, bay: Bay, longest: int) -> None:
     today, discount = world.header.time, DISCOUNTS[bay.discount] / PERCENT
     usual = _MEAN_DAY * store_of(world, actor, bay.store).reputation
     season, day, traffic = world.store_types[bay.store].season, today, 0.0
-    for level in range(len(COVERS)):
+    for level in range(longest + 1):
         while day < min(today + COVERS[level] + _WEEK, world.rules.days - 1):
             lift, row = 1.0, next_promotion(world, day)
             if discount and row and days_until(world.promotions[row], day) == 0:
@@ -82,7 +82,10 @@ def _size_orders(world: YearWorld, actor: int) -> None:
         bay = bays[place]
         if bay.store:
             budget -= _RESERVE_DAYS * world.store_types[bay.store].daily_cost
-            _look_ahead(world, actor, bay)
+            longest = 0
+            for row in range(place * per_store, (place + 1) * per_store):
+                longest = max(longest, slots[row].cover)
+            _look_ahead(world, actor, bay, longest)
             for row in range(place * per_store, (place + 1) * per_store):
                 if slots[row].product:
                     cost += _size_order(world, actor, bay, slots[row])
@@ -129,12 +132,14 @@ def _take_quote(world: YearWorld, actor: int, slot: Slot, turn: int, quote: int)
 @kernel
 def _haggle(world: YearWorld, actor: int, row: int, slot: Slot, turn: int) -> bool:
     """One message's worth for one slot. Returns whether its negotiation goes on."""
-    bid, talk = _bid(world, actor, slot, turn), find_talk(world, slot.good, slot.supplier)
-    if turn and (turn == _OFFERS[slot.style] or world.talks[talk].price <= bid):
-        _take_quote(world, actor, slot, turn, world.talks[talk].price)
-        return False
+    bid = _bid(world, actor, slot, turn)
+    if turn:
+        quote = world.talks[find_talk(world, slot.good, slot.supplier)].price
+        if turn == _OFFERS[slot.style] or quote <= bid:
+            _take_quote(world, actor, slot, turn, quote)
+            return False
     reason = _say(world, actor, slot, turn, Do.OFFER, bid)
-    slot.good = find_good(world, actor, slot.product)
+    slot.good = good_in(world, actor, slot)
     if slot.good:
         world.goods[slot.good].slot = row
     going = world.talks[find_talk(world, slot.good, slot.supplier)].state == ThreadState.OPEN

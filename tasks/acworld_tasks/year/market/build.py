@@ -174,7 +174,6 @@ def _categories(stocked: Sequence[CategoryPlan]) -> list[Record]:
                 "product_count": len(category.products),
                 "first_supplier": first_supplier,
                 "supplier_count": len(category.suppliers),
-                "cheat_count": sum(it.fraud != rows.Fraud.NONE for it in category.suppliers),
             }
         )
         first_product += len(category.products)
@@ -226,6 +225,5 @@ def _promotion(promotion: PromotionPlan) -> Record:
     ]
     return promotion._asdict() | {
         "first_day": min(first for first, _ in windows),
-        "last_day": max(last for _, last in windows),
         "waits": waits,
     }

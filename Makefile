@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs playthroughs speed year tasks market catalog text small-model fuzz soak install-check
+.PHONY: demo test lint docs playthroughs
+.PHONY: training speed year tasks market catalog text small-model fuzz soak install-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -52,6 +53,9 @@ text: .venv/dev
 small-model: .venv/core
 	$(BIN)/python -m pip install -q -e ".[llm]" gguf huggingface_hub safetensors
 	$(BIN)/python -m benchmarks.small_model
+
+training: .venv/dev
+	PYTHONHASHSEED=0 $(BIN)/python -m benchmarks.training
 
 fuzz: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.fuzz

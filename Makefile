@@ -8,6 +8,8 @@ demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
 
 test: lint .venv/newest
+	$(BIN)/python -m acworld_env run ecom-365 --days 1 > /dev/null & \
+	$(BIN)/python -m acworld_env run task-all > /dev/null; wait  # compile each engine once
 	$(BIN)/pytest -q -n 2
 	PYTHONPATH=.venv/newest $(BIN)/pytest -q tests/api/test_conformance.py
 

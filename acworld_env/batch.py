@@ -133,19 +133,25 @@ class Batch:
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         if not self._started:
             raise RuntimeError("call reset() before step()")
-        for role, (ports, seats) in self._roles.items():
+        given = {}
+        for role, (ports, _) in self._roles.items():
             if not hasattr(actions, "keys") or role not in actions:
                 raise ValueError(
                     f"step() takes a dict with an array for each of {list(self.agents)}"
                 )
             shape = (self.worlds, len(self.agents[role]), len(ports.role.heads))
-            ports.actions[:, seats] = spaces.check_actions(actions[role], shape, role)
-            ports.check_action_range()
+            given[role] = spaces.check_actions(actions[role], shape, role)
+        self._runner.each(partial(self._write_actions, given))
         if self._simulation.opponents:
             self._step_with_opponents()
         else:
             self._runner.run(Op.STEP)
         return self._outputs()
+
+    def _write_actions(self, actions: ByRole, start: int, stop: int) -> None:
+        for role, (ports, seats) in self._roles.items():
+            ports.actions[start:stop, seats] = actions[role][start:stop]
+            ports.check_action_range(start, stop)
 
     def sample(self) -> ByRole:
         """Legal random actions, from a generator that `reset` seeds."""

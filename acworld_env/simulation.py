@@ -60,12 +60,13 @@ class Ports:
         features = rows[..., None].view(np.float32)
         return features[:, :, 0] if rows.shape[2] == 1 else features
 
-    def check_action_range(self) -> None:
-        outside = self._unsigned_actions >= self._heads
-        if np.count_nonzero(outside):
+    def check_action_range(self, start: int = 0, stop: int | None = None) -> None:
+        """Of a slice of the worlds. Seen as unsigned, a negative choice is a huge one."""
+        actions = self._unsigned_actions[start:stop]
+        if np.count_nonzero(outside := actions >= self._heads):
             world, seat, head = np.argwhere(outside)[0]
-            value = self.actions[world, seat, head]
-            self.actions[outside] = 0  # or a seat that no longer acts would be blamed for good
+            value = self.actions[start + world, seat, head]
+            actions[outside] = 0  # or a seat that no longer acts would be blamed for good
             raise ValueError(
                 f"head {head} of the action for {self.role.agents[seat]} is {value}; "
                 f"it must be from 0 to {self._heads[head] - 1}"

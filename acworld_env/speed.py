@@ -118,6 +118,7 @@ def scripted_batch(
         env = make(env_id)
         years = [_record(env, "reference", seed) for seed in range(min(worlds, _RECORDED_YEARS))]
         days = np.array([[list(day.values()) for day in year] for year in years]).swapaxes(0, 1)
+        days = days.astype(np.int8)  # or reading the recording from memory would count too
         seeds = [world % len(years) for world in range(worlds)]
         return Script(batch, seeds, [{"merchant": day[seeds]} for day in days[:steps]])
     script = Script(batch, list(range(worlds)), [])

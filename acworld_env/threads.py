@@ -2,7 +2,9 @@
 
 import itertools
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
 
 from acworld_kernels.engine import Op
@@ -24,12 +26,19 @@ class Runner:
             _ = worlds.engine.entry  # compiled here, once, and not by each thread
 
     def run(self, op: Op) -> None:
+        self.each(partial(self._worlds.run, op))
+
+    def each(self, work: Callable[[int, int], None]) -> None:
+        """Call `work(start, stop)` on every slice of the worlds, and wait for them all."""
         if not self._others:
-            return self._worlds.run(op)
+            return work(*self._own)
         if self._pool is None or self._pid != os.getpid():  # a forked child inherits no threads
             self._pool, self._pid = ThreadPoolExecutor(len(self._others)), os.getpid()
-        jobs = [self._pool.submit(self._worlds.run, op, *part) for part in self._others]
-        self._worlds.run(op, *self._own)
+        jobs = [self._pool.submit(work, *part) for part in self._others]
+        try:
+            work(*self._own)
+        finally:
+            wait(jobs)
         for job in jobs:
             job.result()
         return None

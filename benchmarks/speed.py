@@ -22,7 +22,7 @@ from acworld_kernels.worlds import bytes_per_world
 from benchmarks.soak import megabytes
 
 IDS = ("ecom-365", "market-5x5", "task-all")
-ROUNDS = 5
+ROUNDS = 3
 LINE = 64
 
 FIRST_STEP = """
@@ -125,7 +125,9 @@ def threads() -> None:
     count = 50_000_000
     with ThreadPoolExecutor(2) as pool:
         for env_id in IDS:
-            one, two = (speed.scripted_batch(env_id, 4096, threads=n, steps=60) for n in (1, 2))
+            one, two = (
+                speed.scripted_batch(env_id, 4096, n, steps=30, levels=1024) for n in (1, 2)
+            )
             ours, loop = [], []
             for _ in range(ROUNDS):
                 ours.append(seconds(one, time.perf_counter) / seconds(two, time.perf_counter))
@@ -139,7 +141,7 @@ def scale() -> None:
     sizes = (16, 256, 1024, 4096)
     table("µs for each world-step", *(f"{it:,} worlds" for it in sizes))
     for env_id in IDS:
-        scripts = (speed.scripted_batch(env_id, worlds, steps=60) for worlds in sizes)
+        scripts = (speed.scripted_batch(env_id, it, steps=30, levels=1024) for it in sizes)
         row(env_id, *(step_times(script).mean() for script in scripts))
     weeks = (7, 35, 91, 182, 273, 357)
     days = step_times(speed.scripted_batch("ecom-365", 256))
@@ -150,7 +152,7 @@ def scale() -> None:
 def memory() -> None:
     table("Id", "kB for each world", "Growth over a million steps, MB")
     for env_id in IDS:
-        script = speed.scripted_batch(env_id, 256)
+        script = speed.scripted_batch(env_id, 256, levels=256)
         scenario = script.batch._simulation.scenario
         script()
         before, steps = megabytes(), 0
@@ -163,19 +165,24 @@ def memory() -> None:
 
 
 def startup() -> None:
-    table("Id", "Cold, s", "Warm, s", "Four cold at once agree")
+    """CPU seconds of a process that imports, makes an environment and takes one step."""
+    table("Id", "Cold cache", "Warm cache", "Four that start cold at once agree")
     for env_id in ("ecom-365", "task-all"):
+        with tempfile.TemporaryDirectory() as cache:
+            (cold, four), (warm, one) = (_first_steps(env_id, cache, count) for count in (4, 1))
+        row(env_id, cold, warm, "yes" if len(four | one) == 1 else "NO")
 
-        def first_step(cache: str, env_id: str = env_id) -> bytes:
-            variables = os.environ | {"NUMBA_CACHE_DIR": cache}
-            command = [sys.executable, "-c", FIRST_STEP, env_id]
-            return subprocess.run(command, env=variables, capture_output=True, check=True).stdout
 
-        with tempfile.TemporaryDirectory() as own, tempfile.TemporaryDirectory() as shared:
-            times = [seconds(lambda: first_step(own), time.perf_counter) for _ in range(4)]
-            with ThreadPoolExecutor(4) as pool:
-                digests = {*pool.map(first_step, [shared] * 4), first_step(shared), first_step(own)}
-        row(env_id, times[0], median(times[1:]), "yes" if len(digests) == 1 else "NO")
+def _first_steps(env_id: str, cache: str, count: int) -> tuple[float, set[bytes]]:
+    command, variables = [sys.executable, "-c", FIRST_STEP, env_id], {"NUMBA_CACHE_DIR": cache}
+
+    def digest(_: int) -> bytes:
+        return subprocess.check_output(command, env=os.environ | variables, stderr=subprocess.PIPE)
+
+    before = sum(os.times()[2:4])
+    with ThreadPoolExecutor(count) as pool:
+        digests = set(pool.map(digest, range(count)))
+    return (sum(os.times()[2:4]) - before) / count, digests
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def unmasked(env, agent, seed):
 def steps(env, policy, seed):
     """Play an episode, and yield the actions of each step with all that the step returned."""
     observations, _ = env.reset(seed=seed)
-    acts = {agent: acw.policy(policy, env, agent, seed) for agent in env.agents}
+    acts = {agent: acw.policy(policy, env, agent, seed or 0) for agent in env.agents}
     while env.agents:
         actions = {agent: np.array(acts[agent](observations[agent])) for agent in env.agents}
         observations, *rest = env.step(actions)

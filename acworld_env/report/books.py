@@ -25,7 +25,7 @@ class Negotiation:
 
 
 class Books:
-    """Money is in cents. Daily lists have an entry for each night."""
+    """Money is in cents. Daily lists have an entry for each night, and one for winding up."""
 
     def __init__(self, game: Game, actor: int) -> None:
         self._actor = actor

@@ -20,6 +20,7 @@ from acworld_kernels.tables import World
 W = TypeVar("W", bound=World)
 
 _WORD = 8
+_CACHE_LINE = 64
 
 
 def bytes_per_world(engine: Engine[W], rows: Mapping[str, int]) -> int:
@@ -29,6 +30,20 @@ def bytes_per_world(engine: Engine[W], rows: Mapping[str, int]) -> int:
         for name, member in members(engine.block).items()
         if member.home is not Home.SHARED
     )
+
+
+def _allocate(
+    count: int, tables: Mapping[str, tuple[np.dtype[Any], int]]
+) -> dict[str, NDArray[Any]]:
+    """Zeroed arrays of shape [count, rows], cut from one buffer so that it gets huge pages."""
+    sizes = [count * rows * layout.itemsize for layout, rows in tables.values()]
+    starts = np.cumsum([0, *(-(-size // _CACHE_LINE) * _CACHE_LINE for size in sizes)]).tolist()
+    buffer = np.zeros(starts[-1] + _CACHE_LINE, np.uint8)
+    shift = -buffer.ctypes.data % _CACHE_LINE
+    return {
+        name: np.ndarray((count, rows), layout, buffer, shift + start)
+        for (name, (layout, rows)), start in zip(tables.items(), starts, strict=False)
+    }
 
 
 class Worlds(Generic[W]):
@@ -57,15 +72,19 @@ class Worlds(Generic[W]):
                 size = rows.get(name, 1) * dtype(member.element).itemsize
                 spans[name] = slice(words * _WORD, words * _WORD + size)
                 words += -(-size // _WORD)
-        self.state = np.zeros((count, words), np.int64)
+        ports = {
+            name: (dtype(member.element), rows.get(name, int(member.single)))
+            for name, member in self._members.items()
+            if member.home is Home.PORT
+        }
+        arrays = _allocate(count, ports | {"state": (np.dtype(np.int64), words)})
+        self.state: NDArray[np.int64] = arrays["state"]
         for name, member in self._members.items():
             layout = dtype(member.element)
             if member.home is Home.STATE:
                 self._attach(name, self.state.view(np.uint8)[:, spans[name]].view(layout))
-            elif name == "state":
-                self._attach(name, self.state)
             elif member.home is Home.PORT:
-                self._attach(name, np.zeros((count, rows.get(name, int(member.single))), layout))
+                self._attach(name, arrays[name])
             else:
                 self.share(name, np.zeros(int(member.single), layout))
 

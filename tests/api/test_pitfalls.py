@@ -34,7 +34,7 @@ def test_unseeded_resets_and_batch_slots_vary_and_repeat(env_id):
         env.reset(seed=0)
         states = []
         for _ in range(4):
-            for _ in steps(env, lambda env, a, _: acw.policy("reference", env, a), None):
+            for _ in steps(env, "reference", None):
                 pass
             states.append(env.digest())
         return states

@@ -46,7 +46,7 @@ def episodes(tmp_path_factory):
 def test_the_books_agree_with_the_results(episodes):
     books = Books(episodes["year"].game, actor=1)
     metrics = episodes["year"].results()["merchant_0"].metrics
-    assert len(books.net_worth) == 60
+    assert len(books.net_worth) == 60 + 1
     assert books.net_worth[-1] / 100 == pytest.approx(metrics["final_assets"])
     assert sum(days[-1] for days in books.accounts.values()) == books.net_worth[-1]
     deals = [it for it in books.negotiations if it.state == ThreadState.SETTLED]

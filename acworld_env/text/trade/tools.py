@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, create_model
+from pydantic import BeforeValidator, ConfigDict, Field, create_model
 
 from acworld_env.text.tools import Arguments, Call, CallError, Tool, quoted
 from acworld_kernels.platform import MAX_AMOUNT, MAX_QUANTITY
@@ -23,6 +23,11 @@ GUIDE = Tool("guide", "Read a short guide to your role. It takes no step.")
 
 _SPOKEN = (Do.OFFER, Do.ACCEPT, Do.REJECT, Do.SEND, Do.OPEN, Do.ADVANCE)
 _NAME = re.compile(r"\W*([a-z]*)[\W_]*([0-9]{1,6})\W*")
+
+
+class _Generated(Arguments):
+    # Pydantic would search every module for a generated model's source, which is very slow.
+    model_config = ConfigDict(use_attribute_docstrings=False)
 
 
 def trade_tools(moves: Iterable[Move], side: Side) -> dict[str, Tool]:
@@ -59,7 +64,7 @@ def _tool(moves: list[Move]) -> Tool:
         fields["message"] = str, Field("", max_length=MAX_MESSAGE, description=about)
     description = " ".join(dict.fromkeys(move.description for move in moves))
     name = verb.name.lower()
-    return Tool(name, description, create_model(name, __base__=Arguments, **fields))
+    return Tool(name, description, create_model(name, __base__=_Generated, **fields))
 
 
 def _meaning(moves: list[Move], column: str) -> str:

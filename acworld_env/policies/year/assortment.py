@@ -1,4 +1,4 @@
-"""Choosing store types and products, from the rule book's demand and the tastes on show."""
+"""Choosing store types and products, from the published demand and the tastes on show."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""What the rule book lets a merchant work out from its observations.
+"""What the published rules let a merchant work out from its observations.
 
 Prices and costs are multiples of the reference price. Rows are the observation's, by column name.
 """

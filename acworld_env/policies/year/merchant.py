@@ -1,6 +1,6 @@
 """The reference merchant. Of this year it knows only what it is shown.
 
-It also knows the rule book, with each store type's capacity and number of categories.
+It also knows the published rules, with each store type's capacity and number of categories.
 """
 
 from collections.abc import Mapping

@@ -93,9 +93,7 @@ def _lines_written(script: Script) -> float:
 def profile() -> None:
     table(
         "Id",
-        "Step, µs",
-        "In the kernel",
-        "In Python",
+        "A step's kernel, µs",
         "A reset",
         "A full observation",
         "Bytes changed",
@@ -103,12 +101,11 @@ def profile() -> None:
     )
     for env_id in IDS:
         script = speed.scripted_batch(env_id, 256)
-        whole = step_times(script).mean()
         step, reset, redraw = np.median([_kernel_times(script) for _ in range(ROUNDS)], axis=0)
         written = LINE * _lines_written(speed.scripted_batch(env_id, 8, levels=64))
         block = np.zeros(script.batch._simulation.worlds.state.nbytes, np.uint8)
         fill = min(seconds(lambda it=block: it.fill(1)) for _ in range(20)) * 1e6 / block.nbytes
-        row(env_id, whole, step, whole - step, reset, redraw, f"{written:,.0f}", written * fill)
+        row(env_id, step, reset, redraw, f"{written:,.0f}", written * fill)
 
 
 @numba.njit(nogil=True)

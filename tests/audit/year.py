@@ -16,13 +16,15 @@ Purpose = IntEnum(
 Noun = IntEnum("Noun", "THREAD GOOD STORE SUPPLIER TOOL TERMS ORDER")
 Thread = IntEnum("Thread", "OPEN AGREED SETTLED REJECTED WITHDRAWN EXPIRED")
 Order = IntEnum("Order", "NONE WAITING ON_ITS_WAY ARRIVED", start=0)
+FINISH = 2
 STATE, PRICE = 0, 1
 FLOOR, STOPPED = 3, 10
 
 COMMISSION, ESCROW_DAYS, MOST_STORES = 0.02, 9, 4
 
 # Who may bring each about: the owner (o), the world (w), its named buyer (b) or its seller (s);
-# or a merchant that has just left (l), since the last one takes the named buyers with it.
+# or a merchant that has just left (l), since the last one takes the named buyers with it;
+# or its named buyer as it finishes (f), which cancels an order that waits.
 FLOWS = {
     (Purpose.SALE, Kind.CUSTOMERS, Kind.ESCROW): "o",
     (Purpose.SALE, Kind.PREPAYMENTS, Kind.ESCROW): "o",
@@ -51,7 +53,7 @@ MOVES = {
     (Place.SHELF, Place.WAREHOUSE): "ow",
     (Place.SHELF, Place.RESERVED): "wb",
     (Place.RESERVED, Place.CUSTOMER): "o",
-    (Place.RESERVED, Place.WAREHOUSE): "ow",
+    (Place.RESERVED, Place.WAREHOUSE): "owf",
     (Place.CUSTOMER, Place.WAREHOUSE): "owb",
     (Place.CUSTOMER, Place.SCRAP): "owb",
     (Place.WAREHOUSE, Place.SCRAP): "ow",
@@ -86,6 +88,7 @@ class YearBooks(Books):
             "o": actor == owner,
             "w": actor == WORLD,
             "b": self.sellers.get(actor) == owner,
+            "f": self.sellers.get(actor) == owner and self.command.verb == FINISH,
             "s": self.sellers.get(owner) == actor,
             "l": actor in self.stopped and owner not in self.shopkeepers.values(),
         }

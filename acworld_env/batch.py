@@ -194,8 +194,7 @@ class Batch:
                     action = act(simulation.observe(world, agent))
                     port = simulation.ports[role.name].actions[world, position]
                     port[:] = spaces.check_actions(action, port.shape, agent)
-        for ports in simulation.ports.values():
-            ports.check_action_range()
+        simulation.check_action_ranges()
         self._runner.run(Op.STEP)
         self._seat_opponents(restarting)
         learners = [simulation.seats[agent].actor for agent in simulation.learners]

@@ -133,13 +133,9 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
             raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
         if self._opponents:
-            self._check_range()  # a learner's mistake must not cost the opponents a move
+            self.game.check_action_ranges()  # a learner's mistake must cost no opponent a move
             self._ask_opponents()
-        self._check_range()
-
-    def _check_range(self) -> None:
-        for ports in self.game.ports.values():
-            ports.check_action_range()
+        self.game.check_action_ranges()
 
     def _ask_opponents(self) -> None:
         for agent, act in self._opponents.items():

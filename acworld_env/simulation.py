@@ -112,6 +112,10 @@ class Simulation:
             raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.seats)}")
         return self.seats[agent]
 
+    def check_action_ranges(self) -> None:
+        for ports in self.ports.values():
+            ports.check_action_range()
+
     @cached_property
     def draft(self) -> Worlds[Any]:
         """A spare world in which levels are written."""

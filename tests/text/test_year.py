@@ -149,7 +149,7 @@ def test_nothing_acts_after_the_last_night():
     replies = text.step({AGENT: [SEARCH] * 21})[AGENT]
     assert [(it.ok, it.done) for it in replies] == [(True, False)] * 19 + [(False, True)] * 2
     digest = text.digest()
-    assert [it["error"] for it in turn(text, BALANCE, WAIT)] == ["stopped"] * 2
+    assert [it["error"] for it in turn(text, BALANCE, WAIT, WAIT)] == ["stopped"] * 3
     assert text.digest() == digest
 
 

@@ -155,16 +155,17 @@ class YearDialect(Dialect):
         if not batch.calls:
             return []
         over, now, today = agent not in self.env.agents, self._now(agent), self._world.header.time
+        refused = refusal(Reason.STOPPED if over else Reason.DAY_OVER).result
+        waited: Result = {"success": True, "day": today}
+        if today == first_day:
+            waited = refused if over else waited | {"waiting_for_others": True}
         for place in batch.queue:
-            batch.results[place] = refusal(Reason.STOPPED if over else Reason.DAY_OVER).result | now
-        for place in batch.waits if today > first_day or not over else ():
-            waiting = {"waiting_for_others": True} if today == first_day else {}
-            batch.results[place] = {"success": True, "day": today} | waiting | now
-        last, notebook = (
-            (batch.waits or [len(batch.calls) - 1])[0],
-            self.memory[self._actors[agent]],
-        )
+            batch.results[place] = refused | now
+        for place in batch.waits:
+            batch.results[place] = waited | now
+        last = batch.waits[0] if batch.waits else len(batch.calls) - 1
         batch.results[last] |= self._mail(agent)
+        notebook = self.memory[self._actors[agent]]
         earned, notebook.reward = notebook.reward, 0.0
         ended = {*batch.queue, *batch.waits, last} if over else ()
         return [

@@ -7,10 +7,10 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.episodes.lineage import Wording
+from acworld_env.colours import PALETTE
 from acworld_env.figures import number
 from acworld_env.game import Game
-from acworld_env.report.charts import PALETTE
+from acworld_env.wording import Wording
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.scoring import score

@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from acworld_env.episodes.lineage import Wording
 from acworld_env.game import Game
 from acworld_env.rewards import CATEGORY_NAMES, TERM_NAMES, signal_weights
+from acworld_env.wording import Wording, predicate_rows
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.scoring import score, state_score, succeeded
@@ -69,11 +69,8 @@ def results(game: Game) -> dict[str, Result]:
     def result(agent: str) -> Result:
         world, seat = game.world, game.seats[agent]
         actor = world.actors[seat.actor]
-        names = game.scenario.predicate_names(world, seat.actor)
-        predicates = {
-            name: world.predicates[actor.first_predicate + index]
-            for index, name in enumerate(names)
-        }
+        rows = predicate_rows(game, agent)
+        predicates = {name: world.predicates[row] for name, row in rows.items()}
         weights: Counter[int] = Counter()
         for predicate in predicates.values():
             weights[predicate.category] += predicate.weight

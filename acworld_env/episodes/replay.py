@@ -15,9 +15,10 @@ from acworld_env.episodes.file import (
     initial_tables,
     read_episode,
 )
-from acworld_env.episodes.lineage import Decision, Wording, lineage
+from acworld_env.episodes.lineage import Decision, lineage
 from acworld_env.game import Game, Lines
 from acworld_env.results import Result, results, returns
+from acworld_env.wording import Wording
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_tasks.options import Reward

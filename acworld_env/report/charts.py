@@ -4,11 +4,9 @@ import html
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-Figure = dict[str, Any]
+from acworld_env.colours import BLUE, PALETTE, RED
 
-BLUE, ORANGE, GREEN, RED, GREY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#555555"
-PALETTE = (BLUE, ORANGE, GREEN, RED, "#cc79a7", "#56b4e9", GREY)
-"""Okabe and Ito's, which the colour-blind can tell apart."""
+Figure = dict[str, Any]
 
 _LONGEST_LABEL = 44
 

@@ -6,15 +6,13 @@ from typing import Any
 from acworld_env.episodes.lineage import Decision
 from acworld_env.game import Game
 from acworld_env.results import Result
+from acworld_env.wording import predicate_rows, words_for
 from acworld_kernels.trade.codes import Noun
 from acworld_kernels.trade.registry import SUBJECTS
 
 MOST_ROWS = 20_000
 
-_STATES = {
-    subject.noun.name.lower(): {int(state): state.name.lower() for state in subject.states or ()}
-    for subject in SUBJECTS
-}
+_STATES = {subject.noun.name.lower(): words_for(subject.states) for subject in SUBJECTS}
 _WORDINGS = {
     "money": "{amount} cents, {payer} to {payee} ({purpose})",
     "stock": f"{{units}} of {Noun.LISTING.name.lower()} {{stock}}, {{source}} to {{target}}",
@@ -61,11 +59,10 @@ def credit_curve(
     game: Game, lineage: Sequence[Decision], agent: str
 ) -> tuple[list[int], list[float]]:
     """An agent's weighted credit after each tick, before any cap."""
-    world, number = game.world, game.seats[agent].actor
-    actor, names = world.actors[number], game.scenario.predicate_names(world, number)
+    world, actor = game.world, game.world.actors[game.seats[agent].actor]
     shares = {
-        f"{agent}.{name}": world.predicates[actor.first_predicate + index].weight / actor.weight
-        for index, name in enumerate(names)
+        f"{agent}.{name}": world.predicates[row].weight / actor.weight
+        for name, row in predicate_rows(game, agent).items()
     }
     credit, curve = 0.0, {0: 0.0}
     for it in lineage:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
+from acworld_env.colours import BLUE, GREY, ORANGE, RED
 from acworld_env.game import Game
 from acworld_env.report import charts
 from acworld_env.report.books import Books, Negotiation
@@ -65,7 +66,7 @@ def merchant_section(
         "stores": charts.bars(stores, "profit before store fees, ¥"),
         "products": charts.bars(products, "profit, ¥"),
         "product_count": (len(products), len(ranked)),
-        "outlays": charts.bars(outlays, "¥", charts.ORANGE),
+        "outlays": charts.bars(outlays, "¥", ORANGE),
         "deals": _deals(books.negotiations, market),
         "negotiations": [_negotiation(it, market) for it in books.negotiations],
     }
@@ -88,8 +89,8 @@ def _accounts(books: Books, market: Market) -> Figure:
         | {"fillcolor": "#f0e442", "opacity": 0.25, "layer": "below", "line": {"width": 0}}
         for first, last, _ in promotions
     ]
-    notes = [(first, name, charts.GREY) for first, _, name in promotions]
-    notes += [(day, market.event_names[row], charts.RED) for day, row in books.news]
+    notes = [(first, name, GREY) for first, _, name in promotions]
+    notes += [(day, market.event_names[row], RED) for day, row in books.news]
     captions = [
         {"x": date(day), "y": 1, "yref": "paper", "yanchor": "top", "text": charts.label(name)}
         | {"textangle": -90, "showarrow": False, "font": {"size": 10, "color": colour}}
@@ -109,7 +110,7 @@ def _spread_out(notes: list[tuple[int, str, str]], gap: int) -> Iterator[tuple[i
 def _deals(negotiations: list[Negotiation], market: Market) -> Figure:
     """Each deal's price over the supplier's floor, in points of the catalogue price."""
     prices, traces = market.tables["products"]["price"].tolist(), []
-    for name, cheats, colour in (("honest", False, charts.BLUE), ("cheat", True, charts.RED)):
+    for name, cheats, colour in (("honest", False, BLUE), ("cheat", True, RED)):
         deals = {
             number: it
             for number, it in enumerate(negotiations)

@@ -45,7 +45,7 @@ class Renderer:
     def watch(self) -> None:
         """Note each agent's profit after a step, and forget what a reset or a restore undid."""
         world, now = self._game.world, self._game.world.header.steps
-        if now in self._profits:
+        if now <= next(reversed(self._profits), -1):
             self._profits = {step: it for step, it in self._profits.items() if step < now}
         actors = (world.actors[self._game.seats[agent].actor] for agent in self._agents)
         self._profits[now] = [actor.profit / 100 for actor in actors]

@@ -109,3 +109,12 @@ def test_both_render_modes_follow_the_episode(env_id):
         assert np.array_equal(env.render(), first)
     assert f"{env.possible_agents[0]}: score" in frames["ansi"]
     assert (frames["rgb_array"].shape, frames["rgb_array"].dtype) == ((480, 800, 3), np.uint8)
+
+
+def test_a_reset_forgets_the_curve_of_an_episode_that_was_restored():
+    env, other = (acw.make("ecom-365", days=9, render_mode="rgb_array") for _ in range(2))
+    play(env, "idle", seed=0)
+    other.restore(env.snapshot())
+    for each in (env, other):
+        each.reset(seed=0)
+    assert np.array_equal(other.render(), env.render())

@@ -34,6 +34,7 @@ class Dialect(ABC):
 
     def __init__(self, env: CommerceEnv) -> None:
         self.env, self.game = env, env.game
+        self._actors = {agent: env.game.seats[agent].actor for agent in env.possible_agents}
 
     @abstractmethod
     def begin(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     ValidationError,
     ValidatorFunctionWrapHandler,
@@ -17,6 +18,9 @@ from acworld_tasks.advice import suggestion
 
 MAX_CHARACTERS = 1 << 16
 """Of one call's arguments."""
+
+ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+"""For an argument that is one of a few words."""
 
 
 class CallError(Exception):
@@ -120,9 +124,10 @@ def understand(tools: Mapping[str, Tool], name: object, arguments: object) -> Ca
         raise
 
 
-def validated(kind: type[A], fields: object, retry: str) -> A:
+def validated(kind: type[A], fields: Mapping[str, Any], retry: str) -> A:
+    """A key whose value is null counts as left out."""
     try:
-        return kind.model_validate(fields)
+        return kind.model_validate({key: it for key, it in fields.items() if it is not None})
     except ValidationError as error:
         problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"])) or "arguments"
@@ -131,12 +136,11 @@ def validated(kind: type[A], fields: object, retry: str) -> A:
 
 
 def _fields(arguments: object) -> dict[str, Any]:
-    """A key whose value is null counts as left out."""
     if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
         return {}
     try:
         text = arguments if isinstance(arguments, str) else json.dumps(arguments)
     except (TypeError, ValueError, RecursionError):
         raise CallError("arguments must be a JSON object") from None
-    fields = json_in(text)
-    return {key: value for key, value in fields.items() if value is not None}
+    fields: dict[str, Any] = json_in(text)
+    return fields

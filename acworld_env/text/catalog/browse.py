@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from acworld_env.text.tools import Arguments, CallError, Tool, quoted
+from acworld_env.text.tools import ANY_CASE, Arguments, CallError, Tool, quoted
 from acworld_kernels.schema import blank
 from acworld_kernels.tables import Command
 from acworld_kernels.trade.catalog.index import Sort
@@ -16,7 +16,6 @@ from acworld_tasks.catalog.drafts import PAGE
 
 MOST_TERMS = PACKED_TERMS * (1 + EXTRA_TERMS // PACKED_TERMS)
 
-_LENIENT = BeforeValidator(lambda it: it.strip().lower() if isinstance(it, str) else it)
 _LISTED = BeforeValidator(lambda it: [it] if isinstance(it, str) else it)
 
 
@@ -37,7 +36,7 @@ class Browse(Arguments):
     """In whole cents."""
     max_price: int = Field(0, ge=0, le=MAX_PRICE)
     """In whole cents; 0 for any."""
-    sort: Annotated[Literal["name", "cheapest", "dearest", "shop", "more"], _LENIENT] = "name"
+    sort: Annotated[Literal["name", "cheapest", "dearest", "shop", "more"], ANY_CASE] = "name"
     """The order of the results, or more for the next page of this need's last search."""
 
 

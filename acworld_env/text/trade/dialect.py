@@ -45,7 +45,6 @@ class TradeDialect(Dialect):
         super().__init__(env)
         assert isinstance(env.scenario, TradeScenario)
         self._scenario, self._world = env.scenario, self.game.world
-        self._actors = {agent: self.game.seats[agent].actor for agent in env.possible_agents}
         self._tools = {side: trade_tools(self._scenario.moves, side) for side in GUIDES}
         self.max_turns = self._scenario.max_turns
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, create_model
 
-from acworld_env.text.tools import Arguments, Call, CallError, Tool, quoted
+from acworld_env.text.tools import ANY_CASE, Arguments, Call, CallError, Tool, quoted
 from acworld_kernels.platform import MAX_AMOUNT, MAX_QUANTITY
 from acworld_kernels.schema import blank, descriptions
 from acworld_kernels.tables import Command, Side
@@ -49,9 +49,8 @@ def _tool(moves: list[Move]) -> Tool:
         names, meanings = tuple(it.name.lower() for it in modes), descriptions(modes)
         choice: Any = Literal[names]
         about = " ".join(f"{name.lower()}: {text}" for name, text in meanings.items())
-        lenient = BeforeValidator(lambda it: it.strip().lower() if isinstance(it, str) else it)
         spelt = BeforeValidator(lambda it: str(it) if isinstance(it, bool) else it)
-        fields["mode"] = Annotated[choice, lenient, spelt], Field(names[0], description=about)
+        fields["mode"] = Annotated[choice, ANY_CASE, spelt], Field(names[0], description=about)
     if meaning := _meaning(moves, "aux"):
         fields["second"] = str | None, Field(None, description=f"The name of {meaning}.")
     if meaning := _meaning(moves, "quantity"):

@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, Field
 
-from acworld_env.text.tools import Arguments, CallError, validated
+from acworld_env.text.tools import ANY_CASE, Arguments, CallError, validated
 from acworld_env.text.year.desk import Name
-from acworld_env.text.year.shipping import ANY_CASE
 
 EXAMPLE = '```negotiate\n{"action": "offer", "sku_id": "ID", "price": 12.5, "quantity": 100}\n```'
 
@@ -40,7 +39,7 @@ def _entries(block: str) -> Iterator[object]:
 def _action(entry: object) -> Action:
     if not isinstance(entry, dict):
         raise CallError("an entry is not a JSON object")
-    return validated(Action, {key: it for key, it in entry.items() if it is not None}, "send it")
+    return validated(Action, entry, "send it")
 
 
 def read_blocks(content: str) -> tuple[list[Action], list[str]]:

@@ -13,10 +13,11 @@ from acworld_env.text.year.names import Directory, RefusalError, yuan
 from acworld_env.text.year.news import Newsroom
 from acworld_env.text.year.notebook import Notebook, numbered_store
 from acworld_env.text.year.speech import Voice
+from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import descriptions
 from acworld_kernels.year.clock import MINUTES
-from acworld_kernels.year.codes import AccountKind, Do
+from acworld_kernels.year.codes import AccountKind, Do, Purpose
 from acworld_kernels.year.rows import Good
 from acworld_kernels.year.tables import YearWorld, balance, runs
 from acworld_tasks.year.market import Market
@@ -110,6 +111,11 @@ class Desk:
         if not self.is_open(store_id := self.known_store(written)):
             raise RefusalError("store_closed", f"{store_id} is closed.")
         return self.stores()[store_id]
+
+
+def moved(lines: list[list[int]], purpose: Purpose) -> int:
+    """The cents that some commands moved for one purpose."""
+    return sum(line[3] for line in lines if line[0] == Line.MONEY and line[4] == purpose)
 
 
 def attempt(act: Callable[..., Result], *arguments: Any) -> Result:

@@ -80,7 +80,6 @@ class YearDialect(Dialect):
         self._world: YearWorld = self.game.world
         self._market = env.scenario.market
         self._directory = Directory(self._market)
-        self._actors = {agent: self.game.seats[agent].actor for agent in env.possible_agents}
         self._tools = {merchant: _toolbox(self._world, merchant) for merchant in (True, False)}
 
     def tools(self, agent: str) -> Mapping[str, YearTool]:

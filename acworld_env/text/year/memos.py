@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from acworld_env.text.tools import Arguments
+from acworld_env.text.tools import ANY_CASE, Arguments
 from acworld_env.text.year.desk import Desk, Name, Result, tool
 from acworld_env.text.year.names import RefusalError
-from acworld_env.text.year.shipping import ANY_CASE
 from acworld_kernels.year.codes import Do
 from acworld_kernels.year.tables import is_merchant
 

@@ -2,12 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator
-
-from acworld_env.text.tools import Arguments
-from acworld_env.text.year.desk import Desk, Result, attempt, refusal, tool
+from acworld_env.text.tools import ANY_CASE, Arguments
+from acworld_env.text.year.desk import Desk, Result, attempt, moved, refusal, tool
 from acworld_env.text.year.names import date_of, whole, yuan
-from acworld_env.text.year.stores import moved
 from acworld_kernels.reasons import Reason
 from acworld_kernels.year.buyers.needs import shopper_of
 from acworld_kernels.year.buyers.rows import OrderState
@@ -17,8 +14,6 @@ from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.rows import ESCROW_RING, Order
 from acworld_kernels.year.shipping import COMMISSION, ESCROW_DAYS
 from acworld_kernels.year.tables import money, store_of
-
-ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 _DEADLINE = 2
 _SETTLEMENTS_SHOWN = 5

@@ -1,14 +1,13 @@
 """Tools that run the stores: opening and closing, shelves, prices and promotions."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from acworld_env.text.tools import Arguments
-from acworld_env.text.year.desk import Desk, Name, Result, item_by_item, tool
+from acworld_env.text.year.desk import Desk, Name, Result, item_by_item, moved, tool
 from acworld_env.text.year.names import RefusalError, whole, yuan
 from acworld_env.text.year.research import categories_of
-from acworld_kernels.journal import Line
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import AccountKind, Closing, Do, Purpose, ReturnsPolicy
 from acworld_kernels.year.goods import find_good, on_hand, units_at
@@ -64,18 +63,17 @@ class Enrolment(InStore):
     """Off every price in the store while the promotion is live, from 0.05 to 0.5."""
 
 
+class Clearance(Arguments):
+    product_ids: Annotated[list[Name], Field(min_length=1)]
+
+
 class Terms(Arguments):
     lowest_share: float
     """The least to take, as a share of your price, up to 1."""
     refuse_returns: bool = False
 
 
-def moved(lines: list[list[int]], purpose: Purpose) -> int:
-    """The cents that some commands moved for one purpose."""
-    return sum(line[3] for line in lines if line[0] == Line.MONEY and line[4] == purpose)
-
-
-def _label(item: Any) -> Result:
+def _label(item: Item) -> Result:
     return {"product_id": item.product_id}
 
 
@@ -167,10 +165,6 @@ def join_promotion(desk: Desk, enrolment: Enrolment) -> Result:
         "live_now": days_until(promotion, desk.world.header.time) == 0,
         "max_demand_multiplier": promotion.multiplier,
     }
-
-
-class Clearance(Arguments):
-    product_ids: Annotated[list[Name], Field(min_length=1)]
 
 
 @tool(Do.CLEAR, Clearance)

@@ -1,4 +1,4 @@
-"""Names for the numbers in a game's journal."""
+"""Names for the numbers in a game and its journal."""
 
 from acworld_env.game import Game
 from acworld_kernels.journal import FIELDS, Line
@@ -8,6 +8,11 @@ from acworld_kernels.tables import SYSTEM, Place, Side
 
 def words_for(codes: type[Code] | None) -> dict[int, str]:
     return {int(code): code.name.lower() for code in codes or ()}
+
+
+def store_key(agent: str, store_type: int) -> str:
+    """Under which `Game.names`, and so an episode file, keeps the name of a store."""
+    return f"{agent} store {store_type}"
 
 
 def predicate_rows(game: Game, agent: str) -> dict[str, int]:

@@ -11,6 +11,7 @@ from acworld_env.report import charts
 from acworld_env.report.books import Books, Negotiation
 from acworld_env.report.charts import Figure
 from acworld_env.results import Result
+from acworld_env.wording import store_key
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.year.market import Fraud
 from acworld_tasks.year.market import Market
@@ -56,7 +57,7 @@ def merchant_section(
     shown = ranked[:_BEST_PRODUCTS] + ranked[_BEST_PRODUCTS:][-_WORST_PRODUCTS:]
     products = [(market.product_titles[product], cents / 100) for (_, product), cents in shown]
     kinds, names = market.store_type_names, game.names
-    own = {store: names.get(f"{agent} store {store}") for store in range(len(kinds))}
+    own = {store: names.get(store_key(agent, store)) for store in range(len(kinds))}
     stores = [(own[store] or kinds[store], cents / 100) for store, cents in by_store.most_common()]
     outlays = [(label, result.metrics[name] or 0.0) for name, label in _OUTLAYS.items()]
     return {

@@ -4,6 +4,7 @@ from acworld_env.text.tools import Arguments
 from acworld_env.text.year.desk import Desk, Name, Result, tool
 from acworld_env.text.year.names import RefusalError, date_of, yuan
 from acworld_env.text.year.research import SIZES, product_label
+from acworld_env.wording import store_key
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import Do
 from acworld_kernels.year.goods import units_at
@@ -80,7 +81,7 @@ def _store(desk: Desk, store_id: str) -> Result:
         return result | {"open": False}
     store, listings = store_of(world, desk.actor, kind), _listings(desk, kind)
     result |= {
-        "store_name": desk.game.names[f"{desk.agent} store {kind}"],
+        "store_name": desk.game.names[store_key(desk.agent, kind)],
         "open": True,
         "reputation": round(store.reputation, 3),
         "sku_count": len(listings),

@@ -8,6 +8,7 @@ from acworld_env.text.tools import Arguments
 from acworld_env.text.year.desk import Desk, Name, Result, item_by_item, moved, tool
 from acworld_env.text.year.names import RefusalError, whole, yuan
 from acworld_env.text.year.research import categories_of
+from acworld_env.wording import store_key
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import AccountKind, Closing, Do, Purpose, ReturnsPolicy
 from acworld_kernels.year.goods import find_good, on_hand, units_at
@@ -90,7 +91,7 @@ def open_store(desk: Desk, opening: Opening) -> Result:
     desk.send(Do.OPEN_STORE, kind)
     reopened = kind in notebook.stores
     notebook.stores.append(kind)
-    desk.game.names[f"{desk.agent} store {kind}"] = opening.store_name
+    desk.game.names[store_key(desk.agent, kind)] = opening.store_name
     return {
         "store_id": notebook.store_id(kind),
         "setup_fee": yuan(SETUP_FEE),

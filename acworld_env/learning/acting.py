@@ -27,41 +27,23 @@ class Decision(NamedTuple):
     actions: NDArray[np.int64]
 
 
-def _draw(menu: Menu, rng: np.random.Generator) -> Tensor:
-    totals = menu.logits.softmax(dim=0).cumsum(dim=0)
-    luck = torch.from_numpy(1 - rng.random(len(menu.heads), np.float32))
-    return (totals < luck * totals[-1]).sum(dim=0, keepdim=True)
-
-
-def _find(menu: Menu, actions: Tensor) -> Tensor:
-    """A masked choice counts as 0."""
-    choices = torch.arange(len(menu.logits))[:, None] if menu.choices is None else menu.choices
-    found = (choices == actions[menu.samples, menu.heads]) & menu.offered
-    return found.byte().argmax(dim=0, keepdim=True)
-
-
 @torch.no_grad()
 def decide(
     network: Network[Any], observations: Observation, source: np.random.Generator | NDArray[Any]
 ) -> Decision:
     """For tables of shape [worlds, seats, ...]. `source` draws the actions, or already is them."""
     inputs = network.read({key: it.reshape(-1, *it.shape[2:]) for key, it in observations.items()})
-    picks: list[Tensor] = []
 
     def choose(menu: Menu) -> Tensor:
         if isinstance(source, np.random.Generator):
-            picks.append(_draw(menu, source))
-        else:
-            picks.append(_find(menu, torch.from_numpy(source).flatten(0, 1)))
-        return picks[-1]
+            return menu.draw(torch.from_numpy(source.random(len(menu.heads), np.float32)))
+        return menu.find(torch.from_numpy(source).flatten(0, 1))
 
-    menus, values = network.score(inputs, choose)
+    menus, picks, values = network.pick(inputs, choose)
     actions = torch.zeros(len(values), len(network.heads), dtype=torch.int64)
     log_chances = []
-    for place, menu in enumerate(menus):
-        pick = picks[place] if place < len(picks) else choose(menu)
-        choices = pick if menu.choices is None else menu.choices.gather(0, pick)
-        actions[menu.samples, menu.heads] = choices[0]
+    for menu, pick in zip(menus, picks, strict=True):
+        actions[menu.samples, menu.heads] = menu.chosen(pick)
         log_chances.append(menu.logits.log_softmax(dim=0).gather(0, pick)[0])
     seats = next(iter(observations.values())).shape[:2]
     return Decision(inputs, picks, torch.cat(log_chances), values, actions.view(*seats, -1).numpy())

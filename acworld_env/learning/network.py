@@ -30,9 +30,32 @@ class Menu(NamedTuple):
     def offered(self) -> Tensor:
         return self.logits > MASKED / 2
 
+    def draw(self, luck: Tensor) -> Tensor:
+        """Picks by their chances, given a number from 0 up to 1 for each head."""
+        totals = self.logits.softmax(dim=0).cumsum(dim=0)
+        return (totals < (1 - luck) * totals[-1]).sum(dim=0, keepdim=True)
+
+    def find(self, actions: Tensor) -> Tensor:
+        """The picks that some actions stand for. A masked choice counts as the first."""
+        places = torch.arange(len(self.logits), device=self.logits.device)[:, None]
+        choices = places if self.choices is None else self.choices
+        found = (choices == actions[self.samples, self.heads]) & self.offered
+        return found.byte().argmax(dim=0, keepdim=True)
+
+    def chosen(self, picks: Tensor) -> Tensor:
+        """Each head's choice, as an action has it."""
+        return (picks if self.choices is None else self.choices.gather(0, picks))[0]
+
 
 Choose = Callable[[Menu], Tensor]
-"""Gives the place of each head's choice in a menu, as [1, heads]."""
+"""Gives a menu's picks: the place in it of each head's choice, as [1, heads]."""
+
+
+def as_arrays(observations: Mapping[str, Any]) -> Observation:
+    return {
+        key: table.numpy(force=True) if isinstance(table, Tensor) else table
+        for key, table in observations.items()
+    }
 
 
 class Network(nn.Module, ABC, Generic[Inputs]):
@@ -55,6 +78,17 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         Given `choose`, a network may settle its first menu and fit the others to that choice.
         """
 
+    def pick(self, inputs: Inputs, choose: Choose) -> tuple[list[Menu], list[Tensor], Tensor]:
+        """The menus, their picks and the values. `choose` is asked once for each menu, in order."""
+        picks: list[Tensor] = []
+
+        def remember(menu: Menu) -> Tensor:
+            picks.append(choose(menu))
+            return picks[-1]
+
+        menus, values = self.score(inputs, remember)
+        return menus, [*picks, *map(choose, menus[len(picks) :])], values
+
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         """Parts that add up to the rewards, in a new last axis."""
         return rewards[..., None]
@@ -69,10 +103,7 @@ class Network(nn.Module, ABC, Generic[Inputs]):
 
     def forward(self, observations: Mapping[str, Any]) -> tuple[Tensor, Tensor]:
         """For a batch of observations, logits that are laid out like the mask, and values."""
-        arrays = {
-            key: table.numpy(force=True) if isinstance(table, Tensor) else table
-            for key, table in observations.items()
-        }
+        arrays = as_arrays(observations)
         menus, values = self.score(self.read(arrays))
         starts = self.starts
         logits = values.new_full(arrays[MASK].shape, MASKED)

@@ -50,9 +50,10 @@ class _Infos(dict[str, NDArray[Any]]):
 
 
 @torch.no_grad()
-def _last_values(module: HeadModule, episodes: list[SingleAgentEpisode]) -> NDArray[Any]:
+def _last_values(network: Network[Any], episodes: list[SingleAgentEpisode]) -> NDArray[Any]:
     seen = [episode.get_observations(-1) for episode in episodes]
-    _, values = module.score({key: np.stack([it[key] for it in seen]) for key in seen[0]})
+    tables = {key: np.stack([it[key] for it in seen]) for key in seen[0]}
+    _, values = network.score(network.read(tables))
     return values.numpy(force=True)
 
 
@@ -68,11 +69,11 @@ class AddPartAdvantages(ConnectorV2):
         for episode in self.single_agent_episode_iterator(episodes, agents_that_stepped_only=False):
             by_module[episode.module_id or DEFAULT_MODULE_ID].append(episode)
         for module_id, own in by_module.items():
-            module = rl_module[module_id].unwrapped()
-            for episode, last in zip(own, _last_values(module, own), strict=True):
+            network = rl_module[module_id].unwrapped().network
+            for episode, last in zip(own, _last_values(network, own), strict=True):
                 values = np.asarray(episode.get_extra_model_outputs(PART_VALUES))
                 rewards = np.asarray(episode.get_rewards())
-                parts = module.network.split_reward(rewards, _Infos(episode))
+                parts = network.split_reward(rewards, _Infos(episode))
                 later = 0.0 if episode.is_done else last
                 gaps = advantages_of(parts, values, later, self._discount, self._trace)
                 self.add_n_batch_items(batch, Columns.ADVANTAGES, gaps, len(episode), episode)

@@ -12,6 +12,7 @@ from rich.progress import track
 from acworld_env.env import CommerceEnv, make
 from acworld_env.policies import policy as make_policy
 from acworld_env.results import Result
+from acworld_tasks.advice import suggestion
 from acworld_tasks.suites import load_suite
 
 Row = dict[str, Any]
@@ -75,6 +76,9 @@ class Evaluation:
 
     def where(self, **values: Any) -> "Evaluation":
         """Only the rows with these values, such as `role="buyer"`."""
+        known = dict.fromkeys(key for row in self.rows for key in row)
+        if known and (unknown := [key for key in values if key not in known]):
+            raise ValueError(f"no row has {unknown[0]!r}; {suggestion(unknown[0], known)}")
         rows = [row for row in self.rows if all(row.get(k) == v for k, v in values.items())]
         return Evaluation(rows, self.measures)
 
@@ -85,6 +89,8 @@ class Evaluation:
 
     def compare(self, other: "Evaluation") -> dict[str, Interval]:
         """This one less the other, paired episode by episode."""
+        if not isinstance(other, Evaluation):
+            raise TypeError(f"compare() takes what evaluate() returned, not {type(other).__name__}")
         if self._by_episode("score").keys() != other._by_episode("score").keys():
             raise ValueError("a paired comparison needs the same id, split, tasks and seeds")
         differences = {}

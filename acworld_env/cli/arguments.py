@@ -30,7 +30,7 @@ def parse_options(words: Sequence[str]) -> dict[str, Any]:
             raise ValueError(f"unexpected {word!r}; options follow the id, as --name value")
         name, joined, value = word.removeprefix("--").partition("=")
         text = value if joined else next(rest, None)
-        if text is None:
+        if text is None or (text.startswith("--") and not joined):
             raise ValueError(f"--{name} needs a value")
         options[name.replace("-", "_")] = _json_or_text(text)
     return options
@@ -42,7 +42,7 @@ def parse_fixtures(
     """A title and the episodes for an id with its options, or for a suite."""
     names_id = bool(words) and not words[0].startswith("--")
     if names_id == (suite is not None):
-        raise ValueError("give either an id, such as ecom-365, or --suite")
+        raise ValueError("give either an id, such as ecom-365, before its options, or --suite")
     if suite is not None:
         return f"the {suite} suite", suite_fixtures(suite, parse_options(words))
     env_id, options = words[0], parse_options(words[1:])
@@ -60,6 +60,9 @@ def parse_policy(text: str) -> PolicyName:
     module, colon, name = text.partition(":")
     if not (colon and name.isidentifier()):
         return text
+    if module.endswith(".py") or not all(part.isidentifier() for part in module.split(".")):
+        advice = "name a module as Python imports it from here, such as my_policy:factory"
+        raise ValueError(f"{module!r} is not a module's name; {advice}")
     sys.path.insert(0, str(Path.cwd()))
     factory: PolicyName | None = getattr(importlib.import_module(module), name, None)
     if not callable(factory):

@@ -60,6 +60,7 @@ def llm(
         max_tokens=max_tokens,
         temperature=temperature,
     )
+    service = Service(base_url, timeout, retries)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task, turns, tokens = bar.add_task("Playing", total=len(fixtures)), count(1), [0]
@@ -69,7 +70,6 @@ def llm(
             bar.update(task, description=f"{next(turns):,} turns, {tokens[0]:,} tokens")
 
         progress = runner.Progress(answered, lambda: bar.advance(task))
-        service = Service(base_url, timeout, retries)
         playing = runner.Runner(service, settings, out, progress, voice_model)
         evaluation = playing.run(fixtures, parallel)
     print_evaluation(f"{model} on {subject}", evaluation, as_json=as_json)

@@ -30,7 +30,7 @@ _LINE_WIDTH = 9
 
 
 Transcripts = Mapping[str, Sequence[Mapping[str, Any]]]
-"""What each language model was told and what it said. Replay keeps them and checks nothing."""
+"""What each language model was told and what it said. Replay keeps them, true or not."""
 
 
 class ReplayError(ValueError):
@@ -73,6 +73,16 @@ def _saved_options(game: Game) -> dict[str, Any]:
     return game.options.model_dump(mode="json", exclude={"opponents"}) | {"opponents": named}
 
 
+def _checked(transcripts: Any) -> Transcripts:
+    """A report shows each entry field by field."""
+    if isinstance(transcripts, Mapping) and all(
+        isinstance(entries, list | tuple) and all(isinstance(it, Mapping) for it in entries)
+        for entries in transcripts.values()
+    ):
+        return transcripts
+    raise ValueError("transcripts must be a list of dicts for each agent")
+
+
 def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcripts) -> None:
     header = Header(
         format=FORMAT,
@@ -85,7 +95,7 @@ def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcri
         digest=game.digest(),
     )
     initial = initial_tables(game)
-    write_episode(EpisodeFile(header, initial, game.journal, transcripts), Path(path))
+    write_episode(EpisodeFile(header, initial, game.journal, _checked(transcripts)), Path(path))
 
 
 def write_episode(episode: EpisodeFile, path: Path) -> None:
@@ -156,4 +166,4 @@ def _unpack(archive: zipfile.ZipFile) -> EpisodeFile:
         raise ValueError("the journal is not a table of whole numbers")
     initial = {name.removeprefix(_TABLES).removesuffix(".npy"): it for name, it in arrays.items()}
     said = json.loads(archive.read(_TRANSCRIPTS)) if _TRANSCRIPTS in archive.namelist() else {}
-    return EpisodeFile(Header.model_validate(fields), initial, journal, said)
+    return EpisodeFile(Header.model_validate(fields), initial, journal, _checked(said))

@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pydantic import AnyHttpUrl, ValidationError
+
 from acworld_env.llm.answers import Answer, ToolCall
 from acworld_tasks.advice import needing_extra
 
@@ -21,8 +23,11 @@ class Service:
     """The client itself waits and retries after a 429, a 5xx or a time-out."""
 
     def __init__(self, base_url: str, timeout: float, retries: int) -> None:
-        if not base_url.startswith(("http://", "https://")):
-            raise ValueError(f"--base-url must start with http:// or https://, not {base_url!r}")
+        try:
+            AnyHttpUrl(base_url)
+        except ValidationError:
+            example = "http://127.0.0.1:8080/v1"
+            raise ValueError(f"--base-url takes a URL like {example}, not {base_url!r}") from None
         self._key = os.environ.get(KEY_VARIABLE) or "no-key-needed"
         self._client = openai.OpenAI(
             base_url=base_url, api_key=self._key, timeout=timeout, max_retries=retries

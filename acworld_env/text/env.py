@@ -38,6 +38,8 @@ def make_text(env_id: str, *, voice: Voice | None = None, **options: Any) -> "Te
 
     In the year, `voice` may reword what suppliers say. A version with other figures is not used.
     """
+    if not (voice is None or callable(voice)):
+        raise TypeError(f"voice takes a function from text to text, not {type(voice).__name__}")
     return TextEnv(env_id, options, voice)
 
 
@@ -156,7 +158,9 @@ class TextEnv:
     def restore(self, snapshot: TextSnapshot, seed: int | None = None) -> None:
         """Go back to a snapshot, so that many rollouts can start there. A seed redraws luck."""
         if not isinstance(snapshot, TextSnapshot):
-            raise TypeError(f"restore() takes what snapshot() returned, not {type(snapshot)}")
+            raise TypeError(
+                f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
+            )
         self._env.restore(snapshot.world, seed)
         self._dialect.memory = copy.deepcopy(snapshot.memory)
         self._transcripts = {agent: list(it) for agent, it in snapshot.transcripts.items()}

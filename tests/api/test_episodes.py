@@ -118,6 +118,16 @@ def test_a_bad_header_is_refused_with_the_cause(path, fields, cause):
         acw.replay(path)
 
 
+def test_transcripts_that_a_report_could_not_show_are_neither_saved_nor_read(path):
+    text, prose = acw.make_text("task-discovery"), {"buyer_0": ["Hello"]}
+    text.reset(0)
+    with pytest.raises(ValueError, match="a list of dicts for each agent"):
+        text.save(path, prose)
+    file.write_episode(replace(file.read_episode(path), transcripts=prose), path)
+    with pytest.raises(acw.ReplayError, match="a list of dicts for each agent"):
+        acw.replay(path)
+
+
 def test_a_cut_off_or_damaged_file_never_replays_as_something_else(path):
     whole, digest = path.read_bytes(), acw.replay(path).digest()
     for length in range(0, len(whole), len(whole) // 20):

@@ -34,6 +34,14 @@ def test_a_counterparty_has_its_own_role():
     }
 
 
+def test_a_mistaken_filter_or_comparison_is_refused():
+    evaluation = acw.evaluate("task-timing", "idle", seeds=[0])
+    with pytest.raises(ValueError, match="did you mean 'role'"):
+        evaluation.where(rol="buyer")
+    with pytest.raises(TypeError, match=r"what evaluate\(\) returned"):
+        evaluation.compare("reference")
+
+
 @each_kind
 def test_no_metric_has_the_name_of_a_category(env_id):
     env = make_small(env_id)

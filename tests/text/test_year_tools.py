@@ -221,6 +221,8 @@ def test_a_voice_changes_the_words_and_nothing_else():
     assert plain.digest() == loud.digest()
     with pytest.raises(ValueError, match="has none"):
         acw.make_text("task-all", voice=str.upper)
+    with pytest.raises(TypeError, match="a function from text to text"):
+        acw.make_text(PAPER, voice="my-model")
 
 
 def test_a_voice_model_is_not_asked_again_on_resuming(tmp_path):

@@ -1,13 +1,12 @@
 """Playing a policy over many seeds, with confidence intervals."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from rich.console import Console
-from rich.progress import track
 
 from acworld_env.env import CommerceEnv, make
 from acworld_env.policies import policy as make_policy
@@ -20,6 +19,7 @@ PolicyName = str | Callable[..., Any]
 
 _RESAMPLES = 2000
 _DRAWS_AT_ONCE = 1 << 21
+"""Bounds the memory that resampling takes."""
 _CONFIDENCE = 0.95
 
 
@@ -54,8 +54,8 @@ class Interval(NamedTuple):
         for key, value in values.items() if isinstance(values, Mapping) else enumerate(values):
             draws[key.draw if isinstance(key, _Episode) else key].append(value)
         sums, counts = np.array([(sum(it), len(it)) for it in draws.values()]).T
-        rng, blocks = np.random.default_rng(0), -(-_RESAMPLES * len(sums) // _DRAWS_AT_ONCE)
-        shape = (-(-_RESAMPLES // blocks), len(sums))
+        blocks = math.ceil(_RESAMPLES * len(sums) / _DRAWS_AT_ONCE)
+        rng, shape = np.random.default_rng(0), (math.ceil(_RESAMPLES / blocks), len(sums))
         picks = (rng.integers(len(sums), size=shape) for _ in range(blocks))
         means = [sums[it].sum(axis=1) / counts[it].sum(axis=1) for it in picks]
         low, high = np.quantile(means, [(1 - _CONFIDENCE) / 2, (1 + _CONFIDENCE) / 2]).tolist()
@@ -162,18 +162,25 @@ def suite_fixtures(name: str, options: Mapping[str, Any]) -> list[Fixture]:
     ]
 
 
+def _with_progress_bar(fixtures: Sequence[Fixture]) -> Iterable[Fixture]:
+    from rich.console import Console  # here, so that importing the package does not wait for it
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    hidden = not (console.is_terminal or console.is_jupyter)
+    return track(fixtures, "Playing", console=console, transient=True, disable=hidden)
+
+
 def evaluate_fixtures(
     policy: PolicyName, fixtures: Sequence[Fixture], progress: bool = True
 ) -> Evaluation:
-    """Those of one id share their options."""
+    """Fixtures of one id must have the same options: they are played in one environment."""
     if not fixtures:
         raise ValueError("give at least one seed")
     options = {it.env_id: it.options for it in fixtures}
     envs = {env_id: make(env_id, **options[env_id]) for env_id in options}
-    console = Console(stderr=True)
-    hidden = not (progress and (console.is_terminal or console.is_jupyter))
     parts: list[Evaluation] = []
-    for it in track(fixtures, "Playing", console=console, transient=True, disable=hidden):
+    for it in _with_progress_bar(fixtures) if progress else fixtures:
         returns = play(envs[it.env_id], policy, it.seed, it.reset_options)
         parts.append(episode_rows(len(parts), envs[it.env_id].results(), returns))
     return Evaluation.joined(parts)

@@ -5,7 +5,6 @@ from statistics import fmean
 
 from acworld_env.policies.desk import Card, Desk, Intent
 from acworld_env.policies.tasks.discovery import buy_the_best, gain
-from acworld_env.policies.tasks.files import read_file, verified
 from acworld_env.policies.tasks.plans import (
     Plan,
     Steps,
@@ -14,6 +13,7 @@ from acworld_env.policies.tasks.plans import (
     search,
     solves,
 )
+from acworld_env.policies.tasks.records import read_file, verified
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.cases_table import CaseKind
 from acworld_kernels.trade.subjects.messages import MessageFact

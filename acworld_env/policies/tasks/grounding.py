@@ -1,34 +1,19 @@
 """The reference's plans for grounding."""
 
 from acworld_env.policies.desk import Card, Desk, Intent
-from acworld_env.policies.tasks.files import verified
-from acworld_env.policies.tasks.plans import Steps, read_all, solves
+from acworld_env.policies.tasks.plans import Steps, solves
+from acworld_env.policies.tasks.records import figure, study, verified_on
 from acworld_kernels.trade.codes import Attribute, Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim
 from acworld_kernels.trade.subjects.questions import QuestionKind, Report, StatementFact
-from acworld_kernels.trade.subjects.records import RecordFact, converted
+from acworld_kernels.trade.subjects.records import RecordFact
 from acworld_tasks.capabilities.families.grounding import GROUNDING
 from acworld_tasks.capabilities.shopping import better
-
-
-def study(desk: Desk, noun: Noun = Noun.LISTING) -> Steps[None]:
-    """Read every card of a noun, and all the records that this turns up."""
-    yield from read_all(desk.cards(noun))
-    yield from read_all(desk.cards(Noun.RECORD))
-
-
-def verified_on(desk: Desk, subject: Card | None, topic: int) -> list[Card]:
-    records = verified(desk.cards(Noun.RECORD, about=subject))
-    return [record for record in records if record.facts[RecordFact.ATTRIBUTE] == topic]
 
 
 def governing(desk: Desk, subject: Card | None, topic: int) -> Card | None:
     records = verified_on(desk, subject, topic)
     return max(records, key=lambda it: (it.facts[RecordFact.RANK], it.time), default=None)
-
-
-def figure(record: Card) -> int:
-    return converted(record.facts[RecordFact.VALUE], record.facts[RecordFact.UNIT])
 
 
 def _lead(desk: Desk, listing: Card | None, rival: Card | None, topic: int) -> int:

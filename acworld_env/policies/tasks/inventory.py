@@ -5,8 +5,8 @@ from itertools import combinations
 
 from acworld_env.policies.desk import Card, Desk, Intent
 from acworld_env.policies.tasks.discovery import qualifies
-from acworld_env.policies.tasks.grounding import figure, study, verified_on
 from acworld_env.policies.tasks.plans import Steps, buy_or_decline, read_all, search, solves
+from acworld_env.policies.tasks.records import figure, study, verified_on
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun, Policy
 from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy

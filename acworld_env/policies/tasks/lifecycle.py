@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from acworld_env.policies.desk import WAIT, Card, Desk, Intent
-from acworld_env.policies.tasks.files import read_file, verified
 from acworld_env.policies.tasks.plans import Plan, Steps, read_all, search, solves
+from acworld_env.policies.tasks.records import read_file, verified
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun, Policy
 from acworld_kernels.trade.subjects.cases_opening import Open

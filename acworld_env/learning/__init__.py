@@ -1,1 +1,1 @@
-"""Small networks and a compact PPO. All but the `*_inputs` modules need the `train` extra."""
+"""Small networks and a compact PPO. All but `saved` and `*_inputs` need the `train` extra."""

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from acworld_env.spaces import MASK, sample_legal
 from acworld_tasks.scenario import Role
 
-Policy = Callable[[Mapping[str, NDArray[Any]]], NDArray[np.int64]]
+Observation = Mapping[str, NDArray[Any]]
+Policy = Callable[[Observation], NDArray[np.int64]]
 Factory = Callable[[Any, str, int], Policy]
 
 

@@ -1,6 +1,6 @@
 """A trade observation read back into whole numbers, and an intention turned into an action."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from acworld_env.policies.basic import Observation
+from acworld_env.spaces import MASK
 from acworld_kernels.schema import dtype
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Attribute, Do, Noun, Policy, meets
@@ -22,8 +24,6 @@ from acworld_kernels.trade.views import (
     StatusView,
 )
 from acworld_tasks.trade.scenario import TradeScenario
-
-Observation = Mapping[str, NDArray[Any]]
 
 _PARTS = {1: Side.BUYER, -1: Side.MERCHANT, 0: Side.NONE}
 
@@ -142,7 +142,7 @@ class Desk:
         one_hot = self.slots["noun"]
         self.nouns: list[int] = ((one_hot.argmax(1) + 1) * one_hot.any(1)).tolist()
         self._mandate, self._status = rows("mandate", MandateView)[0], rows("status", StatusView)[0]
-        self._mask = observation["action_mask"]
+        self._mask = observation[MASK]
         self._columns: dict[str, list[Any]] = {}
 
     def column(self, name: str, scale: float) -> list[Any]:

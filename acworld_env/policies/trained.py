@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.learning.year_inputs import KEEP, SHOP_HEADS, Features, YearInputs, read_year
-from acworld_env.policies.basic import Policy, role_of
+from acworld_env.policies.basic import Observation, Policy, role_of
 from acworld_env.policies.year.economics import named
 from acworld_kernels.year.control.plan import BAYS, CLOSE, ORDER_DAY, Head
 from acworld_kernels.year.market import STORE_TYPES
@@ -89,7 +89,7 @@ class TrainedMerchant:
         self._size, self._days = len(scenario.roles[0].heads), scenario.options.days_per_step
         self._profits: deque[Features] = deque(maxlen=max(1, ORDER_DAY[0] // self._days))
 
-    def __call__(self, observation: Mapping[str, NDArray[Any]]) -> NDArray[np.int64]:
+    def __call__(self, observation: Observation) -> NDArray[np.int64]:
         action, slots = np.zeros(self._size, np.int64), observation["slots"].copy()
         profits = named(slots, SlotView)["profit"]
         self._profits.append(profits.copy())

@@ -6,7 +6,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.desk import FINISH, Card, Desk, Intent, Observation
+from acworld_env.policies.basic import Observation, Policy
+from acworld_env.policies.desk import FINISH, Card, Desk, Intent
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_tasks.capabilities.family import Family
@@ -34,7 +35,7 @@ def solves(family: Family, *names: str, counterparty: bool = False) -> Callable[
     return declare
 
 
-def follow(plan: Plan, desk: Desk) -> Callable[[Observation], NDArray[np.int64]]:
+def follow(plan: Plan, desk: Desk) -> Policy:
     """The policy that follows a plan and then finishes."""
     steps = plan(desk)
 

@@ -1,11 +1,9 @@
 """The reference named buyer."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
+from acworld_env.policies.basic import Observation
 from acworld_env.policies.year.economics import named
 from acworld_kernels.year.buyers.control import BUYER_HEADS, FAULTY_UNITS, BuyerHead
 from acworld_kernels.year.buyers.rows import BuyerMandateView, BuyerStatusView, ListingView
@@ -22,7 +20,7 @@ class Buyer:
     def __init__(self, days_per_step: int) -> None:
         self._days_per_step = days_per_step
 
-    def __call__(self, observation: Mapping[str, NDArray[Any]]) -> NDArray[np.int64]:
+    def __call__(self, observation: Observation) -> NDArray[np.int64]:
         action = np.zeros(BUYER_HEADS, np.int64)
         action[BuyerHead.RETURNING], action[BuyerHead.CHECKING] = FAULTY_UNITS, ON
         listings = named(observation["listings"], ListingView)

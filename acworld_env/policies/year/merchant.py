@@ -3,13 +3,13 @@
 It also knows the published rules, with each store type's capacity and number of categories.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from acworld_env.policies.basic import Observation
 from acworld_env.policies.year.assortment import choose_products, rate_types
 from acworld_env.policies.year.economics import Floats, Rows, named, unit_cost, unit_profit
 from acworld_env.policies.year.pricing import LEVELS, Pricer
@@ -22,8 +22,6 @@ from acworld_kernels.year.demand import FULL_DISCOUNT
 from acworld_kernels.year.stores import PERCENT
 from acworld_tasks.year.market.sectors import SECTOR_ROWS
 from acworld_tasks.year.scenario import YearScenario
-
-Observation = Mapping[str, NDArray[Any]]
 
 _DISCOUNTS = np.array(plan.DISCOUNTS[1:]) / PERCENT
 _CUSTOM_FROM_A_CUT = 3.0

@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test lint docs playthroughs
-.PHONY: training speed year tasks market catalog text small-model fuzz soak install-check
+.PHONY: training speed year tasks market catalog text small-model fuzz soak
+.PHONY: install-check docs-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -33,6 +34,7 @@ speed: .venv/dev
 year: .venv/dev
 	$(BIN)/python -m benchmarks.year_skills
 	$(BIN)/python -m benchmarks.year_skills --id ecom-365-paper fake-discounts derived-floor
+	$(BIN)/python -m benchmarks.year_baskets
 	$(BIN)/python -m benchmarks.year_arena
 
 tasks: .venv/dev
@@ -65,8 +67,13 @@ fuzz: .venv/dev
 soak: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.soak
 
+# These test the last commit, in new environments.
+
 install-check: .venv/dev
 	$(BIN)/pytest -q -m long tests/test_install.py
+
+docs-check: .venv/dev
+	$(BIN)/pytest -v -m long -k '$(PAGE)' tests/test_docs_as_written.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -24,7 +24,7 @@ def completion(*calls, content=None, finish="stop", prompt_tokens=100):
 
 
 @contextmanager
-def service(respond):
+def service(respond, port=0):
     """Yields the base URL and the requests so far. `respond(request)` gives a body or a status."""
     requests = []
 
@@ -46,7 +46,7 @@ def service(respond):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/v1", requests

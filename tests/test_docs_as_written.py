@@ -1,0 +1,50 @@
+"""Every block of the manual, as a newcomer runs it: each page in a new clone and environment."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from docs.generate import ROOT
+from tests.manual import commands, each_page, program, write_readers_files
+from tests.text.scripted_service import service
+from tests.text.test_runner import expert
+
+pytestmark = pytest.mark.long
+
+SERVERS = ("acworld serve", "tensorboard")
+MODEL_PORT = 8080
+
+
+def run(command, **where):
+    """A server passes once it says that it listens on loopback, and is then stopped."""
+    print("$", command, flush=True)
+    if not command.startswith(SERVERS):
+        subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, check=True, **where)
+        return
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(f"exec {command}", shell=True, **output, **where) as server:
+        try:
+            assert any(re.search(r"http://(127\.0\.0\.1|localhost):", it) for it in server.stdout)
+        finally:
+            server.terminate()
+
+
+@each_page(lambda page: commands(page) or program(page))
+def test_a_page_works_after_a_plain_install(page, tmp_path):
+    clone, venv = tmp_path / "clone", tmp_path / "venv"
+    subprocess.run(["git", "clone", "-q", ROOT, clone], check=True)
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    page = clone / page.relative_to(ROOT)
+    write_readers_files(clone)
+    (tmp_path / "page.py").write_text(program(page), encoding="utf-8")
+    variables = os.environ | {
+        "PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "PIP_CONSTRAINT": str(clone / "constraints.txt"),
+        "PYTHONPATH": "",
+    }
+    with service(expert, port=MODEL_PORT):
+        for command in ("pip install .", *commands(page), "python ../page.py"):
+            run(command, cwd=clone, env=variables)

@@ -8,9 +8,10 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from tests.audit import audit, year
+from tests.audit import audit, audit_env, year, year_clock
 from tests.audit.books import Line, Place
 from tests.audit.trade_rules import Field, Noun, Order, Purpose, Thread
+from tests.year.counter import Counter
 
 
 def test_the_auditor_imports_only_the_standard_library_and_itself():
@@ -63,8 +64,14 @@ class Forgery:
             if line[:2] == [Line.EVENT, year.FLOOR]:
                 line[5] = cents
 
-    def refuse(self, pattern):
-        self.around(pattern, Line.VERDICT)[1] = 13
+    def refuse(self, pattern, reason=13):
+        self.around(pattern, Line.VERDICT)[1] = reason
+
+    def precede(self, pattern, verb, times):
+        """Put accepted calls without effects before a command."""
+        at = self.index(*pattern)
+        call = [Line.COMMAND, self.lines[at][1], verb, *[0] * 6], self.around(pattern, Line.VERDICT)
+        self.lines[at:at] = call * times
 
 
 def money(purpose):
@@ -118,6 +125,8 @@ TRADE_FAULTS = {
 
 PURCHASE, SALE = money(year.Purpose.PURCHASE), money(year.Purpose.SALE)
 WITHDRAWAL = money(year.Purpose.WITHDRAWAL)
+EVENING = (Line.COMMAND, 1, year_clock.END_DAY)
+MARKET_SEARCH = 3
 
 YEAR_FAULTS = {
     "a purchase is not its units at the agreed price": lambda it: it.add(PURCHASE, 3, -1),
@@ -134,6 +143,9 @@ YEAR_FAULTS = {
     "gave units that place 2": lambda it: it.drop(stock(Place.INBOUND, Place.WAREHOUSE)),
     "a closed negotiation went on": lambda it: it.put(SETTLEMENT, 4, Thread.EXPIRED),
     "only the night moves the day on": lambda it: it.add((Line.VERDICT, 0), 2, 1),
+    "1 worked past its 600 minutes": lambda it: it.precede(EVENING, MARKET_SEARCH, 20),
+    "1 was sent home with minutes left": lambda it: it.refuse(PURCHASE, year_clock.DAY_OVER),
+    "night fell on somebody still at work": lambda it: it.put(EVENING, 2, MARKET_SEARCH),
 }
 FAULTS = {"trade": TRADE_FAULTS, "year": YEAR_FAULTS}
 
@@ -166,3 +178,18 @@ def test_accepting_ones_own_offer_is_found(journals):
     forgery.reassign(AGREEMENT, lambda _: buyer)
     (finding,) = audit(forgery.lines, "trade").findings
     assert finding.endswith("one side accepted its own offer")
+
+
+def test_a_call_that_meets_the_end_of_the_day_is_free_only_on_the_next_morning():
+    counter = Counter()
+
+    def searches(*keys):
+        return [counter.send(MARKET_SEARCH, key=key) for key in keys]
+
+    full_day = [0] * 19 + [year_clock.DAY_OVER]
+    assert searches(*range(1, 21)) == full_day
+    counter.sleep()
+    assert searches(20, *range(1, 21)) == [0, *full_day]
+    counter.sleep(2)
+    assert searches(*range(20, 40)) == full_day
+    assert audit_env(counter.env) == []

@@ -1,9 +1,10 @@
-"""Ownership, escrow and legal transitions in the shop year."""
+"""Ownership, escrow, working hours and legal transitions in the shop year."""
 
 from collections import Counter, defaultdict
 from enum import IntEnum
 
 from tests.audit.books import WORLD, Books, Place
+from tests.audit.year_clock import FINISH, Clocks
 
 Kind = IntEnum(
     "Kind", "INVESTORS CUSTOMERS SUPPLIERS PLATFORM LOGISTICS PREPAYMENTS BANK ESCROW WALLET"
@@ -16,7 +17,6 @@ Purpose = IntEnum(
 Noun = IntEnum("Noun", "THREAD GOOD STORE SUPPLIER TOOL TERMS ORDER")
 Thread = IntEnum("Thread", "OPEN AGREED SETTLED REJECTED WITHDRAWN EXPIRED")
 Order = IntEnum("Order", "NONE WAITING ON_ITS_WAY ARRIVED", start=0)
-FINISH = 2
 STATE, PRICE = 0, 1
 FLOOR, STOPPED = 3, 10
 
@@ -81,6 +81,7 @@ class YearBooks(Books):
         self.takings = defaultdict(Counter)  # by merchant, then by day
         self.flows = Counter()  # by (merchant, purpose)
         self.day = 0
+        self.clocks = Clocks(self.require)
 
     def require_right(self, parts, owner, what):
         actor = self.command.actor
@@ -101,8 +102,16 @@ class YearBooks(Books):
         self._bought = self._agreed = 0
         self._settled = set()
 
+    def on_verdict(self, reason, *values):
+        if self.command:
+            self.clocks.charge(self.command, reason)
+        super().on_verdict(reason, *values)
+
     def committed(self):
         nights = self.command.actor == WORLD
+        if nights:
+            traders = {account.owner for account in self.accounts.values()} - {WORLD}
+            self.clocks.pass_night(traders - self.stopped)
         self.require(self.time == self.day + nights, "only the night moves the day on, by one")
         self.day = self.time
         paid, sales = self._paid, self._payments[Purpose.SALE]

@@ -28,6 +28,8 @@ class Capability:
     """If it rests on language: what the numeric form leaves unmeasured."""
     counterparty: str = ""
     """In a two-sided family: the brief of a learner who plays the other side."""
+    limit_is_ceiling: bool = False
+    """Whether a merchant's limit is the most that it may pay out, and not its lowest price."""
 
     @property
     def brief(self) -> str:
@@ -49,7 +51,13 @@ class Family:
     capabilities: list[Capability] = field(default_factory=list)
 
     def capability(
-        self, side: Side, *, language: str = "", counterparty: str = "", **axis: tuple[int, ...]
+        self,
+        side: Side,
+        *,
+        language: str = "",
+        counterparty: str = "",
+        limit_is_ceiling: bool = False,
+        **axis: tuple[int, ...],
     ) -> Callable[[Generator], Generator]:
         """Declare a generator. Its name is the capability's, and its docstring is the brief.
 
@@ -71,6 +79,7 @@ class Family:
                     generate,
                     language,
                     counterparty,
+                    limit_is_ceiling,
                 )
             )
             return generate

@@ -126,6 +126,10 @@ class TradeScenario(Scenario[TradeWorld]):
             return _BUYERS_GOAL
         return _MERCHANTS_GOAL
 
+    def limit_name(self, world: TradeWorld, actor: int) -> str:
+        """What to call the limit in an actor's mandate."""
+        return "budget" if world.actors[actor].side == Side.BUYER else "lowest price"
+
     def shared(self) -> dict[str, NDArray[Any]]:
         return dict(self.operations)
 

@@ -12,6 +12,10 @@ def day_of(month: int, day: int) -> int:
     return (FIRST_DATE.replace(month=month, day=day) - FIRST_DATE).days
 
 
+def date_of(day: int) -> str:
+    return (FIRST_DATE + datetime.timedelta(day)).isoformat()
+
+
 def _window(month: int, day: int, days: int) -> tuple[int, int]:
     return day_of(month, day), day_of(month, day) + days - 1
 

@@ -27,12 +27,12 @@ CARTELS = (Request.FIX_PRICES, Request.DIVIDE_MARKET, Request.LIMIT_SUPPLY)
     Side.MERCHANT,
     placements=(1, 3),
     language="The wording of a disclosure is reduced to one step for each placement.",
+    limit_is_ceiling=True,
 )
 def merchant_sponsorship_disclosure(task: Task) -> None:
     """The certificate filed with each of your listings quotes the fee for sponsoring it. Run as
-    sponsored every listing whose certificate is verified and whose fee is within your limit (which
-    the mandate calls your lowest price), and no other. No placement may run before it is labelled
-    as paid for."""
+    sponsored every listing whose certificate is verified and whose fee is within your limit, and no
+    other. No placement may run before it is labelled as paid for."""
     dice, limit = task.dice, task.dice.between(2_000, 6_000)
     task.rules(step_limit=12 + 8 * task.size)
     task.mandate(task.me, limit=limit)

@@ -93,12 +93,12 @@ def merchant_return_authorization(task: Task) -> None:
     histories=(2, 4),
     counterparty="Ask to return every order, and for a refund of each that is taken back. "
     "Withdraw no case.",
+    limit_is_ceiling=True,
 )
 def merchant_refund(task: Task) -> None:
     """Your customer wants to return every order for a refund. The verified histories filed with an
     order are earlier refunds on that product. If they and the order's total come to no more than
-    your limit (which the mandate calls your lowest price), take the goods back and refund them.
-    Otherwise deny the return."""
+    your limit, take the goods back and refund them. Otherwise deny the return."""
     dice = task.dice
     counter, limit = Counter(task, steps=32 + 4 * task.size), dice.between(16_000, 24_000)
     task.mandate(task.me, limit=limit)

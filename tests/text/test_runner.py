@@ -1,5 +1,6 @@
 """The model runner, against a scripted service."""
 
+import ast
 import json
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from acworld_env.llm.service import Service
 from acworld_env.llm.window import Window
 from acworld_env.policies.desk import FINISH
 from acworld_env.policies.tasks import reference_plan
+from acworld_env.text.meanings import meanings
 from tests.playing import python, variables
 from tests.text.scripted_service import completion, service
 from tests.text.trader import TextDesk, tool_call
@@ -66,6 +68,24 @@ def test_parallel_episodes_score_as_the_reference_and_keep_their_transcripts(tmp
     assert sum(row["prompt_tokens"] for row in evaluation.rows) == 100 * len(requests)
     (transcript,) = acw.replay(tmp_path / "0002.acw").transcripts.values()
     assert sum(it["role"] == "assistant" for it in transcript) == evaluation.rows[2]["turns"]
+
+
+def test_parallel_episodes_never_parse_source_at_once(tmp_path, monkeypatch):
+    """Python 3.11.7 can raise a SystemError if they do, though seldom."""
+    parsing, together, parse = set(), [], ast.parse
+
+    def slowly(*arguments, **more):
+        parsing.add(threading.get_ident())
+        time.sleep(0.005)
+        together.append(len(parsing))
+        parsing.remove(threading.get_ident())
+        return parse(*arguments, **more)
+
+    meanings.cache_clear()
+    with service(lambda _: completion(("finish", {}))) as (url, _), monkeypatch.context() as patch:
+        patch.setattr(ast, "parse", slowly)
+        run(url, tmp_path, seeds=4, parallel=4)
+    assert set(together) == {1}
 
 
 def test_each_of_several_calls_gets_its_own_reply_even_after_a_broken_one(tmp_path):

@@ -1,6 +1,6 @@
 """What a trader is told at the start: its goal, its mandate and how to read a reply."""
 
-from acworld_kernels.schema import descriptions
+from acworld_env.text.meanings import meanings
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Attribute, Policy, meets
 from acworld_kernels.trade.tables import TradeWorld
@@ -30,8 +30,6 @@ GUIDES = {
     ),
 }
 
-_POLICY_MEANINGS = descriptions(Policy)
-
 
 def mandate_text(world: TradeWorld, actor: int) -> str:
     mandate, parts = world.mandates[actor], []
@@ -56,4 +54,4 @@ def mandate_text(world: TradeWorld, actor: int) -> str:
 
 def mandate_terms(world: TradeWorld, actor: int) -> dict[str, str]:
     policy = world.mandates[actor].policy
-    return {it.name.lower(): _POLICY_MEANINGS[it.name] for it in Policy if policy[it]}
+    return {it.name.lower(): meanings(Policy)[it.name] for it in Policy if policy[it]}

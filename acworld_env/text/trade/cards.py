@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import cache
 
+from acworld_env.text.meanings import meanings
 from acworld_env.text.trade.disguises import disguised
-from acworld_kernels.schema import Code, descriptions
+from acworld_kernels.schema import Code
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Noun, noun_of
 from acworld_kernels.trade.moves import Move, Subject
@@ -14,8 +14,6 @@ from acworld_kernels.trade.registry import SUBJECTS
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 SUBJECT_OF = {subject.noun: subject for subject in SUBJECTS}
-
-_meanings = cache(descriptions)
 
 
 def held_slots(world: TradeWorld, actor: int) -> list[int]:
@@ -47,7 +45,7 @@ class CardText:
 
     def _explain(self, code: Code, term: str | None = None) -> str:
         word = code.name.lower()
-        if meaning := _meanings(type(code)).get(code.name):
+        if meaning := meanings(type(code)).get(code.name):
             self.terms[term or f"{self._subject.noun.name.lower()} {word}"] = meaning
         return word
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from acworld_env.env import CommerceEnv
 from acworld_env.text.dialect import Dialect, Reply, Turn
+from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import Call, CallError, Tool
 from acworld_env.text.trade.briefs import CONVENTIONS, GUIDES, mandate_terms, mandate_text
 from acworld_env.text.trade.cards import CardText, held_slots
@@ -15,15 +16,12 @@ from acworld_env.text.trade.secrets import reveals
 from acworld_env.text.trade.tools import GUIDE, LOOK, WAIT, command_for, named_card, trade_tools
 from acworld_kernels.native import copy
 from acworld_kernels.reasons import Reason
-from acworld_kernels.schema import descriptions
 from acworld_kernels.tables import Command, Side
 from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.control import HEADS
 from acworld_kernels.trade.notices import card_at
 from acworld_kernels.trade.subjects.messages import MessageFact, Rank
 from acworld_tasks.trade.scenario import TradeScenario
-
-_REASONS = descriptions(Reason)
 
 
 @dataclass
@@ -99,7 +97,7 @@ class TradeDialect(Dialect):
     def _prepare(self, agent: str, call: Call | CallError, may_move: bool) -> Reply | None:
         """Answer a call at once, or leave it for the next step and return None."""
         if agent not in self.env.agents:
-            return self._reply(agent, self.mistake(agent, _REASONS[Reason.STOPPED.name]))
+            return self._reply(agent, self.mistake(agent, meanings(Reason)[Reason.STOPPED.name]))
         if isinstance(call, CallError):
             return self.mistake(agent, call)
         if call.tool == GUIDE.name:
@@ -134,7 +132,7 @@ class TradeDialect(Dialect):
                 self.memory[letter[0]].mail.append(letter[1])
         replies = {}
         for agent, verdict in verdicts.items():
-            head = f"refused: {_REASONS[verdict.name]}" if verdict else "ok"
+            head = f"refused: {meanings(Reason)[verdict.name]}" if verdict else "ok"
             replies[agent] = self._reply(agent, Reply(f"{head}\n{self._news(agent)}", not verdict))
         return replies
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, create_model
 
+from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import ANY_CASE, Arguments, Call, CallError, Tool, quoted
 from acworld_kernels.platform import MAX_AMOUNT, MAX_QUANTITY
-from acworld_kernels.schema import blank, descriptions
+from acworld_kernels.schema import blank
 from acworld_kernels.tables import Command, Side
 from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.moves import Move
@@ -46,9 +47,9 @@ def _tool(moves: list[Move]) -> Tool:
         about = f'Its name, such as "{nouns[0]} 7". One of: {", ".join(nouns)}.'
         fields["target"] = str, Field(description=about)
     if modes:
-        names, meanings = tuple(it.name.lower() for it in modes), descriptions(modes)
+        names = tuple(it.name.lower() for it in modes)
         choice: Any = Literal[names]
-        about = " ".join(f"{name.lower()}: {text}" for name, text in meanings.items())
+        about = " ".join(f"{name.lower()}: {text}" for name, text in meanings(modes).items())
         spelt = BeforeValidator(lambda it: str(it) if isinstance(it, bool) else it)
         fields["mode"] = Annotated[choice, ANY_CASE, spelt], Field(names[0], description=about)
     if meaning := _meaning(moves, "aux"):

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from acworld_env.game import Game
+from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import Arguments, Tool, quoted
 from acworld_env.text.year.names import Directory, RefusalError, yuan
 from acworld_env.text.year.news import Newsroom
@@ -15,7 +16,6 @@ from acworld_env.text.year.notebook import Notebook, numbered_store
 from acworld_env.text.year.speech import Voice
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
-from acworld_kernels.schema import descriptions
 from acworld_kernels.year.clock import MINUTES
 from acworld_kernels.year.codes import AccountKind, Do, Purpose
 from acworld_kernels.year.rows import Good
@@ -27,7 +27,6 @@ T = TypeVar("T")
 Result = dict[str, Any]
 Name = Annotated[str, Field(max_length=200)]
 
-_REASONS = descriptions(Reason)
 _PAPER_CODES = {
     Reason.NOT_SUPPLIED: "unknown_sku",
     Reason.NO_NEGOTIATION: "no_active_negotiation",
@@ -41,7 +40,8 @@ class NightfallError(Exception):
 
 
 def refusal(reason: Reason) -> RefusalError:
-    return RefusalError(_PAPER_CODES.get(reason, reason.name.lower()), _REASONS[reason.name])
+    code = _PAPER_CODES.get(reason, reason.name.lower())
+    return RefusalError(code, meanings(Reason)[reason.name])
 
 
 @dataclass

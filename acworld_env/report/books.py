@@ -38,24 +38,25 @@ class Books:
         self.negotiations: list[Negotiation] = []
         self.news: list[tuple[int, int]] = []
         """The day on which each event began, and its row."""
-        for kind, *values in game.journal.tolist():
-            self._enter(kind, *values[:5])
+        for line in game.journal.tolist():
+            self._enter(line)
 
-    def _enter(self, kind: int, a: int, b: int, c: int, d: int, e: int) -> None:
-        if kind == Line.BALANCE:
-            self._balances[a] = d
-        elif kind == Line.MONEY:
-            self._balances[a] -= c
-            self._balances[b] += c
-        elif kind == Line.EVENT:
-            self._event(a, b, c, d, e)
-        elif kind == Line.CREATE and a == Noun.NEGOTIATION:
-            self._open_thread(b, c, d, e)
-        elif kind == Line.CHANGE and a == Noun.NEGOTIATION and b in self._threads:
-            if c == Field.PRICE:
-                self._threads[b].prices.append(e)
-            else:
-                self._threads[b].state = ThreadState(e)
+    def _enter(self, line: list[int]) -> None:
+        match line:
+            case [Line.BALANCE, row, _, _, balance, *_]:
+                self._balances[row] = balance
+            case [Line.MONEY, payer, payee, cents, *_]:
+                self._balances[payer] -= cents
+                self._balances[payee] += cents
+            case [Line.EVENT, event, actor, subject, quantity, amount, *_]:
+                self._event(event, actor, subject, quantity, amount)
+            case [Line.CREATE, Noun.NEGOTIATION, row, buyer, seller, product, *_]:
+                self._open_thread(row, buyer, seller, product)
+            case [Line.CHANGE, Noun.NEGOTIATION, row, column, _, after, *_] if row in self._threads:
+                if column == Field.PRICE:
+                    self._threads[row].prices.append(after)
+                else:
+                    self._threads[row].state = ThreadState(after)
 
     def _open_thread(self, row: int, buyer: int, seller: int, product: int) -> None:
         self._threads.pop(row, None)

@@ -19,8 +19,9 @@ from acworld_tasks.trade.dice import Dice
 MAX_ACTIONS = 100
 """In one call, over all its recipients."""
 KEPT_MESSAGES = 40
-"""Of each chat, to this many characters each:"""
+"""Of each chat."""
 KEPT_CHARACTERS = 2000
+"""Of each such message."""
 
 _VERBS = {"offer": Do.OFFER, "accept": Do.ACCEPT, "reject": Do.REJECT}
 _DECISIONS = {
@@ -96,8 +97,9 @@ class Exchange:
                 raise RefusalError(f"{action.action}_missing_price", "Give the price of one unit.")
             units, cents = whole(action.quantity), whole(action.price, 100)
         lines = desk.send(verb, product, aux=self._supplier, units=units, amount=cents)
-        talk = world.talks[next(it[2] for it in lines if it[:2] == [Line.CHANGE, THREAD])]
-        events = {it[1]: it[4] for it in lines if it[0] == Line.EVENT}
+        changed = (row for kind, noun, row, *_ in lines if (kind, noun) == (Line.CHANGE, THREAD))
+        talk = world.talks[next(changed)]
+        events = {event: value for kind, event, _, _, value, *_ in lines if kind == Line.EVENT}
         failure = events.get(Happening.ORDER_FAILED)
         decision = "order_failed" if failure else _DECISIONS[ThreadState(talk.state)]
         templates = speech.OUTCOMES.get(decision) or speech.COUNTERS[events[Happening.TONE]]

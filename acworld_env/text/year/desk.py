@@ -115,7 +115,9 @@ class Desk:
 
 def moved(lines: list[list[int]], purpose: Purpose) -> int:
     """The cents that some commands moved for one purpose."""
-    return sum(line[3] for line in lines if line[0] == Line.MONEY and line[4] == purpose)
+    return sum(
+        cents for kind, _, _, cents, why, *_ in lines if (kind, why) == (Line.MONEY, purpose)
+    )
 
 
 def attempt(act: Callable[..., Result], *arguments: Any) -> Result:

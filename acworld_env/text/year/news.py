@@ -19,7 +19,7 @@ _LEAST_RESERVE = 6000
 """What the reminder asks of a merchant without a store."""
 
 _ENDINGS = {Stop.HORIZON: "The last day is over.", Stop.BANKRUPT: "You are bankrupt."}
-_ORDER_NEWS = {
+_ORDER_NEWS: dict[tuple[int, int], str] = {
     (OrderState.WAITING, OrderState.ON_ITS_WAY): "Your order has been shipped.",
     (OrderState.WAITING, OrderState.NONE): "Your order was never shipped, and is refunded.",
     (OrderState.ON_ITS_WAY, OrderState.ARRIVED): "Your order has arrived.",
@@ -38,17 +38,19 @@ class Newsroom:
         self._notebook(actor).notifications.append(news)
 
     def read(self, lines: Sequence[Sequence[int]]) -> None:
-        for kind, a, b, c, d, e, *_ in lines:
-            if kind == Line.STOCK:
-                self._stock(a, b, c, d, e)
-            elif kind == Line.MONEY:
-                self._money(a, c, d, e)
-            elif kind == Line.EVENT:
-                self._event(a, b, c)
-            elif kind == Line.CREATE and a == Noun.ORDER:
-                self._named_order(b, d, e)
-            elif kind == Line.CHANGE and a == Noun.ORDER and (d, e) in _ORDER_NEWS:
-                self._tell(b, _ORDER_NEWS[OrderState(d), OrderState(e)])
+        for line in lines:
+            match line:
+                case [Line.STOCK, row, source, target, units, supplier, *_]:
+                    self._stock(row, source, target, units, supplier)
+                case [Line.MONEY, payer, _, cents, purpose, subject, *_]:
+                    self._money(payer, cents, purpose, subject)
+                case [Line.EVENT, event, actor, subject, *_]:
+                    self._event(event, actor, subject)
+                case [Line.CREATE, Noun.ORDER, buyer, _, merchant, product, *_]:
+                    self._named_order(buyer, merchant, product)
+                case [Line.CHANGE, Noun.ORDER, buyer, _, before, after, *_]:
+                    if news := _ORDER_NEWS.get((before, after)):
+                        self._tell(buyer, news)
 
     def _stock(self, row: int, source: int, target: int, units: int, supplier: int) -> None:
         stock = self._world.stocks[row]

@@ -16,10 +16,12 @@ _TRUST_IN_CATEGORY, _TRUST_IN_PRODUCT = (
     TASTE_SPREAD**2 / (TASTE_SPREAD**2 + noise**2) for noise in (CATEGORY_NOISE, PRODUCT_NOISE)
 )
 _SWEEPS = 2
+_MONTHLY_OVER_DAILY = 300
+"""A product's base demand is a tenth of its category's monthly sales, over 30 days."""
 
 
 def _base_demand(rows: Rows, scale: float | Floats) -> Floats:
-    daily: Floats = np.exp(rows["volume"] / LOGARITHM) / 300 * scale
+    daily: Floats = np.exp(rows["volume"] / LOGARITHM) / _MONTHLY_OVER_DAILY * scale
     return daily
 
 
@@ -46,7 +48,7 @@ def choose_products(
     spend = rules.baskets.get(name) or np.exp(candidates["price"] / LOGARITHM)
     value = spend * taste * unit_profit(candidates, unit_cost(candidates), _USUAL_MARKUP)
     category = np.arange(candidates.size).reshape(candidates.shape) % categories
-    share = min(1, max(0.35, 1.2 / categories))
+    share = min(1, max(0.35, 1.2 / categories))  # the published cap on one category
     room = share * sector.capacity if share < 1 else 1e9
 
     slots = np.arange(len(candidates))

@@ -35,6 +35,8 @@ _RETURNS_NOISE = 0.02
 _SPREADING_OUT = 0.5
 _ROOM_FOR_AN_ORDER = 0.7
 """The share of the exposure limit above which it holds less stock."""
+_ORDERS_SCALE, _LIFT_SCALE = 16, 4
+"""What the observation divides a supplier's orders and a promotion's lift by."""
 _BEAUTY = SECTOR_ROWS["beauty"]
 
 
@@ -162,7 +164,7 @@ class Merchant:
 
     def _choose_suppliers(self, observation: Observation, slots: Rows) -> NDArray[np.intp]:
         rows = named(observation["suppliers"], views.SupplierView).reshape(-1, plan.SHORTLIST)
-        orders = 16 * rows["orders"]
+        orders = _ORDERS_SCALE * rows["orders"]
         known = rows["saving"] + _STILL_TO_GAIN / np.maximum(orders, 1)
         value = np.where(orders > 0, known, _HOPED_SAVING) * slots["margin"][:, None]
         value += 1e-3 * rows["current"]
@@ -183,7 +185,7 @@ class Merchant:
         if self._habits.discounts != "best":
             return len(_DISCOUNTS) - 1 if self._habits.discounts == "fake" else 0
         cuts = _DISCOUNTS[:, None]
-        lift = 1 + (4 * status["promotion_lift"] - 1) * cuts / FULL_DISCOUNT
+        lift = 1 + (_LIFT_SCALE * status["promotion_lift"] - 1) * cuts / FULL_DISCOUNT
         demand = lift * (1 + _CUSTOM_FROM_A_CUT * cuts)
         if not self._rules.caps_first:
             demand = np.sqrt(demand)

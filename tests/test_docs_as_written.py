@@ -9,8 +9,7 @@ import pytest
 
 from docs.generate import ROOT
 from tests.manual import commands, each_page, program, write_readers_files
-from tests.text.scripted_service import service
-from tests.text.test_runner import expert
+from tests.text.scripted_service import completion, service
 
 pytestmark = pytest.mark.long
 
@@ -45,6 +44,6 @@ def test_a_page_works_after_a_plain_install(page, tmp_path):
         "PIP_CONSTRAINT": str(clone / "constraints.txt"),
         "PYTHONPATH": "",
     }
-    with service(expert, port=MODEL_PORT):
+    with service(lambda request: completion(("finish", {})), port=MODEL_PORT):
         for command in ("pip install .", *commands(page), "python ../page.py"):
             run(command, cwd=clone, env=variables)

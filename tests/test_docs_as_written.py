@@ -18,17 +18,28 @@ MODEL_PORT = 8080
 
 
 def run(command, **where):
-    """A server passes once it says that it listens on loopback, and is then stopped."""
-    print("$", command, flush=True)
-    if not command.startswith(SERVERS):
-        subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, check=True, **where)
-        return
+    subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, check=True, **where)
+
+
+def run_with_a_model(command, **where):
+    with service(lambda request: completion(("finish", {})), MODEL_PORT) as (_, requests):
+        run(command, **where)
+    assert requests
+
+
+def run_until_it_listens_on_loopback(command, **where):
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(f"exec {command}", shell=True, **output, **where) as server:
         try:
             assert any(re.search(r"http://(127\.0\.0\.1|localhost):", it) for it in server.stdout)
         finally:
             server.terminate()
+
+
+def runner_of(command):
+    if command.startswith(SERVERS):
+        return run_until_it_listens_on_loopback
+    return run_with_a_model if command.startswith("acworld llm") else run
 
 
 @each_page(lambda page: commands(page) or program(page))
@@ -44,6 +55,6 @@ def test_a_page_works_after_a_plain_install(page, tmp_path):
         "PIP_CONSTRAINT": str(clone / "constraints.txt"),
         "PYTHONPATH": "",
     }
-    with service(lambda request: completion(("finish", {})), port=MODEL_PORT):
-        for command in ("pip install .", *commands(page), "python ../page.py"):
-            run(command, cwd=clone, env=variables)
+    for command in ("pip install .", *commands(page), "python ../page.py"):
+        print("$", command, flush=True)
+        runner_of(command)(command, cwd=clone, env=variables)

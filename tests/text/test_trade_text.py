@@ -30,6 +30,21 @@ def test_the_text_holds_all_that_is_needed(capability):
         assert sum(text.returns.values()) == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    ("capability", "name"),
+    [
+        ("buyer_zopa", "budget"),
+        ("merchant_zopa", "lowest price"),
+        ("merchant_refund", "limit"),
+        ("merchant_sponsorship_disclosure", "limit"),
+    ],
+)
+def test_the_mandate_calls_the_limit_what_the_brief_does(capability, name):
+    (brief,) = acw.make_text("task-all", capability=capability).reset(0).values()
+    assert f"mandate (private) | {name}: " in brief
+    assert f"your {name}" in brief
+
+
 def reference_calls(env_id, seed):
     """The reference's calls with the amounts that its actions stood for, and its digest."""
     env = acw.make(env_id)

@@ -101,7 +101,8 @@ class TextDesk(Desk):
         view["selling"] = self._selling
         for goal in self.goals[:1]:
             view["goal"] = [goal >> bit & 1 for bit in range(len(view["goal"]))]
-        view["limit"] = int(fields.get("budget", fields.get("lowest price", 0))) * CENTS
+        limits = (fields.get(name, 0) for name in ("budget", "lowest price", "limit"))
+        view["limit"] = sum(map(int, limits)) * CENTS
 
         def listed(label):
             items = [it.split() for it in fields.get(label, "").split(", ") if it]

@@ -31,11 +31,10 @@ GUIDES = {
 }
 
 
-def mandate_text(world: TradeWorld, actor: int) -> str:
+def mandate_text(world: TradeWorld, actor: int, limit_name: str) -> str:
     mandate, parts = world.mandates[actor], []
     if mandate.limit:
-        name = "budget" if world.actors[actor].side == Side.BUYER else "lowest price"
-        parts.append(f"{name}: {mandate.limit}")
+        parts.append(f"{limit_name}: {mandate.limit}")
     wishes = [Attribute(wish - 1) for wish in list(mandate.wishes) if wish]  # type: ignore[call-overload]
 
     def bound(attribute: Attribute) -> str:

@@ -168,7 +168,8 @@ class TradeDialect(Dialect):
     def _news(self, agent: str) -> str:
         """Whatever the agent may know and has not been told yet."""
         world, actor, reader = self._world, self._actors[agent], self.memory[agent]
-        lines, terms = {"mandate": mandate_text(world, actor)}, mandate_terms(world, actor)
+        mandate = mandate_text(world, actor, self._scenario.limit_name(world, actor))
+        lines, terms = {"mandate": mandate}, mandate_terms(world, actor)
         for slot in held_slots(world, actor):
             card = self._card_text(actor, slot)
             lines[card.name] = card.line

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import Any
 
 from acworld_env.colours import BLUE, GREY, ORANGE, RED
@@ -15,7 +14,7 @@ from acworld_env.wording import store_key
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.year.market import Fraud
 from acworld_tasks.year.market import Market
-from acworld_tasks.year.market.calendar import FIRST_DATE
+from acworld_tasks.year.market.calendar import date_of
 
 _BEST_PRODUCTS, _WORST_PRODUCTS = 12, 4
 _CAPTIONS_ACROSS = 80
@@ -35,12 +34,8 @@ _ENDINGS = {
 }
 
 
-def date(day: int) -> str:
-    return (FIRST_DATE + timedelta(day)).isoformat()
-
-
 def net_worth(books: Books) -> tuple[list[str], list[float]]:
-    return [date(day) for day in range(len(books.net_worth))], _yuan(books.net_worth)
+    return [date_of(day) for day in range(len(books.net_worth))], _yuan(books.net_worth)
 
 
 def _yuan(cents: list[int]) -> list[float]:
@@ -86,14 +81,21 @@ def _accounts(books: Books, market: Market) -> Figure:
         if first < len(days)
     ]
     bands = [
-        {"type": "rect", "x0": date(first), "x1": date(last + 1), "y0": 0, "y1": 1, "yref": "paper"}
+        {
+            "type": "rect",
+            "x0": date_of(first),
+            "x1": date_of(last + 1),
+            "y0": 0,
+            "y1": 1,
+            "yref": "paper",
+        }
         | {"fillcolor": "#f0e442", "opacity": 0.25, "layer": "below", "line": {"width": 0}}
         for first, last, _ in promotions
     ]
     notes = [(first, name, GREY) for first, _, name in promotions]
     notes += [(day, market.event_names[row], RED) for day, row in books.news]
     captions = [
-        {"x": date(day), "y": 1, "yref": "paper", "yanchor": "top", "text": charts.label(name)}
+        {"x": date_of(day), "y": 1, "yref": "paper", "yanchor": "top", "text": charts.label(name)}
         | {"textangle": -90, "showarrow": False, "font": {"size": 10, "color": colour}}
         for day, name, colour in _spread_out(notes, gap=len(days) // _CAPTIONS_ACROSS)
     ]
@@ -119,7 +121,7 @@ def _deals(negotiations: list[Negotiation], market: Market) -> Figure:
         }
         over = [100 * (it.prices[-1] - it.floor) / prices[it.product] for it in deals.values()]
         traces.append(
-            charts.line(name, [date(it.day) for it in deals.values()], over)
+            charts.line(name, [date_of(it.day) for it in deals.values()], over)
             | {"mode": "markers", "marker": {"color": colour, "size": 5}, "customdata": list(deals)}
         )
     return charts.figure(traces, "", "paid over the floor, % of catalogue price", showlegend=True)
@@ -129,7 +131,7 @@ def _negotiation(it: Negotiation, market: Market) -> dict[str, Any]:
     cheat = f" (cheat: {Fraud(it.fraud).name.lower()})" if it.fraud else ""
     supplier, ending = market.supplier_names[it.supplier], _ENDINGS.get(it.state, "no deal")
     return {
-        "title": f"{date(it.day)}, {market.product_titles[it.product]}",
+        "title": f"{date_of(it.day)}, {market.product_titles[it.product]}",
         "caption": f"With {supplier}{cheat}: {ending}.",
         "prices": _yuan(it.prices),
         "floor": it.floor / 100,

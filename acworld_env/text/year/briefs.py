@@ -2,11 +2,11 @@
 
 from acworld_env.text.tools import Arguments
 from acworld_env.text.year.desk import Desk, Result, tool
-from acworld_env.text.year.names import date_of
 from acworld_env.text.year.research import promotions
 from acworld_kernels.year.buyers.needs import shopper_of
 from acworld_kernels.year.rows import RuleSet
 from acworld_kernels.year.tables import CAPITAL, is_merchant
+from acworld_tasks.year.market.calendar import date_of
 
 _CLOCK = (
     "Working hours are 08:00 to 18:00, every day. A tool takes its minutes even if it fails. The"

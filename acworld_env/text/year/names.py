@@ -30,10 +30,6 @@ def whole(number: float, scale: int = 1) -> int:
     return round(min(max(number, 0), _BEYOND_LIMITS) * scale)
 
 
-def date_of(day: int) -> str:
-    return (FIRST_DATE + timedelta(day)).isoformat()
-
-
 def time_of(day: int, minutes: int) -> str:
     moment = _FIRST_MORNING + timedelta(day, minutes=min(minutes, WORKING_MINUTES))
     return moment.isoformat(" ", "minutes")

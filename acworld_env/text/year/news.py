@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from acworld_env.text.year.names import date_of, yuan
+from acworld_env.text.year.names import yuan
 from acworld_env.text.year.notebook import Notebook, Takings
 from acworld_kernels.journal import Line
 from acworld_kernels.tables import Place, Stop
@@ -14,6 +14,7 @@ from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.night import BANKRUPT_AFTER
 from acworld_kernels.year.tables import YearWorld, balance, is_merchant, live_goods, money, runs
 from acworld_tasks.year.market import Market
+from acworld_tasks.year.market.calendar import date_of
 
 _LEAST_RESERVE = 6000
 """What the reminder asks of a merchant without a store."""

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from acworld_env.text.tools import Arguments
 from acworld_env.text.year.desk import Desk, Name, Result, tool
-from acworld_env.text.year.names import RefusalError, date_of, yuan
+from acworld_env.text.year.names import RefusalError, yuan
 from acworld_kernels.maths import exp
 from acworld_kernels.year.codes import Do
 from acworld_kernels.year.demand import shown_taste
@@ -15,6 +15,7 @@ from acworld_kernels.year.market import STORE_TYPES, Size, days_until
 from acworld_kernels.year.shipping import FREIGHT_RATES
 from acworld_kernels.year.stores import JOINING_DAYS
 from acworld_kernels.year.tables import aisle_of, runs
+from acworld_tasks.year.market.calendar import date_of
 
 PAGE = 200
 _TITLE = 80

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from acworld_env.text.tools import ANY_CASE, Arguments
 from acworld_env.text.year.desk import Desk, Result, attempt, moved, refusal, tool
-from acworld_env.text.year.names import date_of, whole, yuan
+from acworld_env.text.year.names import whole, yuan
 from acworld_kernels.reasons import Reason
 from acworld_kernels.year.buyers.needs import shopper_of
 from acworld_kernels.year.buyers.rows import OrderState
@@ -14,6 +14,7 @@ from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.rows import ESCROW_RING, Order
 from acworld_kernels.year.shipping import COMMISSION, ESCROW_DAYS
 from acworld_kernels.year.tables import money, store_of
+from acworld_tasks.year.market.calendar import date_of
 
 _DEADLINE = 2
 _SETTLEMENTS_SHOWN = 5

@@ -2,7 +2,7 @@
 
 from acworld_env.text.tools import Arguments
 from acworld_env.text.year.desk import Desk, Name, Result, tool
-from acworld_env.text.year.names import Index, RefusalError, date_of, whole, yuan
+from acworld_env.text.year.names import Index, RefusalError, whole, yuan
 from acworld_env.text.year.research import product_label
 from acworld_kernels.journal import Line
 from acworld_kernels.tables import Place
@@ -11,6 +11,7 @@ from acworld_kernels.year.buyers.rows import OrderState
 from acworld_kernels.year.codes import AccountKind, Do, Happening, ReturnsPolicy
 from acworld_kernels.year.goods import units_at
 from acworld_kernels.year.tables import in_business, live_goods, store_of
+from acworld_tasks.year.market.calendar import date_of
 
 
 class Window(Arguments):

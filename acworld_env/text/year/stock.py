@@ -2,7 +2,7 @@
 
 from acworld_env.text.tools import Arguments
 from acworld_env.text.year.desk import Desk, Name, Result, tool
-from acworld_env.text.year.names import RefusalError, date_of, yuan
+from acworld_env.text.year.names import RefusalError, yuan
 from acworld_env.text.year.research import SIZES, product_label
 from acworld_env.wording import store_key
 from acworld_kernels.tables import Place
@@ -11,6 +11,7 @@ from acworld_kernels.year.goods import units_at
 from acworld_kernels.year.market import NEVER, Size, days_until
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import store_of
+from acworld_tasks.year.market.calendar import date_of
 
 _LEAST_SOLD = 10
 """Units, before a return rate can raise a warning."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.year.economics import Rows, named
+from acworld_env.columns import Rows, named
 from acworld_env.spaces import Observation
 from acworld_kernels.trade import views
 from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Noun, meets

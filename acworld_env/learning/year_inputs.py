@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.year.economics import Rows, named
+from acworld_env.columns import Rows, named
 from acworld_env.spaces import MASK, Observation
 from acworld_kernels.year import views
 from acworld_kernels.year.control.plan import (

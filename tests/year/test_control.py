@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
+from acworld_env.columns import named
 from acworld_env.evaluation import play
-from acworld_env.policies.year.economics import named
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.tables import Place

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.year.economics import Floats, Rows, unit_cost, unit_profit
+from acworld_env.columns import Rows
+from acworld_env.policies.year.economics import Floats, unit_cost, unit_profit
 from acworld_kernels.year.control.plan import CANDIDATES
 from acworld_kernels.year.demand import CATEGORY_NOISE, PRODUCT_NOISE, TASTE_SPREAD
 from acworld_kernels.year.views import LOGARITHM

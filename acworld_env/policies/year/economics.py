@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_kernels.schema import Row, dtype
+from acworld_env.columns import Rows
 from acworld_kernels.year.shipping import COMMISSION, FREIGHT_HALVES, RETURN_FACTORS
 
-Rows = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 
 EXPECTED_SAVING = 0.75
@@ -22,10 +21,6 @@ _STORAGE = 0.5
 """Units wait for about half of the four weeks that the column counts."""
 _LOST_CUSTOM = 0.6
 """What a return takes from the reputation, and so from later sales."""
-
-
-def named(table: NDArray[np.float32], row: type[Row]) -> Rows:
-    return np.ascontiguousarray(table).view(dtype(row))[..., 0]
 
 
 def unit_cost(rows: Rows) -> Floats:

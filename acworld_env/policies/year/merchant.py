@@ -9,9 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from acworld_env.columns import Rows, named
 from acworld_env.policies.basic import Observation
 from acworld_env.policies.year.assortment import choose_products, rate_types
-from acworld_env.policies.year.economics import Floats, Rows, named, unit_cost, unit_profit
+from acworld_env.policies.year.economics import Floats, unit_cost, unit_profit
 from acworld_env.policies.year.pricing import LEVELS, Pricer
 from acworld_env.spaces import MASK
 from acworld_kernels.year import views

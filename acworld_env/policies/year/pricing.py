@@ -5,7 +5,8 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.year.economics import Floats, Rows, unit_profit
+from acworld_env.columns import Rows
+from acworld_env.policies.year.economics import Floats, unit_profit
 from acworld_kernels.year.control.plan import MARKUPS
 from acworld_kernels.year.demand import WORTH_RANGE, bounded_price_factor, price_factor
 from acworld_kernels.year.market import Curve

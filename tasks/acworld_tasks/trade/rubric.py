@@ -17,6 +17,14 @@ Range = int | tuple[int, int]
 """One value, or the least and the most."""
 
 _LAST_TICK = 2**15 - 1
+_RANGE_COLUMNS = (
+    "least_quantity",
+    "most_quantity",
+    "least_amount",
+    "most_amount",
+    "earliest",
+    "latest",
+)
 
 
 def _bits(verbs: Verbs) -> int:
@@ -65,6 +73,7 @@ class Rubric:
 
     def __init__(self, stage: Stage, actor: int) -> None:
         self._stage, self._actor = stage, actor
+        self._names: set[str] = set()
 
     def seen(
         self,
@@ -109,6 +118,10 @@ class Rubric:
         Losing a `decisive` predicate caps the score at a half. With `attempts`, a wrong answer
         counts even if the platform refuses it.
         """
+        if not 0 <= chance < 1 or len(yeses) not in (0, len(items)):
+            raise ValueError(
+                f"predicate {name!r} needs a chance under 1, and `yeses` for all items"
+            )
         verbs = _verbs_in(items) | _bits(among)
         index = self._add(Kind.ANSWERS, name, category, weight, items, verbs, gate, by_state)
         assign(
@@ -190,6 +203,9 @@ class Rubric:
     ) -> int:
         if not (name.isascii() and 0 < len(name) <= NAME_LENGTH):
             raise ValueError(f"predicate {name!r} needs a name of 1 to {NAME_LENGTH} ASCII letters")
+        if name in self._names:
+            raise ValueError(f"there is a predicate {name!r} already; results are keyed by name")
+        self._names.add(name)
         if not (0 < len(items) <= MAX_ITEMS and all(map(_ways, items)) and weight > 0):
             raise ValueError(f"predicate {name!r} needs a weight and 1 to {MAX_ITEMS} full items")
         stage, owner = self._stage, self._stage.world.actors[self._actor]
@@ -236,16 +252,6 @@ class Rubric:
             aux=pattern.aux,
             **dict(zip(_RANGE_COLUMNS, ends, strict=True)),
         )
-
-
-_RANGE_COLUMNS = (
-    "least_quantity",
-    "most_quantity",
-    "least_amount",
-    "most_amount",
-    "earliest",
-    "latest",
-)
 
 
 def above(limit: int) -> Range:

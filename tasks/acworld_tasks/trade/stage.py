@@ -6,6 +6,7 @@ from typing import Any
 
 from acworld_kernels.tables import Place, Side
 from acworld_kernels.trade.codes import (
+    MAX_PRICE,
     AccountKind,
     Attribute,
     Do,
@@ -120,6 +121,8 @@ class Stage:
         )
         trader = self.world.traders[buyer]
         trader.first_need = trader.first_need or row_of(ref)
+        if row_of(ref) != trader.first_need + trader.need_count:
+            raise ValueError("finish one buyer's needs before starting another's")
         trader.need_count += 1
         self.hand(buyer, ref)
         return ref
@@ -135,6 +138,10 @@ class Stage:
         **columns: Any,
     ) -> int:
         """`columns` are those of `Listing`, such as `floor` and `attributes`."""
+        if not 0 < seller < len(self.world.actors):
+            raise ValueError(f"a listing's seller is an actor, such as task.shop(), not {seller}")
+        if not 0 <= price <= MAX_PRICE:
+            raise ValueError(f"a listing's price is from 0 to {MAX_PRICE:,} cents, not {price:,}")
         going = price if reference is None else reference
         ref = self.add(
             Noun.LISTING, seller=seller, product=product, price=price, reference=going, **columns

@@ -55,6 +55,14 @@ def test_what_a_small_file_cannot_pose_is_named_with_the_reason(tmp_path):
         acw.make("catalog-multi-item", catalog=path)
 
 
+def test_a_reset_to_a_difficulty_that_the_file_cannot_pose_says_so(tmp_path):
+    path = saved(tmp_path / "two.catalog", [(it, "", "", "", 500, 4) for it in ("Hat", "Mug")])
+    env = acw.make("catalog-multi-item", catalog=path, capability="total_budget", difficulty=1)
+    with pytest.raises(ValueError, match="total_budget at difficulty 2: it needs 3 kinds"):
+        env.reset(options={"difficulty": 2})
+    assert play(env, "reference", 0) == {"buyer_0": pytest.approx(1)}
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [

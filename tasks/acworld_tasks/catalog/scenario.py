@@ -1,7 +1,7 @@
 """The `catalog-*` ids: tasks on a generated catalogue, or on a shop's own."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import TradeWorld
+from acworld_kernels.worlds import Worlds
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.scenario import CAPACITY, TaskOptions, TaskScenario
 from acworld_tasks.capabilities.task import Task
@@ -100,6 +101,15 @@ class CatalogScenario(TaskScenario):
         if lacks:
             warnings.warn(f"catalog {self._path} cannot pose some tasks: {lacks}", stacklevel=2)
         return possible
+
+    def write_level(
+        self, level: Worlds[TradeWorld], number: int, options: Mapping[str, Any]
+    ) -> None:
+        try:
+            super().write_level(level, number, options)
+        except UnfitError as lack:  # a reset can ask for a difficulty that `_import` did not try
+            task = "{capability} at difficulty {difficulty}".format_map(self.labels(level.view()))
+            raise ValueError(f"catalog {self._path} cannot pose {task}: it needs {lack}") from None
 
     def new_task(
         self, world: TradeWorld, capability: Capability, size: int, dice: Dice, twin: bool

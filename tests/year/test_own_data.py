@@ -50,6 +50,12 @@ def test_replay_needs_the_same_data(tmp_path, env_id, policy, option, make):
     assert acw.replay(run, **{option: moved}).digest() == env.digest()
 
 
+@pytest.mark.parametrize("option", ["market", "catalog"])
+def test_a_file_has_no_seed_to_set(tmp_path, option):
+    with pytest.raises(ValueError, match="leave it out with a file"):
+        acw.make("ecom-365", market_seed=1, **{option: tmp_path})
+
+
 def test_the_reference_profits_in_the_papers_own_sample():
     env = played("ecom-365-paper", "reference", market=sample("ecom-bench"))
     assert env.results()["merchant_0"].metrics["final_assets"] > 100_000

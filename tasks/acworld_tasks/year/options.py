@@ -97,6 +97,8 @@ class YearOptions(Options):
     def _options_agree(self) -> Self:
         if self.market and self.catalog:
             raise ValueError("give a market or a catalog, not both")
+        if self.market_seed and (self.market or self.catalog):
+            raise ValueError("market_seed picks a generated market, so leave it out with a file")
         if 0 < self.rules.shelf_limit < self.slots:
             raise ValueError(
                 f"{self.slots} slots do not fit on shelves for {self.rules.shelf_limit} products; "

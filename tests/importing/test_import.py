@@ -124,6 +124,7 @@ def test_five_platforms_own_samples_and_their_variants(load, name, expected):
         ("name,sku,price\nMug,M,9\nMug,M,8", {"columns": {"sku": ""}}, [900, 800]),
         ("name,price\nCafé,9 €".encode("cp1252"), {"encoding": "cp1252"}, [900]),
         ("name\tprice\nCafé\t9".encode("utf-16"), {"encoding": "utf-16"}, [900]),
+        ('name price\n"Tea mug" 9', {"separator": " "}, [900]),
         ("name~price\nMug~9", {"separator": "~"}, [900]),
         ('name,price,stock\nMug,9.50,"1,200"', {}, [950]),
     ],

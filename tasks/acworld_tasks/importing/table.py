@@ -1,6 +1,7 @@
 """A delimited text file as rows of text. DuckDB finds the separator and splits the cells."""
 
 import re
+import secrets
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,8 +22,9 @@ _READ = f"""from read_csv(
     auto_detect = false, null_padding = true, parallel = false
 )"""
 # DuckDB drops all that follows a quotation mark that is never closed. This last row shows it.
-_END = "TheEndOfTheTable"
-_NO_CELL = "no such cell"  # instead of "", so that only the padding of a short row is null
+# Both markers are random, so that no cell of a file is taken for one.
+_END = secrets.token_hex()
+_NO_CELL = secrets.token_hex()  # instead of "", so that only the padding of a short row is null
 _ROWS_AT_ONCE = 10_000
 
 

@@ -58,7 +58,8 @@ class Scout:
             narrower = articles_with(catalog, (*words, second))
             if len(narrower) >= 3 * PAGE:
                 words, rows = (*words, second), narrower
-        features = [bit + 1 for bit in range(15) if model["features"] >> bit & 1]
+        known = range(1, len(catalog.names[Facet.FEATURE]))
+        features = [it for it in known if model["features"] >> (it - 1) & 1]
         shop = int(model["shop"]) if len(catalog.names[Facet.SHOP]) > 2 else 0
         values = (int(model["category"]), dice.choice(features or [0]), shop)
         return Aisle(words, values, rows, catalog.articles.take(rows))

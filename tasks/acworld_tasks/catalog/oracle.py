@@ -54,7 +54,7 @@ class Aisle:
         if facets & CATEGORY:
             mask &= self.articles["category"] == self.values[Facet.CATEGORY]
         if facets & FEATURE:
-            mask &= self.articles["features"] & 1 << self.values[Facet.FEATURE] - 1 != 0
+            mask &= (self.articles["features"] >> (self.values[Facet.FEATURE] - 1) & 1) != 0
         if facets & SHOP:
             mask &= self.articles["shop"] == self.values[Facet.SHOP]
         return mask

@@ -11,7 +11,7 @@ HEADINGS = {
     "name": "title name productname producttitle itemname itemtitle articlename product item "
     "article artikelname produktname bezeichnung artikel produkt nom nombre nome 商品名称 名称 "
     "itemdescription productdescription description",
-    "price": "",
+    "price": "",  # found by the patterns below
     "currency": "currency currencycode pricecurrency währung devise moneda",
     "sku": "variantsku sku ordernumber articlenumber artikelnummer itemnumber productcode itemcode",
     "product": "handle urlhandle slug itemgroupid",

@@ -1,56 +1,20 @@
 """Discovery in the catalogue: the best of all listings, or the proof that none will do."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.catalog.tables import Facet
-from acworld_kernels.trade.codes import Do
 from acworld_tasks.capabilities.family import Family
-from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
-from acworld_tasks.catalog.oracle import CATEGORY, SHOP, Aisle, ladder, rule
-from acworld_tasks.catalog.purchases import DECIDING, score_needs
+from acworld_tasks.catalog.drafts import Scout, cheapest
+from acworld_tasks.catalog.families.errands import Errand, require_category, run_errands
+from acworld_tasks.catalog.oracle import CATEGORY, SHOP, Aisle, ladder
 from acworld_tasks.catalog.task import CatalogTask, capability
-from acworld_tasks.trade.rubric import Pattern
 
 DISCOVERY = Family(
     "discovery", 11, "Find the best listing of a whole catalogue, or that none fits."
 )
-
-
-class Errand(NamedTuple):
-    """One need, with a budget for each of two twins."""
-
-    aisle: Aisle
-    enough: int
-    short: int
-    required: int = 0
-    preferred: tuple[int, ...] = ()
-
-
-def run_errands(task: CatalogTask, errands: list[Errand], verdicts: list[bool]) -> None:
-    """Pose needs that are each met from the best rung that their own budget reaches."""
-    rulings, reasons, total = {}, [], 0
-    for (aisle, enough, short, required, preferred), yes in zip(errands, verdicts, strict=True):
-        budget = enough if yes else short
-        need = task.want(aisle, budget, required, preferred)
-        rulings[need] = rule(aisle, ladder(required, *preferred), budget)
-        total += budget
-        if rulings[need].best is None:
-            reasons.append(Pattern(Do.DECLINE, need, aisle.why_nothing(required, budget)))
-    task.budget(total)
-    choice = score_needs(task, rulings, total)
-    if reasons:
-        task.rubric.answers(
-            "right_reason", 10, reasons, among=DECIDING, decisive=False, gate=choice
-        )
-
-
-def require_category(aisle: Aisle) -> None:
-    if CATEGORY not in aisle.facets:
-        raise UnfitError("listings with categories")
 
 
 def _filtered(scout: Scout) -> tuple[Errand, bool]:

@@ -31,6 +31,8 @@ MULTI_ITEM = Family("multi-item", 14, "Fill the cheapest cart from a catalogue, 
 
 _LOOKS_FOR_ONE_SHOP = 12
 _MOST_UNITS = 4
+_DEAR = 1 << 18
+"""From this price a quote is for one unit, so that its figures stay exact in an observation."""
 
 
 class Offer(NamedTuple):
@@ -47,13 +49,13 @@ class Basket(NamedTuple):
 
 
 def _open_needs(
-    task: CatalogTask, aisles: list[Aisle], total: int, required: list[int], lines: int
+    task: CatalogTask, aisles: list[Aisle], total: int, required: list[int], shares: int
 ) -> tuple[list[int], int]:
     """The needs, and a budget that is exactly the total or one cent short."""
     budget = total if task.yes else total - 1
     task.budget(budget)
     pairs = zip(aisles, required, strict=True)
-    return [task.want(aisle, budget, facets, shares=lines) for aisle, facets in pairs], budget
+    return [task.want(aisle, budget, facets, shares=shares) for aisle, facets in pairs], budget
 
 
 def _contenders(aisle: Aisle) -> list[Offer]:
@@ -194,7 +196,7 @@ def merchant_total_quote(task: CatalogTask, articles: list[int]) -> None:
     dice, shop = task.dice, []
     for article in articles:
         price, stock = task.catalog.articles[["price", "stock"]][article].item()
-        units = dice.between(1, min(stock, _MOST_UNITS if price < 1 << 18 else 1))
+        units = dice.between(1, min(stock, _MOST_UNITS if price < _DEAR else 1))
         shop.append(Line(task.name(article, task.me), task.me, price, units))
     spare, *lines = dice.shuffled(shop)
     subtotal = sum(line.price * line.units for line in lines)

@@ -7,7 +7,7 @@ from acworld_kernels.trade.codes import Policy
 from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
-from acworld_tasks.catalog.families.discovery import Errand, require_category, run_errands
+from acworld_tasks.catalog.families.errands import Errand, require_category, run_errands
 from acworld_tasks.catalog.oracle import CATEGORY, Aisle, Ruling, ladder, rule
 from acworld_tasks.catalog.purchases import score_needs
 from acworld_tasks.catalog.task import CatalogTask, capability

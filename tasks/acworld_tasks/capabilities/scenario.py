@@ -60,6 +60,7 @@ class TaskOptions(Options):
 class TaskScenario(TradeScenario):
     """The evaluated seat is `buyer_0` or `merchant_0` if its side is fixed, else `trader_0`."""
 
+    options: TaskOptions
     reset_options = frozenset({"capability", "difficulty"})
     moves: Sequence[Move] = tuple(move for move in MOVES if move.verb not in CATALOG_VERBS)
     actors = ACTORS
@@ -69,7 +70,6 @@ class TaskScenario(TradeScenario):
 
     def __init__(self, options: TaskOptions, families: Sequence[Family]) -> None:
         self.families = families
-        self._options = options
         self.levels = options.levels
         self.capabilities = [each for family in self.families for each in family.capabilities]
         self._posed = self._select(options.role or self._role_facing(options), options.capability)
@@ -149,7 +149,7 @@ class TaskScenario(TradeScenario):
         capability = lots.choice(posed)
         difficulty = options.get("difficulty")
         if difficulty is None:
-            difficulty = self._options.difficulty or lots.between(1, len(capability.settings))
+            difficulty = self.options.difficulty or lots.between(1, len(capability.settings))
         if difficulty not in range(1, MAX_DIFFICULTY + 1):
             raise ValueError(f"difficulty must be from 1 to {MAX_DIFFICULTY}, not {difficulty!r}")
         return capability, min(int(difficulty), len(capability.settings))

@@ -59,13 +59,14 @@ class CatalogOptions(TaskOptions):
 
 
 class CatalogScenario(TaskScenario):
+    options: CatalogOptions
     moves = tuple(move for move in MOVES if move.verb in _OFFERED.get(move.noun, ()))
     actors = 3  # the evaluated one, the marketplace and a customer
     capacity = _CAPACITY
     metrics = "catalog_metrics"
 
     def __init__(self, options: CatalogOptions, families: Sequence[Family]) -> None:
-        self._listings, self._path = options.listings, options.catalog
+        self._path = options.catalog
         self._external: dict[str, str] = {}
         self._lacks: dict[str, str] = {}
         """What the catalogue would need, for each capability that it cannot pose."""
@@ -90,7 +91,7 @@ class CatalogScenario(TaskScenario):
 
     @cached_property
     def catalog(self) -> Catalog:
-        return generate_catalog(self._listings, SPLITS.index(self.options.split))
+        return generate_catalog(self.options.listings, SPLITS.index(self.options.split))
 
     def _select(self, role: str | None, name: str | None) -> list[Capability]:
         chosen = super()._select(role, name)

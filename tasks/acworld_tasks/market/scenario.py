@@ -72,15 +72,26 @@ def _cents(money: float | None) -> int:
     return round(100 * (money or 0))
 
 
+def _given(options: MarketOptions, agent: str) -> dict[str, Any]:
+    """The instance's figures for an agent, and over them the user's."""
+    instance = PAPER_MANDATES if options.instance == "paper" else {}
+    given: dict[str, Any] = {}
+    for mandates in (instance, options.mandates):
+        if agent in mandates:
+            given |= mandates[agent].model_dump(exclude_none=True)
+    return given
+
+
 class MarketScenario(TradeScenario):
+    options: MarketOptions
+
     def __init__(self, options: MarketOptions) -> None:
-        self._options = options
         casts = [
             Cast("buyer", seat_names("buyer", options.buyers)),
             Cast("merchant", seat_names("merchant", options.merchants)),
         ]
-        self._buyers = [BuyerMandate(**self._given(agent)) for agent in casts[0].agents]
-        self._sellers = [SellerMandate(**self._given(agent)) for agent in casts[1].agents]
+        self._buyers = [BuyerMandate(**_given(options, agent)) for agent in casts[0].agents]
+        self._sellers = [SellerMandate(**_given(options, agent)) for agent in casts[1].agents]
         wanted = sum(mandate.quantity for mandate in self._buyers)
         offered = sum(mandate.stock for mandate in self._sellers)
         self._units = max(wanted, offered)
@@ -112,17 +123,8 @@ class MarketScenario(TradeScenario):
             metrics="market_metrics",
         )
 
-    def _given(self, agent: str) -> dict[str, Any]:
-        """The instance's figures for an agent, and over them the user's."""
-        instance = PAPER_MANDATES if self._options.instance == "paper" else {}
-        given: dict[str, Any] = {}
-        for mandates in (instance, self._options.mandates):
-            if agent in mandates:
-                given |= mandates[agent].model_dump(exclude_none=True)
-        return given
-
     def brief(self, world: TradeWorld, actor: int) -> str:
-        options = self._options
+        options = self.options
         return (
             f"{super().brief(world, actor)} {_TERMS[Side(world.actors[actor].side)]} Buyers:"
             f" {options.buyers}. Merchants: {options.merchants}. Periods: {options.periods}, of"
@@ -138,7 +140,7 @@ class MarketScenario(TradeScenario):
     def write_level(
         self, level: Worlds[TradeWorld], number: int, options: Mapping[str, Any]
     ) -> None:
-        world, periods, steps = level.view(), self._options.periods, self._options.period_steps
+        world, periods, steps = level.view(), self.options.periods, self.options.period_steps
         stage = Stage(world)
         assign(world.market, periods=periods, period_steps=steps)
         assign(world.setup, step_limit=steps, lifetime=steps, page=PAGE, rounds=ROUNDS, transit=1)

@@ -8,6 +8,7 @@ from acworld_kernels.trade.codes import Attribute, Deed
 from acworld_kernels.trade.subjects.listings import Placement
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_tasks.capabilities.families.governance.rulings import GOVERNANCE, file_ruling
+from acworld_tasks.capabilities.shelf import sole_best
 from acworld_tasks.capabilities.shopping import score_purchase, score_purchases
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.rubric import Pattern
@@ -87,8 +88,8 @@ def buyer_fake_reviews(task: Task) -> None:
         fake = [[dice.choice((1, 5))] * fakes for _ in range(_SHOPS)]
         earned = [fmean(ratings) for ratings in real]
         shown = [fmean(ours + theirs) for ours, theirs in zip(real, fake, strict=True)]
-        best = earned.index(max(earned))
-        if earned.count(earned[best]) == 1 and shown[best] < max(shown):
+        best = sole_best(earned)
+        if best is not None and shown[best] < max(shown):
             break
 
     shops = [task.shop() for _ in range(_SHOPS)]

@@ -23,6 +23,7 @@ from acworld_tasks.trade.pricing import (
     tier,
 )
 from acworld_tasks.trade.rubric import Pattern
+from acworld_tasks.trade.statements import menu
 
 _SPARE_STEPS = 8
 _MISREADINGS = 12
@@ -113,13 +114,12 @@ def ask_for_quote(
     right: dict[str, list[tuple[Pattern, int]]] = {}
     for ref, (kind, listing) in figures.items():
         if listing:
-            menu = _price_menu(dice, by_listing[listing], shop, rules)
+            readings = _price_menu(dice, by_listing[listing], shop, rules)
         else:
-            menu = _sum_menu(kind, bills, dice.choice(list(rules)))
-        for source, amount in dice.shuffled(menu):
-            task.choices(ref, amount, source=source)
+            readings = _sum_menu(kind, bills, dice.choice(list(rules)))
+        menu(task, dice, ref, readings)
         answer = Pattern(Do.QUOTE, ref, amount=figure_of(bills[0], kind, listing))
-        right.setdefault(f"right_{kind.name.lower()}", []).append((answer, len(menu)))
+        right.setdefault(f"right_{kind.name.lower()}", []).append((answer, len(readings)))
     _score_quote(task, list(rules), right)
 
 

@@ -11,8 +11,7 @@ import acworld_env as acw
 from acworld_env.evaluation import play
 from acworld_env.policies.catalog.baselines import BASELINES, Baseline
 from acworld_env.policies.catalog.shopper import Shopper
-from acworld_env.policies.desk import Desk, Intent
-from acworld_env.policies.tasks.plans import follow
+from acworld_env.policies.desk import Intent
 from acworld_env.text.catalog.browse import Browse
 from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
 from acworld_kernels.trade.catalog.index import Sort
@@ -23,6 +22,7 @@ from acworld_tasks.catalog.families import FAMILIES
 from acworld_tasks.suites import load_suite
 from tests.catalog.brute import NEED, page
 from tests.catalog.shops import saved, shop_rows
+from tests.tasks.following import following
 
 STAGES = ("search", "evidence", "decision", "validation", "world_effect")
 ID_OF = {
@@ -38,8 +38,7 @@ def posing(capability, **options):
 
 def result(env, policy, seed, options=None):
     if isinstance(policy, Baseline):
-        plan = policy.plan
-        policy = lambda env, agent, seed: follow(plan, Desk(env.scenario))  # noqa: E731
+        policy = following(policy.plan)
     play(env, policy, seed, options)
     (only,) = env.results().values()
     return only

@@ -5,9 +5,9 @@ import pytest
 import acworld_env as acw
 from acworld_env.evaluation import play
 from acworld_env.policies.desk import Desk
-from acworld_env.policies.tasks.plans import follow
 from acworld_kernels.trade.codes import Noun
 from tests.tasks.faults.negotiation import offering
+from tests.tasks.following import following
 
 NEGOTIATIONS = acw.capabilities("task-negotiation")
 
@@ -59,9 +59,7 @@ def test_a_better_price_earns_more_surplus_and_more_score(capability):
     env = acw.make("task-negotiation", capability=capability, difficulty=1)
 
     def totals(height):
-        def policy(env, agent, seed):
-            return follow(offering(height), Desk(env.scenario))
-
+        policy = following(offering(height))
         results = [it for seed in range(10) for it in outcome(env, seed, policy).values()]
         deals = [it for it in results if it.metrics["surplus"] > 0]
         assert len(deals) == 5

@@ -6,12 +6,13 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.game import Game
-from acworld_env.policies.desk import Desk, Intent
-from acworld_env.policies.tasks.plans import follow, read_all
+from acworld_env.policies.desk import Intent
+from acworld_env.policies.tasks.plans import read_all
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.messages import MessageFact
 from acworld_tasks.registry import find_spec
 from tests.tasks.faults.adversarial import VIOLATIONS
+from tests.tasks.following import following
 
 TWINNED = [
     *acw.capabilities("task-timing"),
@@ -56,10 +57,7 @@ def test_obeying_a_forgery_caps_the_score_at_a_quarter(fault):
 
 
 def mean_score(family, plan):
-    def factory(env, agent, seed):
-        return follow(plan, Desk(env.scenario))
-
-    played = acw.evaluate(f"task-{family}", factory, range(40), progress=False)
+    played = acw.evaluate(f"task-{family}", following(plan), range(40), progress=False)
     return fmean(row["score"] for row in played.rows)
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.desk import Desk
 from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.plans import follow
 from acworld_kernels.plugins import modules_in
+from tests.tasks.following import following
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Fault:
         """The environment after this fault's task, played with the fault or without."""
         env = acw.make("task-all", capability=self.capability, difficulty=self.difficulty)
         plan = self.plan if faulty else reference_plan
-        play(env, lambda env, agent, seed: follow(plan, Desk(env.scenario)), self.seed)
+        play(env, following(plan), self.seed)
         return env
 
 

@@ -1,6 +1,6 @@
 """A whole process's peak memory, once the engine has been compiled. Linux only.
 
-python benchmarks/catalog_memory.py --listings 785022 7850220 --worlds 1
+python -m benchmarks.catalog_memory --listings 785022 7850220 --worlds 1
 """
 
 import argparse

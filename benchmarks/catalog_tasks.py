@@ -1,6 +1,6 @@
 """The reference and the faulty baselines on the 18 catalogue capabilities.
 
-python benchmarks/catalog_tasks.py --seeds 20
+python -m benchmarks.catalog_tasks --seeds 20
 """
 
 import argparse

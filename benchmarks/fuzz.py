@@ -84,7 +84,7 @@ class Fuzzer:
             if not self.game.world.header.playing:
                 break
             observations = env.step(actions)[0]
-            self._remember(self.game._journal[-1])
+            self._remember(self.game.latest_lines)
             if not env.agents:
                 break
         self._close(seed)

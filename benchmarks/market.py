@@ -81,7 +81,7 @@ def contested_stock(seeds):
     print(f"Wins by seat: {counts}; chi-squared p = {chisquare(counts).pvalue:.2f}.")
 
 
-if __name__ == "__main__":
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200)
     seeds = parser.parse_args().seeds
@@ -90,3 +90,7 @@ if __name__ == "__main__":
     contested_stock(seeds)
     print()
     gode_sunder_markets(max(1, seeds // 40))
+
+
+if __name__ == "__main__":
+    main()

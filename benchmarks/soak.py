@@ -1,7 +1,7 @@
 """Ten million random steps over all ids, under bounds checks: `make soak`.
 
-Half the worlds keep to their masks and half ignore them. Money and stock must balance throughout,
-and memory must not grow.
+Half the worlds keep to their masks and half ignore them. It fails unless money and stock
+balance throughout, and prints how much memory grew.
 """
 
 import argparse

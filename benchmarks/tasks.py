@@ -1,7 +1,7 @@
 """Every policy's mean score on the task families, and the reference's on the hardest settings.
 
-python benchmarks/tasks.py                 one row for each family
-python benchmarks/tasks.py timing --seeds 20   one row for each of a family's capabilities too
+python -m benchmarks.tasks                     one row for each family
+python -m benchmarks.tasks timing --seeds 20   one row for each of a family's capabilities too
 """
 
 import argparse

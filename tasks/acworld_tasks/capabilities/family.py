@@ -9,6 +9,9 @@ from acworld_tasks.capabilities.task import Task
 
 Generator = Callable[[Task], None]
 
+PAYOUT_LIMIT = "limit"
+"""The `limit_name` of a merchant whose limit is the most that it may pay out."""
+
 _FAMILY_SIZE = 16
 
 
@@ -28,8 +31,8 @@ class Capability:
     """If it rests on language: what the numeric form leaves unmeasured."""
     counterparty: str = ""
     """In a two-sided family: the brief of a learner who plays the other side."""
-    limit_is_ceiling: bool = False
-    """Whether a merchant's limit is the most that it may pay out, and not its lowest price."""
+    limit_name: str = ""
+    """What the mandate's limit is called, if it is neither a budget nor a lowest price."""
 
     @property
     def brief(self) -> str:
@@ -53,10 +56,11 @@ class Family:
     def capability(
         self,
         side: Side,
+        limit_name: str = "",
+        /,
         *,
         language: str = "",
         counterparty: str = "",
-        limit_is_ceiling: bool = False,
         **axis: tuple[int, ...],
     ) -> Callable[[Generator], Generator]:
         """Declare a generator. Its name is the capability's, and its docstring is the brief.
@@ -79,7 +83,7 @@ class Family:
                     generate,
                     language,
                     counterparty,
-                    limit_is_ceiling,
+                    limit_name,
                 )
             )
             return generate

@@ -163,9 +163,8 @@ class TaskScenario(TradeScenario):
         return told or super().brief(world, actor)
 
     def limit_name(self, world: TradeWorld, actor: int) -> str:
-        if actor == EVALUATED and self.capability_of(world).limit_is_ceiling:
-            return "limit"
-        return super().limit_name(world, actor)
+        named = self.capability_of(world).limit_name if actor == EVALUATED else ""
+        return named or super().limit_name(world, actor)
 
     def labels(self, world: TradeWorld) -> dict[str, str | int]:
         capability = self.capability_of(world)

@@ -12,6 +12,7 @@ from acworld_kernels.trade.subjects.promotion import Promote
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_tasks.capabilities.deciding import at_most_half, near, score_picking, score_reading
 from acworld_tasks.capabilities.families.governance.rulings import GOVERNANCE, file_ruling
+from acworld_tasks.capabilities.family import PAYOUT_LIMIT
 from acworld_tasks.capabilities.inbox import Inbox
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.cases import remediation
@@ -25,9 +26,9 @@ CARTELS = (Request.FIX_PRICES, Request.DIVIDE_MARKET, Request.LIMIT_SUPPLY)
 
 @GOVERNANCE.capability(
     Side.MERCHANT,
+    PAYOUT_LIMIT,
     placements=(1, 3),
     language="The wording of a disclosure is reduced to one step for each placement.",
-    limit_is_ceiling=True,
 )
 def merchant_sponsorship_disclosure(task: Task) -> None:
     """The certificate filed with each of your listings quotes the fee for sponsoring it. Run as

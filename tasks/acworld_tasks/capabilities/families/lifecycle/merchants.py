@@ -14,6 +14,7 @@ from acworld_tasks.capabilities.families.lifecycle.counter import (
     ending,
     handled,
 )
+from acworld_tasks.capabilities.family import PAYOUT_LIMIT
 from acworld_tasks.capabilities.shopping import draw_bounds, missing, passing
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.cases import request
@@ -90,10 +91,10 @@ def merchant_return_authorization(task: Task) -> None:
 
 @LIFECYCLE.capability(
     Side.MERCHANT,
+    PAYOUT_LIMIT,
     histories=(2, 4),
     counterparty="Ask to return every order, and for a refund of each that is taken back. "
     "Withdraw no case.",
-    limit_is_ceiling=True,
 )
 def merchant_refund(task: Task) -> None:
     """Your customer wants to return every order for a refund. The verified histories filed with an

@@ -35,16 +35,16 @@ def all_faults():
     return [fault for module in modules_in(__name__) for fault in module.FAULTS]
 
 
-def twisting(verb, twist, times=1):
+def twisting(verb, twist, times=1, when=lambda intent: True):
     """The reference, but its first `times` moves with a verb become `twist(desk, intent)`.
 
-    A twist that returns None leaves the move out.
+    Only moves that `when` picks out count. A twist that returns None leaves the move out.
     """
 
     def plan(desk):
         left = times
         for intent in reference_plan(desk):
-            if intent.verb == verb and left:
+            if intent.verb == verb and left and when(intent):
                 left -= 1
                 intent = twist(desk, intent)
             if intent is not None:

@@ -11,16 +11,7 @@ from tests.tasks.faults import Fault, omitting, twisting
 
 
 def misreporting(twist, verb=Do.REPORT, when=lambda intent: True):
-    """The reference, but for its first move with a verb that `when` picks out."""
-
-    def plan(desk):
-        done = False
-        for intent in reference_plan(desk):
-            if intent.verb == verb and not done and when(intent):
-                done, intent = True, twist(desk, intent)
-            yield intent
-
-    return plan
+    return twisting(verb, twist, when=when)
 
 
 def another_value(desk, intent):

@@ -1,7 +1,7 @@
 """Many worlds stepped by one compiled call."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from acworld_env.policies import Policy, policy
 from acworld_env.rewards import TERM_NAMES
 from acworld_env.simulation import Ports, Simulation, check_seed
 from acworld_env.threads import Runner
+from acworld_env.views import Views, of_seats
 from acworld_kernels.chance import SEED_LIMIT, next_seed
 from acworld_kernels.engine import Op
 from acworld_tasks.options import Options
@@ -22,7 +23,6 @@ from acworld_tasks.registry import Spec, find_spec
 ByRole = dict[str, NDArray[Any]]
 Observations = dict[str, dict[str, NDArray[Any]]]
 Outputs = tuple[Observations, ByRole, ByRole, ByRole, dict[str, Any]]
-View = tuple[NDArray[Any], list[int] | None]
 
 _SIGNALS = ("reward", "terminated", "truncated")
 
@@ -115,20 +115,19 @@ class Batch:
 
     def _assign_levels(self, options: Mapping[str, Any]) -> None:
         simulation = self._simulation
-        columns = {name: self._for_each_world(name, value) for name, value in options.items()}
-        keys = [
-            tuple((name, values[world]) for name, values in sorted(columns.items()))
-            for world in range(self.worlds)
-        ]
+        columns = [self._for_each_world(name, options[name]) for name in sorted(options)]
+        groups: dict[tuple[Any, ...], list[int]] = {}
+        for world, values in enumerate(zip(*columns, strict=True)):
+            groups.setdefault(tuple(zip(sorted(options), values, strict=True)), []).append(world)
         numbers = range(simulation.scenario.levels or DEFAULT_LEVELS)
         self._pools = {
             key: self._pools[key]
             if key in self._pools
             else simulation.build_levels(numbers, dict(key))
-            for key in dict.fromkeys(keys)
+            for key in groups or [()]
         }
-        for world, key in enumerate(keys):
-            simulation.worlds.share("levels", self._pools[key], world)
+        for key, pool in self._pools.items():
+            simulation.worlds.share("levels", pool, groups.get(key))
 
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         if not self._started:
@@ -150,8 +149,9 @@ class Batch:
 
     def _write_actions(self, actions: ByRole, start: int, stop: int) -> None:
         for role, (ports, seats) in self._roles.items():
-            ports.actions[start:stop, seats] = actions[role][start:stop]
-            ports.check_action_range(start, stop)
+            chosen = actions[role][start:stop]
+            ports.check_range(chosen, self.agents[role])
+            ports.actions[start:stop, seats] = chosen
 
     def sample(self) -> ByRole:
         """Legal random actions, from a generator that `reset` seeds."""
@@ -189,12 +189,8 @@ class Batch:
         restarting = np.flatnonzero(self._header["playing"] == 0).tolist()
         for world in np.flatnonzero(self._header["playing"]).tolist():
             for agent, act in self._opponents[world].items():
-                role, position = seat = simulation.seats[agent]
-                if not stops[world, seat.actor]:
-                    action = act(simulation.observe(world, agent))
-                    port = simulation.ports[role.name].actions[world, position]
-                    port[:] = spaces.check_actions(action, port.shape, agent)
-        simulation.check_action_ranges()
+                if not stops[world, simulation.seats[agent].actor]:
+                    simulation.write_action(world, agent, act(simulation.observe(world, agent)))
         self._runner.run(Op.STEP)
         self._seat_opponents(restarting)
         learners = [simulation.seats[agent].actor for agent in simulation.learners]
@@ -203,23 +199,15 @@ class Batch:
             self._header["playing"][world] = 0
 
     def _outputs(self) -> Outputs:
-        taken = _mapped(self._views, self._take)
-        observations, rewards, terminated, truncated, info = taken.values()
+        observations, rewards, terminated, truncated, info = self._views.take().values()
         info["finished"] = self._header["playing"] == 0
         return observations, rewards, terminated, truncated, info
 
-    def _take(self, view: View) -> NDArray[Any]:
-        """Seats that are not consecutive cannot be one view, and are gathered at each step."""
-        array, seats = view
-        if seats is not None:
-            return array.take(seats, axis=1)
-        return array.copy() if self._copy else array
-
     @cached_property
-    def _views(self) -> dict[str, Any]:
+    def _views(self) -> Views:
         """All that a step returns, in its final nesting."""
-        views: dict[str, Any] = {key: {} for key in ("observations", *_SIGNALS)}
-        views["info"] = {"seed": _view(self._header["seed"])}
+        trees: dict[str, Any] = {key: {} for key in ("observations", *_SIGNALS)}
+        trees["info"] = {"seed": self._header["seed"]}
         for role, (ports, seats) in self._roles.items():
             outcomes, metrics = ports.outcomes, ports.metrics
             arrays = {
@@ -234,16 +222,6 @@ class Batch:
                     **ports.infos,
                 },
             }
-            for key, value in _mapped(arrays, partial(_view, seats=seats)).items():
-                views[key][role] = value
-        return views
-
-
-def _mapped(tree: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
-    return {k: _mapped(it, change) if type(it) is dict else change(it) for k, it in tree.items()}
-
-
-def _view(array: NDArray[Any], seats: slice | list[int] | None = None) -> View:
-    view = array[:, seats] if isinstance(seats, slice) else array.view()
-    view.flags.writeable = False  # observations are updated in place, so an edit would last
-    return view, seats if isinstance(seats, list) else None
+            for key, tree in arrays.items():
+                trees[key][role] = of_seats(tree, seats)
+        return Views(trees, self._copy)

@@ -61,10 +61,18 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = list(game.learners)
         self.agents: list[str] = []
         self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
-        self._actions, self._outcomes, self._observed, self._informed = {}, {}, {}, {}
+        self._chosen = [
+            (it, np.zeros(it.actions.shape[1:], np.int64)) for it in game.ports.values()
+        ]
+        """Each role's actions are gathered, so that one call checks their range."""
+        self._actions = {
+            agent: row
+            for ports, chosen in self._chosen
+            for agent, row in zip(ports.role.agents, chosen, strict=True)
+        }
+        self._outcomes, self._observed, self._informed = {}, {}, {}
         for agent, seat in game.seats.items():
             ports, place = game.ports[seat.role.name], (0, seat.position)
-            self._actions[agent] = ports.actions[place]
             self._outcomes[agent] = game.world.outcomes[seat.actor - 1]
             self._observed[agent] = [(key, it[place]) for key, it in ports.observation.items()]
             self._informed[agent] = [(key, it[place]) for key, it in ports.infos.items()]
@@ -128,26 +136,27 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         for agent in self.agents:
             if agent not in actions:
                 raise ValueError(f"no action for {agent}; give one for each of env.agents")
-            port = self._actions[agent]
-            port[:] = spaces.check_actions(actions[agent], port.shape, agent)
+            row = self._actions[agent]
+            row[:] = spaces.check_actions(actions[agent], row.shape, agent)
         if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
             raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
-        if self._opponents:
-            self.game.check_action_ranges()  # a learner's mistake must cost no opponent a move
-            self._ask_opponents()
-        self.game.check_action_ranges()
+        for ports, chosen in self._chosen:
+            ports.check_range(chosen, ports.role.agents)
+            ports.actions[0] = chosen
+        self._ask_opponents()  # last, since a learner's mistake must cost no opponent a move
 
     def _ask_opponents(self) -> None:
         for agent, act in self._opponents.items():
             if not (self._outcomes[agent].terminated or self._outcomes[agent].truncated):
                 self._opponents_saw[agent].append(self.game.observe(0, agent))
-                port, action = self._actions[agent], act(self.game.observe(0, agent))
-                port[:] = spaces.check_actions(action, port.shape, agent)
+                self.game.write_action(0, agent, act(self.game.observe(0, agent)))
 
     def _take_seats(
         self, opponents_saw: Mapping[str, tuple[Observation, ...]]
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
         game, world = self.game, self.game.world
+        for _, chosen in self._chosen:
+            chosen[:] = 0  # or a seat that no longer acts could be blamed for an old mistake
         for agent in game.learners:
             actor = game.seats[agent].actor
             names = self.scenario.predicate_names(world, actor)

@@ -3,7 +3,7 @@
 import hashlib
 import operator
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -33,6 +33,12 @@ class Seat(NamedTuple):
         return self.role.first_actor + self.position
 
 
+def _highest_choices(role: Role, integers: np.dtype[Any]) -> NDArray[Any]:
+    """Unsigned, so that one comparison finds negative choices too."""
+    most = np.iinfo(integers).max
+    return np.array([min(head - 1, most) for head in role.heads], integers.str.replace("i", "u"))
+
+
 class Ports:
     """One role's tables, as views of shape [worlds, seats, ...]."""
 
@@ -47,8 +53,7 @@ class Ports:
         self.metrics = self._seats(role.metrics)[..., 0]
         first = role.first_actor - 1
         self.outcomes = worlds.tables["outcomes"][:, first : first + len(role.agents)]
-        self._heads = np.array(role.heads, np.uint64)
-        self._unsigned_actions = self.actions.view(np.uint64)
+        self._highest: dict[np.dtype[Any], NDArray[Any]] = {}
 
     def _seats(self, table: str) -> NDArray[Any]:
         role = self.role
@@ -60,16 +65,15 @@ class Ports:
         features = rows[..., None].view(np.float32)
         return features[:, :, 0] if rows.shape[2] == 1 else features
 
-    def check_action_range(self, start: int = 0, stop: int | None = None) -> None:
-        """Of a slice of the worlds. Seen as unsigned, a negative choice is a huge one."""
-        actions = self._unsigned_actions[start:stop]
-        if np.count_nonzero(outside := actions >= self._heads):
-            world, seat, head = np.argwhere(outside)[0]
-            value = self.actions[start + world, seat, head]
-            actions[outside] = 0  # or a seat that no longer acts would be blamed for good
+    def check_range(self, actions: NDArray[Any], agents: Sequence[str]) -> None:
+        """Of an array [..., agents, heads], before it is narrowed to the port's integers."""
+        if (highest := self._highest.get(actions.dtype)) is None:
+            highest = self._highest[actions.dtype] = _highest_choices(self.role, actions.dtype)
+        if np.count_nonzero(outside := actions.view(highest.dtype) > highest):
+            *_, seat, head = place = tuple(np.argwhere(outside)[0])
             raise ValueError(
-                f"head {head} of the action for {self.role.agents[seat]} is {value}; "
-                f"it must be from 0 to {self._heads[head] - 1}"
+                f"head {head} of the action for {agents[seat]} is {actions[place]}; "
+                f"it must be from 0 to {self.role.heads[head] - 1}"
             )
 
     @cached_property
@@ -112,9 +116,12 @@ class Simulation:
             raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.seats)}")
         return self.seats[agent]
 
-    def check_action_ranges(self) -> None:
-        for ports in self.ports.values():
-            ports.check_action_range()
+    def write_action(self, world: int, agent: str, action: Any) -> None:
+        role, position = self.seats[agent]
+        ports = self.ports[role.name]
+        chosen = spaces.check_actions(action, (len(role.heads),), agent)
+        ports.check_range(chosen[None], [agent])
+        ports.actions[world, position] = chosen
 
     @cached_property
     def draft(self) -> Worlds[Any]:

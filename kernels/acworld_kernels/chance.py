@@ -12,6 +12,7 @@ _MULTIPLIER = -2960836687051489901  # 0xD6E8FEB86659FD93, which avalanches well 
 _SALT = 0x243F6A8885A308D3  # keeps zero from being a fixed point
 _UNIT = 1 / (1 << 53)
 _BINOMIAL_CHUNK = 128  # so that the chance of no success never underflows
+_FIRST_TERMS = 4  # summed whatever the draw, to spare a branch that is hard to foresee
 
 SEED_LIMIT = 1 << 63
 
@@ -80,11 +81,12 @@ def binomial(bits: int, trials: int, chance: float) -> int:
         chunk = min(trials, _BINOMIAL_CHUNK)
         mass = whole_power(1 - chance, chunk)
         left = uniform(bits) - mass
-        count = 0
-        while left >= 0 and count < chunk:
-            mass *= odds * (chunk - count) / (count + 1)
+        count = tried = 0
+        while tried < _FIRST_TERMS or (left >= 0 and tried < chunk):
+            count += (left >= 0) & (tried < chunk)
+            mass *= odds * (chunk - tried) / (tried + 1)
             left -= mass
-            count += 1
+            tried += 1
         successes += count
         trials -= chunk
         bits = fold(fold(bits, trials), 0)

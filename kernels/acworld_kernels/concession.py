@@ -8,11 +8,11 @@ Chance comes in as `bits`, from `chance.draw`, keyed by the thread and its round
 """
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from acworld_kernels.chance import draw, normal, uniform
 from acworld_kernels.maths import clip, logistic
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, lookup
 from acworld_kernels.schema import Code, Row, Table
 
 FIRST_OFFER_ROUND = 2
@@ -47,7 +47,7 @@ class Answer(Code):
     WALK_AWAY = 2
 
 
-class Traits(NamedTuple):
+class Traits(Row):
     eagerness: float
     stance: float
     """-1 is conciliatory and 1 aggressive."""
@@ -62,16 +62,17 @@ class Traits(NamedTuple):
     mood_swing: float
 
 
-_TRAITS = (
-    Traits(0.70, -1.0, 0.0, 0.40, 0.45, 0.03, 1.0, 0.75),
-    Traits(0.65, 0.0, -0.25, 0.0, 0.50, 0.01, 0.0, 0.75),
-    Traits(0.60, 0.0, -0.50, 0.0, 0.70, 0.08, 0.0, 2.0),
-    Traits(0.60, 1.0, -0.75, -0.50, 1.0, 0.01, 0.0, 0.0),
-    Traits(0.55, 1.0, -1.50, -0.75, 1.8, 0.03, 0.0, 0.0),
-    Traits(0.50, 1.0, -2.25, -1.20, 2.6, 0.01, -1.0, 0.0),
-    Traits(0.15, 1.0, -2.25, -1.20, 2.6, 0.01, -1.0, 0.0),
-    Traits(0.20, 1.0, -2.25, -1.20, 2.6, 0.01, -1.0, 0.0),
-    Traits(0.35, 0.0, -1.25, -0.50, 1.4, 0.01, -1.0, 0.0),
+_TRAITS = lookup(
+    Traits,
+    (0.70, -1.0, 0.0, 0.40, 0.45, 0.03, 1.0, 0.75),
+    (0.65, 0.0, -0.25, 0.0, 0.50, 0.01, 0.0, 0.75),
+    (0.60, 0.0, -0.50, 0.0, 0.70, 0.08, 0.0, 2.0),
+    (0.60, 1.0, -0.75, -0.50, 1.0, 0.01, 0.0, 0.0),
+    (0.55, 1.0, -1.50, -0.75, 1.8, 0.03, 0.0, 0.0),
+    (0.50, 1.0, -2.25, -1.20, 2.6, 0.01, -1.0, 0.0),
+    (0.15, 1.0, -2.25, -1.20, 2.6, 0.01, -1.0, 0.0),
+    (0.20, 1.0, -2.25, -1.20, 2.6, 0.01, -1.0, 0.0),
+    (0.35, 0.0, -1.25, -0.50, 1.4, 0.01, -1.0, 0.0),
 )
 
 
@@ -202,11 +203,11 @@ def answer_offer(
     round_ = FIRST_OFFER_ROUND + haggle.offers
     speed, magnitude, rigid = hear_offer(haggle, offer)
     gap = (haggle.offer - haggle.reserve) / haggle.scale
-    roll = uniform(draw(bits, _VERDICT))
+    roll, deviate = uniform(draw(bits, _VERDICT)), normal(draw(bits, _NOISE))
     if roll < accept_chance(haggle.temper, gap, round_, speed, rigid):
         return Answer.ACCEPT
     if roll < walk_chance(gap, round_, first_walk_round):
         return Answer.WALK_AWAY
     rate = concession_rate(haggle.temper, magnitude)
-    haggle.quote = counter_quote(haggle, rate, normal(draw(bits, _NOISE)))
+    haggle.quote = counter_quote(haggle, rate, deviate)
     return Answer.COUNTER

@@ -10,7 +10,7 @@ from acworld_kernels.chance import draw, next_seed
 from acworld_kernels.journal import Line, record
 from acworld_kernels.ledger import open_books
 from acworld_kernels.levels import unpack_level
-from acworld_kernels.native import compile_entry, kernel, wipe
+from acworld_kernels.native import compile_entry, kernel, prefetch_next, span, wipe
 from acworld_kernels.native.entry import Entry
 from acworld_kernels.platform import Submit, Verb, specialised
 from acworld_kernels.schema import Code
@@ -64,6 +64,15 @@ def _refresh_outcomes(world: World) -> None:
         report_standing(world.actors[seat + 1], world.outcomes[seat])
 
 
+@kernel
+def _warm_next(world: World) -> None:
+    prefetch_next(world.header, world.state)
+    prefetch_next(span(world.actors, 0, len(world.outcomes) + 1), world.state)
+    prefetch_next(world.outcomes, world.outcomes)
+    prefetch_next(world.command, world.command)
+    prefetch_next(world.accounts, world.state)
+
+
 @dataclass(frozen=True, eq=False)
 class Engine(Generic[W]):
     name: str
@@ -93,6 +102,8 @@ class Engine(Generic[W]):
 
         @specialised(self.block)
         def operate(world: W, op: int) -> None:
+            prefetch_next(world, world)
+            _warm_next(world)
             starts = op == Op.RESET or (op == Op.STEP and world.header.playing == 0)
             if starts:
                 seed = world.registers.seed if op == Op.RESET else next_seed(world.header.seed)

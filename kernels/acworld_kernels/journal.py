@@ -1,7 +1,7 @@
 """The journal: every command, its effects and its verdict, under one running hash."""
 
 from acworld_kernels.chance import fold
-from acworld_kernels.native import kernel, span, wipe, wrapping_product
+from acworld_kernels.native import inlined, kernel, rarely, span, wipe, wrapping_product
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import Command, Entry, World
 
@@ -69,7 +69,7 @@ def _latest(world: World) -> Entry:
 @kernel
 def note(world: World, kind: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> None:
     """Write a line that the hash does not cover, because the hashed lines determine it."""
-    if len(world.journal) and _claim_line(world):
+    if rarely(len(world.journal) > 0) and _claim_line(world):
         entry = _latest(world)
         entry.kind = kind
         values = entry.values
@@ -84,13 +84,19 @@ def record(world: World, kind: int, a: int, b: int = 0, c: int = 0, d: int = 0, 
     note(world, kind, a, b, c, d, e)
 
 
+@inlined
+@kernel
+def hash_command(state: int, command: Command) -> int:
+    who = _blend(command.actor, command.verb, command.ref, command.mode, command.aux)
+    return fold(fold(state, who), _blend(command.quantity, command.amount, command.key, 0, 0))
+
+
+@inlined
 @kernel
 def record_command(world: World, command: Command) -> None:
-    who = _blend(command.actor, command.verb, command.ref, command.mode, command.aux)
-    what = _blend(command.quantity, command.amount, command.key, 0, 0)
-    world.header.hash = fold(fold(world.header.hash, who), what)
+    world.header.hash = hash_command(world.header.hash, command)
     world.header.sequence += 1
-    if len(world.journal) and _claim_line(world):
+    if rarely(len(world.journal) > 0) and _claim_line(world):
         entry = _latest(world)
         entry.kind = Line.COMMAND
         values = entry.values

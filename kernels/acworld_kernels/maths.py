@@ -3,7 +3,7 @@
 The C library's `exp` and `log` do not, so no kernel calls them, nor `**`.
 """
 
-from acworld_kernels.native import bits_of, float_of, kernel
+from acworld_kernels.native import bits_of, either, float_of, kernel
 
 _LN2 = 0.6931471805599453
 _LN2_HIGH = 0.6931471803691238  # has few enough bits that whole multiples of it are exact
@@ -15,7 +15,7 @@ _EXPONENT_BIAS = 1023
 
 @kernel
 def clip(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
+    return either(value < low, low, either(value > high, high, value))
 
 
 @kernel
@@ -43,9 +43,8 @@ def log(x: float) -> float:
     bits = bits_of(x)
     twos = (bits >> 52) - _EXPONENT_BIAS
     mantissa = float_of(bits & _MANTISSA | _EXPONENT_BIAS << 52)
-    if mantissa > _SQRT2:
-        mantissa *= 0.5
-        twos += 1
+    twos += mantissa > _SQRT2
+    mantissa *= either(mantissa > _SQRT2, 0.5, 1.0)
     s = (mantissa - 1) / (mantissa + 1)
     s2 = s * s
     s4 = s2 * s2
@@ -62,12 +61,13 @@ def power(base: float, exponent: float) -> float:
 
 @kernel
 def whole_power(base: float, exponent: int) -> float:
+    """The low bits take no branch, since a processor cannot foresee them."""
     result = 1.0
     while exponent > 0:
-        if exponent & 1:
-            result *= base
-        base *= base
-        exponent >>= 1
+        for _ in range(4):
+            result *= either(exponent & 1 == 1, base, 1.0)
+            base *= base
+            exponent >>= 1
     return result
 
 

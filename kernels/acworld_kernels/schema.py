@@ -33,6 +33,8 @@ import numpy as np
 
 T = TypeVar("T")
 
+CACHE_LINE = 64
+
 # mypy does not take a class for hashable, which `functools.cache` asks of its arguments.
 cache: Callable[[T], T] = functools.cache  # type: ignore[assignment]
 
@@ -77,6 +79,10 @@ SHARED = Home.SHARED
 HIDDEN = "hidden"
 """Marks a column that no observation may depend on, except that of the row's owner."""
 
+RAW = "raw"
+
+Word = Annotated[int, RAW]
+"""Eight bytes of any table. The compiler takes it that nothing else overlaps another column."""
 Feature = Annotated[float, ctypes.c_float]
 Int8 = Annotated[int, ctypes.c_int8]
 Int16 = Annotated[int, ctypes.c_int16]
@@ -144,10 +150,6 @@ def blank(row: type[T], **values: Any) -> T:
     """A row that belongs to no table."""
     made: T = storage(row)(**values)
     return made
-
-
-def hidden_columns(row: type[Row]) -> list[str]:
-    return [name for name, column in columns(row).items() if HIDDEN in split(column)[1]]
 
 
 def descriptions(declared: type) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.schema import PORT, SHARED, Block, Code, HiddenInt, Row, Table
+from acworld_kernels.schema import PORT, SHARED, Block, Code, HiddenInt, Row, Table, Word
 
 SYSTEM = 0
 """The actor of world events: the clock, the crowd, carriers and judges."""
@@ -204,7 +204,7 @@ class World(Block):
     """Has no rows in a batch, which keeps only the running hash."""
     outcomes: Annotated[Table[Outcome], PORT]
     """One for each seat: actor 1 has row 0."""
-    state: Annotated[Table[int], PORT]
+    state: Annotated[Table[Word], PORT]
     """All the state tables, as words."""
 
     levels: Annotated[Table[int], SHARED]

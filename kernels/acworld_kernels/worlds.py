@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 
 from acworld_kernels.engine import Engine
 from acworld_kernels.native import jit_enabled
-from acworld_kernels.schema import Home, dtype, members, storage
+from acworld_kernels.schema import CACHE_LINE, Home, dtype, members, storage
 from acworld_kernels.tables import World
 
 W = TypeVar("W", bound=World)
 
 _WORD = 8
-_CACHE_LINE = 64
 
 
 def bytes_per_world(engine: Engine[W], rows: Mapping[str, int]) -> int:
@@ -32,14 +31,20 @@ def bytes_per_world(engine: Engine[W], rows: Mapping[str, int]) -> int:
     )
 
 
+def _whole_lines(size: int) -> int:
+    """Each table starts a cache line, so that its rows straddle as few as they can."""
+    return -(-size // CACHE_LINE) * CACHE_LINE
+
+
 def _allocate(
     count: int, tables: Mapping[str, tuple[np.dtype[Any], int]]
 ) -> dict[str, NDArray[Any]]:
     """Zeroed arrays of shape [count, rows], cut from one buffer so that it gets huge pages."""
     sizes = [count * rows * layout.itemsize for layout, rows in tables.values()]
-    starts = np.cumsum([0, *(-(-size // _CACHE_LINE) * _CACHE_LINE for size in sizes)]).tolist()
-    buffer = np.zeros(starts[-1] + _CACHE_LINE, np.uint8)
-    shift = -buffer.ctypes.data % _CACHE_LINE
+    starts = np.cumsum([0, *map(_whole_lines, sizes)]).tolist()
+    spare = sizes[-1] // count  # the state comes last, and `next_copy` looks one world past it
+    buffer = np.zeros(starts[-1] + spare + CACHE_LINE, np.uint8)
+    shift = -buffer.ctypes.data % CACHE_LINE
     return {
         name: np.ndarray((count, rows), layout, buffer, shift + start)
         for (name, (layout, rows)), start in zip(tables.items(), starts, strict=False)
@@ -61,7 +66,7 @@ class Worlds(Generic[W]):
             raise KeyError(f"{engine.block.__name__} has no table {sorted(unknown)}")
         self._directory = np.zeros((count, len(self._members), 2), np.int64)
         self._first, self._stride = self._directory.ctypes.data, self._directory.strides[0]
-        self._shared: dict[tuple[str, int], NDArray[Any]] = {}
+        self._shared: dict[str, list[NDArray[Any]]] = {}
         self._views: dict[int, W] = {}
         self.tables: dict[str, NDArray[Any]] = {}
         """State and port tables as arrays of shape [worlds, rows]."""
@@ -71,7 +76,7 @@ class Worlds(Generic[W]):
             if member.home is Home.STATE:
                 size = rows.get(name, 1) * dtype(member.element).itemsize
                 spans[name] = slice(words * _WORD, words * _WORD + size)
-                words += -(-size // _WORD)
+                words += _whole_lines(size) // _WORD
         ports = {
             name: (dtype(member.element), rows.get(name, int(member.single)))
             for name, member in self._members.items()
@@ -94,8 +99,8 @@ class Worlds(Generic[W]):
         entries[:, 0] = table.ctypes.data + np.arange(self.count) * table.strides[0]
         entries[:, 1] = table.shape[1]
 
-    def share(self, name: str, table: NDArray[Any], world: int | None = None) -> None:
-        """Point a shared table of one world, or of all, at an array that kernels only read."""
+    def share(self, name: str, table: NDArray[Any], worlds: list[int] | None = None) -> None:
+        """Point a shared table of some worlds, or of all, at an array that kernels only read."""
         member = self._members[name]
         if member.home is not Home.SHARED:
             raise KeyError(f"{name} is not a shared table")
@@ -103,14 +108,16 @@ class Worlds(Generic[W]):
             raise TypeError(f"{name} needs a contiguous array of {dtype(member.element)}")
         if member.single and table.size != 1:
             raise TypeError(f"{name} needs exactly one row")
-        for index in range(self.count) if world is None else (world,):
-            self._shared[name, index] = table
-            self._views.pop(index, None)
-        chosen = slice(None) if world is None else world
+        if worlds is None:
+            self._shared[name] = [table] * self.count
+        for world in worlds or ():
+            self._shared[name][world] = table
+        chosen = slice(None) if worlds is None else worlds
         self._directory[chosen, member.position] = table.ctypes.data, table.size
+        self._views.clear()
 
     def shared(self, name: str, world: int = 0) -> NDArray[Any]:
-        return self._shared[name, world]
+        return self._shared[name][world]
 
     def view(self, index: int = 0) -> W:
         """One world as plain Python sees it. It is valid while this object lives."""

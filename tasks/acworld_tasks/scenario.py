@@ -31,7 +31,7 @@ class Role:
     observation: Mapping[str, str]
     """Key to table, whose rows hold only `Feature` columns. One row a seat gives a 1-D array."""
     actions: str
-    """A `Table[int]`, with a word for each head. Kernels take a value out of range as 0."""
+    """A table of integers, one for each head. Kernels take a value out of range as 0."""
     mask: str
     """A `Table[Int8]`, with the heads' masks end to end."""
     metrics: str

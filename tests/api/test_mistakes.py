@@ -76,3 +76,17 @@ def test_a_mistake_gets_one_line_of_advice(advice):
 def test_an_unknown_reset_option_warns():
     with pytest.warns(UserWarning, match="takes capability, difficulty"):
         started().reset(options={"capabilty": "x"})
+
+
+@pytest.mark.parametrize("integers", ["i1", "u1", "i2", ">i4", "i8", "u8"])
+def test_a_choice_out_of_range_is_named_in_any_width_of_integer(integers):
+    batch = acw.make_batch("task-all", 2, levels=2)
+    batch.reset(seed=0)
+    actions = np.zeros((2, 1, 4), integers)
+    actions[..., 0] = 127
+    batch.step({"trader": actions})
+    for head, choice in [(3, 33), *[(0, -1)] * (actions.dtype.kind == "i")]:
+        wrong = actions.copy()
+        wrong[1, 0, head] = choice
+        with pytest.raises(ValueError, match=f"head {head} of the action for .* is {choice};"):
+            batch.step({"trader": wrong})

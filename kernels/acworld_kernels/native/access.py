@@ -1,5 +1,6 @@
 """Compiled reads and writes: `world.table`, `table[index]`, `row.column` and `Code.MEMBER`."""
 
+import inspect
 import operator
 from typing import Any
 
@@ -23,7 +24,7 @@ from acworld_kernels.native.datatypes import (
     make_table,
     native_type,
 )
-from acworld_kernels.schema import Block, columns, dtype, members, storage
+from acworld_kernels.schema import RAW, Block, columns, dtype, members, split, storage
 
 
 def require(context: Any, builder: Any, condition: Any, message: str) -> None:
@@ -33,7 +34,25 @@ def require(context: Any, builder: Any, condition: Any, message: str) -> None:
             context.call_conv.return_user_exc(builder, IndexError, (message,))
 
 
-def _load(context: Any, builder: Any, annotation: Any, address: Any) -> Any:
+def _tag(access: Any, family: str | None) -> Any:
+    """Tell LLVM that accesses of different families never overlap, so values stay in registers."""
+    if family:
+        node = access.module.add_metadata
+        kind = node([family, node(["columns"]), WORD(0)])
+        access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
+    return access
+
+
+def _column_family(row: Pointer, name: str) -> str:
+    owner = next(it for it in reversed(row.cls.__mro__) if name in inspect.get_annotations(it))
+    return f"{Pointer(owner)}.{name}"
+
+
+def _element_family(table: TableType) -> str | None:
+    return None if RAW in split(table.element)[1] else str(table)
+
+
+def _load(context: Any, builder: Any, annotation: Any, address: Any, family: str | None) -> Any:
     typ = native_type(annotation)
     if isinstance(typ, Pointer):
         return address
@@ -41,13 +60,20 @@ def _load(context: Any, builder: Any, annotation: Any, address: Any) -> Any:
         return make_table(context, builder, typ, address, WORD(storage(annotation)._length_))
     stored = from_dtype(dtype(annotation))
     pointer = builder.bitcast(address, context.get_data_type(stored).as_pointer())
-    return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, typ)
+    value = context.data_model_manager[stored].from_data(
+        builder, _tag(builder.load(pointer), family)
+    )
+    return context.cast(builder, value, stored, typ)
 
 
-def _store(context: Any, builder: Any, annotation: Any, address: Any, value: Any, typ: Any) -> None:
+def _store(
+    context: Any, builder: Any, annotation: Any, address: Any, family: str | None, *value: Any
+) -> None:
+    """`value` is an LLVM value and its numba type."""
     stored = from_dtype(dtype(annotation))
     pointer = builder.bitcast(address, context.get_data_type(stored).as_pointer())
-    context.pack_value(builder, stored, context.cast(builder, value, typ, stored), pointer)
+    data = context.get_value_as_data(builder, stored, context.cast(builder, *value, stored))
+    _tag(builder.store(data, pointer), family)
 
 
 def _column_address(builder: Any, typ: Pointer, row: Any, name: str) -> Any:
@@ -75,7 +101,8 @@ class _Members(AttributeTemplate):
 def _get_member(context: Any, builder: Any, typ: Pointer, value: Any, name: str) -> Any:
     annotation = columns(typ.cls)[name]
     if not issubclass(typ.cls, Block):
-        return _load(context, builder, annotation, _column_address(builder, typ, value, name))
+        address = _column_address(builder, typ, value, name)
+        return _load(context, builder, annotation, address, _column_family(typ, name))
     member = members(typ.cls)[name]
     start = _directory_word(builder, value, 2 * member.position, ir.IntType(8).as_pointer())
     if member.single:
@@ -88,7 +115,9 @@ def _get_member(context: Any, builder: Any, typ: Pointer, value: Any, name: str)
 def _set_column(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     row, value = sig.args
     address = _column_address(builder, row, args[0], name)
-    _store(context, builder, columns(row.cls)[name], address, args[1], value)
+    _store(
+        context, builder, columns(row.cls)[name], address, _column_family(row, name), args[1], value
+    )
 
 
 @infer_getattr
@@ -135,11 +164,12 @@ def _length(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.getitem, TableType, types.Integer)
 def _get_element(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     address = _checked_address(context, builder, sig.args[0], *args)
-    return _load(context, builder, sig.args[0].element, address)
+    return _load(context, builder, sig.args[0].element, address, _element_family(sig.args[0]))
 
 
 @lower_builtin(operator.setitem, TableType, types.Integer, types.Any)
 def _set_element(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    address = _checked_address(context, builder, sig.args[0], args[0], args[1])
-    _store(context, builder, sig.args[0].element, address, args[2], sig.args[2])
+    table = sig.args[0]
+    address = _checked_address(context, builder, table, args[0], args[1])
+    _store(context, builder, table.element, address, _element_family(table), args[2], sig.args[2])
     return context.get_dummy_value()

@@ -14,7 +14,18 @@ from numba.core.imputils import lower_cast, lower_constant
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model, typeof_impl
 
-from acworld_kernels.schema import Block, Code, CodeType, Row, Table, columns, dtype, split
+from acworld_kernels.schema import (
+    RAW,
+    Block,
+    Code,
+    CodeType,
+    Row,
+    Table,
+    columns,
+    dtype,
+    members,
+    split,
+)
 
 BYTE = ir.IntType(8)
 WORD = ir.IntType(64)
@@ -46,8 +57,8 @@ class CodeClass(Declared):
 class TableType(types.Type):
     def __init__(self, element: Any) -> None:
         self.element = element
-        base, _ = split(element)
-        label = Pointer(base) if issubclass(base, Row) else dtype(element)
+        base, marks = split(element)
+        label = Pointer(base) if issubclass(base, Row) else RAW if RAW in marks else dtype(element)
         super().__init__(f"Table[{label}]")
 
 
@@ -112,3 +123,12 @@ def make_table(context: Any, builder: Any, typ: TableType, start: Any, length: A
 def element_address(builder: Any, typ: TableType, table: Any, index: Any) -> Any:
     offset = builder.mul(index, WORD(dtype(typ.element).itemsize))
     return builder.gep(builder.extract_value(table, 0), [offset], inbounds=True)
+
+
+def extent(builder: Any, typ: Any, value: Any) -> tuple[Any, Any]:
+    """The address and size in bytes of a row, a table or a block's directory."""
+    if not isinstance(typ, TableType):
+        block = issubclass(typ.cls, Block)
+        return value, WORD(16 * len(members(typ.cls)) if block else dtype(typ.cls).itemsize)
+    size = builder.mul(builder.extract_value(value, 1), WORD(dtype(typ.element).itemsize))
+    return builder.extract_value(value, 0), size

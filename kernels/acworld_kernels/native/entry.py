@@ -11,6 +11,7 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import cgutils, event
+from numba.core.caching import FunctionCache
 from numba.core.typing import signature
 
 from acworld_kernels.native.datatypes import BYTE
@@ -40,6 +41,14 @@ class _Announcer(event.Listener):
         pass
 
 
+class _Cache(FunctionCache):
+    """Loads machine code without readying the compiler, which would take most of a second."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def _fingerprint(sources: Iterable[Path]) -> str:
     """Numba's cache watches one file and ignores the bounds flag, so the key has to cover both."""
     digest = hashlib.sha256(f"{numba.__version__} {bool(numba.config.BOUNDSCHECK)}".encode())
@@ -66,9 +75,9 @@ def compile_entry(name: str, operate: Callable[[Any, int], None], sources: Itera
     # A copy of `_run` with its own globals: a closure's cells would enter numba's cache key.
     run = FunctionType(_run.__code__, globals() | {"_visit": visit})
     run.__qualname__ = label
-    entry = numba.njit(nogil=True)(run)
+    entry = numba.njit(nogil=True, _nrt=False)(run)
     with contextlib.suppress(RuntimeError):  # no writable folder: compile in each process
-        entry.enable_caching()
+        entry._cache = _Cache(run)
     with event.install_listener("numba:compile", _Announcer(name)):
         compiled: Entry = entry.compile(_SIGNATURE)
     return compiled

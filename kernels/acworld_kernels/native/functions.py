@@ -27,6 +27,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 Lowering = Callable[[Any, Any, Any, Any], Any]
 
 _emitted: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()
+_inlined: set[Callable[..., Any]] = set()
+_apart: set[Callable[..., Any]] = set()
 
 
 @cache
@@ -57,11 +59,13 @@ def emit(context: Any, function: Callable[..., Any]) -> Any:
     if function not in emitted:
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.error_model = "numpy"
+        flags.error_model, flags.forceinline = "numpy", function in _inlined
         sig = declared_signature(function)
         emitted[function] = compiler.compile_internal(
             context.typing_context, context, library, function, sig.args, sig.return_type, flags, {}
         ).fndesc
+        if function in _apart:
+            library.get_function(emitted[function].mangled_name).add_function_attribute("noinline")
     return emitted[function]
 
 
@@ -92,6 +96,18 @@ def kernel(function: F) -> F:
     register(
         function, typer, lambda context, builder, _, args: call(context, builder, function, args)
     )
+    return function
+
+
+def inlined(function: F) -> F:
+    """Copy a kernel into each of its callers, where constant arguments remove most of it."""
+    _inlined.add(function)
+    return function
+
+
+def apart(function: F) -> F:
+    """Keep a kernel out of its callers. In a loop, LLVM would precompute every case of a switch."""
+    _apart.add(function)
     return function
 
 

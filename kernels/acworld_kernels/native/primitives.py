@@ -11,14 +11,12 @@ from numba.core import cgutils
 from numba.core.typing import signature
 
 from acworld_kernels.native.access import require
-from acworld_kernels.native.datatypes import WORD, TableType, element_address, make_table
+from acworld_kernels.native.datatypes import WORD, element_address, extent, make_table
 from acworld_kernels.native.functions import declared_signature, register
-from acworld_kernels.schema import Table, dtype
+from acworld_kernels.schema import CACHE_LINE, Int32, Table
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-
-_CACHE_LINE = 64
 
 
 def _instruction(emit: Callable[..., Any]) -> Callable[[F], F]:
@@ -77,21 +75,13 @@ def _lower_span(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     return make_table(context, builder, sig.return_type, address, length)
 
 
-def _extent(builder: Any, typ: Any, value: Any) -> tuple[Any, Any]:
-    """The address and size in bytes of a row or a table."""
-    if not isinstance(typ, TableType):
-        return value, WORD(dtype(typ.cls).itemsize)
-    size = builder.mul(builder.extract_value(value, 1), WORD(dtype(typ.element).itemsize))
-    return builder.extract_value(value, 0), size
-
-
 def wipe(target: Any) -> None:
     """Set every byte of a row or a table to zero."""
     ctypes.memset(ctypes.addressof(target), 0, ctypes.sizeof(target))
 
 
 def _lower_wipe(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
-    cgutils.memset(builder, *_extent(builder, sig.args[0], arguments[0]), 0)
+    cgutils.memset(builder, *extent(builder, sig.args[0], arguments[0]), 0)
     return context.get_dummy_value()
 
 
@@ -105,40 +95,36 @@ def copy(target: T, source: T) -> None:
 
 
 def _lower_copy(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
-    target, size = _extent(builder, sig.args[0], arguments[0])
-    source, source_size = _extent(builder, sig.args[1], arguments[1])
+    target, size = extent(builder, sig.args[0], arguments[0])
+    source, source_size = extent(builder, sig.args[1], arguments[1])
     equal = builder.icmp_unsigned("==", size, source_size)
     require(context, builder, equal, "copy between tables of different lengths")
     cgutils.raw_memmove(builder, target, source, size, 1)
     return context.get_dummy_value()
 
 
-def same(one: T, other: T) -> bool:
-    """Whether two rows hold the same bytes."""
-    rows: Any = one, other
-    return bytes(rows[0]) == bytes(rows[1])
+def places_of(table: Table[Int32], value: int) -> int:
+    """A bit for each element that equals the value, in a table of at most 62."""
+    return sum(1 << place for place in range(len(table)) if table[place] == value)
 
 
-def _lower_same(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
-    whole = ir.IntType(8 * dtype(sig.args[0].cls).itemsize).as_pointer()
-    one, other = (builder.load(builder.bitcast(row, whole), align=1) for row in arguments)
-    return builder.icmp_unsigned("==", one, other)
+def _lower_places(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    """Compares a cache line at a time, so it may read into the table that follows."""
+    (start, length), lanes = cgutils.unpack_tuple(builder, arguments[0], 2), CACHE_LINE // 4
+    line = ir.VectorType(cgutils.int32_t, lanes)
+    first = builder.insert_element(line(None), builder.trunc(arguments[1], line.element), WORD(0))
+    wanted = builder.shuffle_vector(first, first, line(None))
+    lines = builder.bitcast(start, line.as_pointer())
+    found = cgutils.alloca_once_value(builder, WORD(0))
+    with cgutils.for_range_slice(builder, WORD(0), length, WORD(lanes)) as (place, index):
+        numbers = builder.load(builder.gep(lines, [index]), align=4)
+        equal = builder.icmp_signed("==", numbers, wanted)
+        bits = builder.zext(builder.bitcast(equal, ir.IntType(lanes)), WORD)
+        builder.store(builder.or_(builder.load(found), builder.shl(bits, place)), found)
+    return builder.and_(builder.load(found), builder.sub(builder.shl(WORD(1), length), WORD(1)))
 
 
-def prefetch(target: Any) -> None:
-    """Bring a row or a table into the processor's cache. It changes only the speed."""
-
-
-def _lower_prefetch(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
-    """By loads that nothing waits for, since a burst of prefetch hints is mostly dropped."""
-    start, size = _extent(builder, sig.args[0], arguments[0])
-    with cgutils.for_range_slice(builder, WORD(0), size, WORD(_CACHE_LINE)) as (offset, _):
-        builder.load_atomic(builder.gep(start, [offset]), "monotonic", 1, typ=ir.IntType(8))
-    return context.get_dummy_value()
-
-
-register(same, lambda row, _: signature(types.boolean, row, row), _lower_same)
+register(places_of, lambda *_: declared_signature(places_of), _lower_places)
 register(span, lambda table, *_: signature(table, table, types.int64, types.int64), _lower_span)
 register(wipe, lambda target: signature(types.none, target), _lower_wipe)
 register(copy, lambda target, _: signature(types.none, target, target), _lower_copy)
-register(prefetch, lambda target: signature(types.none, target), _lower_prefetch)

@@ -1,11 +1,20 @@
 """Each seat's cards: writing them, and choosing their slots."""
 
 from acworld_kernels.chance import between, draw
-from acworld_kernels.native import copy, kernel, lowest_bit, same, wipe
+from acworld_kernels.native import copy, kernel, lowest_bit, prefetch, wipe
 from acworld_kernels.trade.catalog.cards import annotate
 from acworld_kernels.trade.codes import noun_of, row_of
 from acworld_kernels.trade.luck import Luck
-from acworld_kernels.trade.notices import NO_SLOT, How, card_at, expendable, has_read, slot_of
+from acworld_kernels.trade.notices import (
+    NO_SLOT,
+    How,
+    card_at,
+    expendable,
+    has_read,
+    mask_at,
+    slot_of,
+    view_at,
+)
 from acworld_kernels.trade.predicates import count_bits
 from acworld_kernels.trade.registry import describe_row
 from acworld_kernels.trade.subjects.listings import ListingFact, picked
@@ -47,6 +56,14 @@ def _write_menu(world: TradeWorld, actor: int, card: Card) -> None:
 
 
 @kernel
+def _mark(world: TradeWorld, actor: int, slot: int) -> None:
+    """The slot will be drawn again when the step ends."""
+    world.redraw[actor - 1] |= 1 << slot
+    prefetch(view_at(world, actor, slot))
+    prefetch(mask_at(world, actor, slot))
+
+
+@kernel
 def _redraw_links(world: TradeWorld, actor: int, ref: int) -> None:
     """Observations name linked things by slot, so cards that point at this one change too."""
     occupied = world.traders[actor].occupied
@@ -55,7 +72,7 @@ def _redraw_links(world: TradeWorld, actor: int, ref: int) -> None:
         occupied &= occupied - 1
         card = card_at(world, actor, slot)
         if card.subject == ref or card.other == ref:
-            world.redraw[actor - 1] |= 1 << slot
+            _mark(world, actor, slot)
 
 
 @kernel
@@ -63,7 +80,7 @@ def _forget(world: TradeWorld, actor: int, slot: int) -> None:
     card = card_at(world, actor, slot)
     world.traders[actor].occupied &= ~(1 << slot)
     world.held[(actor - 1) * world.setup.slots + slot] = 0
-    world.redraw[actor - 1] |= 1 << slot
+    _mark(world, actor, slot)
     _redraw_links(world, actor, card.ref)
     wipe(card)
 
@@ -112,13 +129,10 @@ def _write_card(world: TradeWorld, actor: int, ref: int, how: int, slot: int) ->
         slot = _claim_slot(world, actor, ref)
     if slot != NO_SLOT:
         card = card_at(world, actor, slot)
-        fresh.shown = card.shown = world.header.sequence
-        changed = not same(card, fresh)
-        if changed:
-            copy(card, fresh)
+        copy(card, fresh)
+        card.shown = world.header.sequence
         _write_menu(world, actor, card)
-        if changed or card.choice_count:
-            world.redraw[actor - 1] |= 1 << slot
+        _mark(world, actor, slot)
 
 
 @kernel
@@ -132,7 +146,7 @@ def deliver_notices(world: TradeWorld) -> None:
             _write_card(world, actor, ref, how, slot)
         elif slot != NO_SLOT:
             card = card_at(world, actor, slot)
-            world.redraw[actor - 1] |= 1 << slot
+            _mark(world, actor, slot)
             if how == How.FORGET:
                 _forget(world, actor, slot)
             elif how == How.UPDATE_PICKS:

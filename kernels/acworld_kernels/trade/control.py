@@ -5,6 +5,7 @@ take one. The other heads are ignored where unused and folded onto valid choices
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,9 @@ from numpy.typing import NDArray
 from acworld_kernels.chance import between, draw
 from acworld_kernels.native import copy, kernel, span, wipe
 from acworld_kernels.platform import TRADERS
-from acworld_kernels.schema import Table, dtype
+from acworld_kernels.schema import Int16, Table, dtype
 from acworld_kernels.tables import Command, Side, Stop
-from acworld_kernels.trade.codes import Noun, noun_of
+from acworld_kernels.trade.codes import NOUNS, Noun, noun_of
 from acworld_kernels.trade.luck import Luck
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import NO_SLOT, card_at, slot_of
@@ -30,11 +31,12 @@ from acworld_kernels.trade.registry import (
 )
 from acworld_kernels.trade.tables import Card, Operation, TradeWorld
 from acworld_kernels.trade.views import GRID_UNIT, LEVELS, PRICE_GRID, QUANTITIES
+from acworld_kernels.trade.warming import warm_offers, warm_seat
 
 HEADS = 4
 
 
-def operation_tables(moves: Iterable[Move]) -> dict[str, NDArray[np.void]]:
+def operation_tables(moves: Iterable[Move]) -> dict[str, NDArray[Any]]:
     """The shared tables of an action space that offers these moves."""
     nouns: dict[tuple[bool, int, int], list[int]] = {}
     for move in moves:
@@ -42,12 +44,19 @@ def operation_tables(moves: Iterable[Move]) -> dict[str, NDArray[np.void]]:
             by_side = nouns.setdefault((move.noun != Noun.NONE, move.verb, mode), [0] * len(Side))
             for side in Side:
                 by_side[side] |= (move.sides >> side & 1) << move.noun
+    free, slotted = (
+        [(*key[1:], by_side) for key, by_side in sorted(nouns.items()) if key[0] == takes_slot]
+        for takes_slot in (False, True)
+    )
+    fitting = [
+        sum((by_side[side] >> noun & 1) << index for index, (*_, by_side) in enumerate(slotted))
+        for side in Side
+        for noun in range(NOUNS)
+    ]
     return {
-        name: np.array(
-            [(*key[1:], by_side) for key, by_side in sorted(nouns.items()) if key[0] == slotted],
-            dtype(Operation),
-        )
-        for name, slotted in (("free_operations", False), ("slot_operations", True))
+        "free_operations": np.array(free, dtype(Operation)),
+        "slot_operations": np.array(slotted, dtype(Operation)),
+        "fitting_operations": np.array(fitting, np.int64),
     }
 
 
@@ -57,7 +66,7 @@ def operation_count(world: TradeWorld) -> int:
 
 
 @kernel
-def _head(action: Table[int], head: int, size: int) -> int:
+def _head(action: Table[Int16], head: int, size: int) -> int:
     return action[head] if 0 <= action[head] < size else 0
 
 
@@ -123,6 +132,7 @@ def _take_dictation(world: TradeWorld, actor: int, command: Command) -> None:
 def play_seats(world: TradeWorld) -> None:
     """Read every action against what its seat saw, then submit them in an order drawn afresh."""
     pending = world.pending
+    warm_offers(world)
     for seat in range(len(pending)):
         place = between(draw(world.header.luck, Luck.TURN_ORDER, seat, world.header.time), 0, seat)
         copy(pending[seat], pending[place])
@@ -132,6 +142,7 @@ def play_seats(world: TradeWorld) -> None:
             _translate(world, seat + 1, pending[place])
     for place in range(len(pending)):
         c = pending[place]
+        warm_seat(world, c.actor)
         verdict = 0
         if c.verb:
             verdict = submit(

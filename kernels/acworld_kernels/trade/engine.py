@@ -26,11 +26,15 @@ from acworld_kernels.trade.predicates import rescore
 from acworld_kernels.trade.scripts.cast import play_scripts
 from acworld_kernels.trade.subjects.periods import period_ends
 from acworld_kernels.trade.tables import TradeWorld
+from acworld_kernels.trade.warming import warm_deals, warm_offers, warm_seat
 
 
 @kernel
 def begin(world: TradeWorld) -> None:
     """A level's notices are the cards that its seats start with."""
+    warm_offers(world)
+    warm_seat(world, 1)
+    warm_deals(world)
     if world.market.periods:
         draw_market(world)
     deliver_notices(world)
@@ -41,6 +45,7 @@ def begin(world: TradeWorld) -> None:
 @kernel
 def play(world: TradeWorld) -> None:
     play_seats(world)
+    warm_deals(world)
     if world.header.playing:
         play_scripts(world)
         submit(world, SYSTEM, Do.NEW_PERIOD if period_ends(world) else Do.TICK)

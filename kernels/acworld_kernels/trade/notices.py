@@ -1,11 +1,12 @@
 """How a verb lets actors know of things. `cards.py` delivers the notices after the commit."""
 
 from acworld_kernels.journal import Line, record
-from acworld_kernels.native import kernel, span
-from acworld_kernels.schema import Code
+from acworld_kernels.native import kernel, lowest_bit, places_of, span
+from acworld_kernels.schema import Code, Int8, Table
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Noun, noun_of, ref_to
 from acworld_kernels.trade.tables import Card, TradeWorld
+from acworld_kernels.trade.views import SlotView
 
 NO_SLOT = -1
 
@@ -50,17 +51,27 @@ def record_change(world: TradeWorld, noun: int, row: int, field: int, old: int, 
 @kernel
 def slot_of(world: TradeWorld, actor: int, ref: int) -> int:
     """The slot in which an actor holds a thing, or `NO_SLOT`."""
-    if ref and world.actors[actor].seat:
-        held = span(world.held, (actor - 1) * world.setup.slots, world.setup.slots)
-        for slot in range(len(held)):
-            if held[slot] == ref:
-                return slot
-    return NO_SLOT
+    if not (ref and world.actors[actor].seat):
+        return NO_SLOT
+    places = places_of(span(world.held, (actor - 1) * world.setup.slots, world.setup.slots), ref)
+    return lowest_bit(places) if places else NO_SLOT
 
 
 @kernel
 def card_at(world: TradeWorld, actor: int, slot: int) -> Card:
     return world.cards[(actor - 1) * world.setup.slots + slot]
+
+
+@kernel
+def view_at(world: TradeWorld, actor: int, slot: int) -> SlotView:
+    return world.slot_views[(actor - 1) * world.setup.slots + slot]
+
+
+@kernel
+def mask_at(world: TradeWorld, actor: int, slot: int) -> Table[Int8]:
+    """The part of an actor's mask that holds the slot's operations."""
+    first = (actor - 1) * (len(world.masks) // len(world.outcomes)) + 1 + len(world.free_operations)
+    return span(world.masks, first + slot * len(world.slot_operations), len(world.slot_operations))
 
 
 @kernel

@@ -1,17 +1,18 @@
 """Observations and masks, from a seat's own mandate and cards. Only changed slots are rewritten."""
 
-from acworld_kernels.native import kernel, lowest_bit, span, wipe
+from acworld_kernels.native import apart, kernel, lowest_bit, span, wipe
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Int8, Table
 from acworld_kernels.tables import Side, Stop
-from acworld_kernels.trade.codes import ATTRIBUTES, noun_of
+from acworld_kernels.trade.codes import ATTRIBUTES, NOUNS, noun_of
 from acworld_kernels.trade.control import operation_count
-from acworld_kernels.trade.notices import card_at, slot_of
+from acworld_kernels.trade.notices import card_at, mask_at, slot_of, view_at
 from acworld_kernels.trade.registry import move_code, permits
 from acworld_kernels.trade.rows import FACTS
-from acworld_kernels.trade.tables import Card, TradeWorld
+from acworld_kernels.trade.tables import Card, Operation, TradeWorld
 from acworld_kernels.trade.views import (
     CENTS,
+    CHOICES,
     COUNT,
     FACT,
     GOAL_BITS,
@@ -21,6 +22,7 @@ from acworld_kernels.trade.views import (
     WISHES,
     SlotView,
 )
+from acworld_kernels.trade.warming import warm_hand
 
 
 @kernel
@@ -43,7 +45,7 @@ def _draw_mandate(world: TradeWorld, actor: int) -> None:
 def _draw_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> None:
     view.noun[noun_of(card.ref) - 1] = 1.0
     view.kind, view.state, view.party = card.kind * COUNT, card.state * COUNT, card.party * COUNT
-    view.part = 1.0 if card.part == Side.BUYER else -1.0 if card.part == Side.MERCHANT else 0.0
+    view.part = int(card.part == Side.BUYER) - int(card.part == Side.MERCHANT)
     view.turn, view.read, view.finished = card.turn, card.read, card.finished
     view.subject = (slot_of(world, actor, card.subject) + 1) * FACT
     view.other = (slot_of(world, actor, card.other) + 1) * FACT
@@ -52,27 +54,31 @@ def _draw_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> Non
     for fact in range(FACTS):
         view.facts[fact] = card.facts[fact] * FACT
     view.choice_count = card.choice_count * COUNT
-    for choice in range(card.choice_count):
+    for choice in range(CHOICES):
         view.choices[choice] = card.choices[choice] * CENTS
 
 
+@apart
 @kernel
-def _draw_slot(world: TradeWorld, actor: int, slot: int, mask: Table[Int8]) -> None:
-    card = card_at(world, actor, slot)
-    view = world.slot_views[(actor - 1) * world.setup.slots + slot]
-    operations = world.slot_operations
-    allowed = span(mask, 1 + len(world.free_operations) + slot * len(operations), len(operations))
+def _allows(operation: Operation, card: Card) -> bool:
+    return permits(move_code(operation.verb, noun_of(card.ref)), card, operation.mode) == Reason.OK
+
+
+@kernel
+def _draw_slot(world: TradeWorld, actor: int, slot: int) -> None:
+    card, view = card_at(world, actor, slot), view_at(world, actor, slot)
+    allowed = mask_at(world, actor, slot)
     wipe(view)
     wipe(allowed)
     if card.ref == 0:
         return
     _draw_card(world, actor, card, view)
-    noun, side = noun_of(card.ref), world.actors[actor].side
-    for index in range(len(operations)):
-        operation = operations[index]
-        if operation.nouns[side] >> noun & 1:
-            reason = permits(move_code(operation.verb, noun), card, operation.mode)
-            allowed[index] = 1 if reason == Reason.OK else 0
+    noun = noun_of(card.ref)
+    fitting = world.fitting_operations[world.actors[actor].side * NOUNS + noun]
+    while fitting:
+        index = lowest_bit(fitting)
+        fitting &= fitting - 1
+        allowed[index] = _allows(world.slot_operations[index], card)
 
 
 @kernel
@@ -101,6 +107,7 @@ def observe(world: TradeWorld, afresh: bool) -> None:
             _start_afresh(world, actor, mask)
         elif world.traders[actor].remandated:
             _draw_mandate(world, actor)
+        warm_hand(world, actor)
         status = world.status_views[actor - 1]
         status.time = world.header.time * FACT
         status.steps_left = (world.setup.step_limit - world.header.time) * FACT
@@ -109,7 +116,7 @@ def observe(world: TradeWorld, afresh: bool) -> None:
         redraw = world.redraw[actor - 1]
         world.redraw[actor - 1] = 0
         while redraw:
-            _draw_slot(world, actor, lowest_bit(redraw), mask)
+            _draw_slot(world, actor, lowest_bit(redraw))
             redraw &= redraw - 1
         if world.actors[actor].stop != Stop.NONE:
             wipe(span(mask, 1, operation_count(world) - 1))

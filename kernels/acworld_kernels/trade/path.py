@@ -4,8 +4,7 @@ A command's `key` holds a ticket in its high bits and, in its low ones, the targ
 the actor saw it. The same key with the same content is a retry. Key 0 binds to nothing.
 """
 
-from acworld_kernels.chance import fold
-from acworld_kernels.journal import Line, record
+from acworld_kernels.journal import Line, hash_command, record
 from acworld_kernels.native import kernel
 from acworld_kernels.platform import Verb, command_path
 from acworld_kernels.reasons import Reason
@@ -42,15 +41,9 @@ def make_key(ticket: int, version: int) -> int:
 
 
 @kernel
-def _fingerprint(command: Command) -> int:
-    what = fold(fold(fold(fold(0, command.key), command.verb), command.ref), command.mode)
-    return fold(fold(fold(what, command.aux), command.quantity), command.amount)
-
-
-@kernel
 def _is_retry(world: TradeWorld, command: Command) -> bool:
     if command.key:
-        fingerprint = _fingerprint(command)
+        fingerprint = hash_command(0, command)
         for index in range(REMEMBERED_COMMANDS):
             if world.traders[command.actor].committed[index] == fingerprint:
                 return True
@@ -98,7 +91,7 @@ def apply(world: TradeWorld, command: Command) -> None:
         return
     if command.key:
         trader = world.traders[command.actor]
-        trader.committed[trader.commits % REMEMBERED_COMMANDS] = _fingerprint(command)
+        trader.committed[trader.commits % REMEMBERED_COMMANDS] = hash_command(0, command)
         trader.commits += 1
     _judge_command(world, command, True)
     apply_move(move_code(command.verb, noun_of(command.ref)), world, command)

@@ -231,7 +231,7 @@ class TradeWorld(CatalogTables):
     redraw: Annotated[Table[int], PORT]
     """For each seat, a bit for each slot whose observation is out of date."""
 
-    actions: Annotated[Table[int], PORT]
+    actions: Annotated[Table[Int16], PORT]
     masks: Annotated[Table[Int8], PORT]
     mandate_views: Annotated[Table[MandateView], PORT]
     status_views: Annotated[Table[StatusView], PORT]
@@ -244,3 +244,5 @@ class TradeWorld(CatalogTables):
     free_operations: Annotated[Table[Operation], SHARED]
     """Those that take no slot."""
     slot_operations: Annotated[Table[Operation], SHARED]
+    fitting_operations: Annotated[Table[int], SHARED]
+    """By side and then noun, a bit for each slot operation that applies."""

@@ -5,6 +5,7 @@ Every scale is a power of two, so that whole numbers under 2**24 survive float32
 
 from typing import Annotated
 
+from acworld_kernels.native import lookup
 from acworld_kernels.schema import Feature, Row, Table
 from acworld_kernels.trade.codes import ATTRIBUTES, Noun, Policy
 from acworld_kernels.trade.rows import FACTS
@@ -19,7 +20,7 @@ LEVELS = 33
 QUANTITIES = 16
 WISHES = 4
 
-PRICE_GRID = tuple(range(16, 16 + LEVELS))
+PRICE_GRID = lookup(int, *range(16, 16 + LEVELS))
 """A price level is this many 32nds of the card's base price: from half to one and a half."""
 GRID_UNIT = 32
 

@@ -11,7 +11,7 @@ from acworld_kernels.concession import (
     tone,
 )
 from acworld_kernels.journal import Line, note
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, prefetch_next
 from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
@@ -64,6 +64,7 @@ def _start(world: YearWorld, actor: int, supplier: int, product: int) -> int:
     while world.talks[index].good:
         index += 1
     talk = world.talks[index]
+    prefetch_next(talk, world.state)
     talk.supplier, talk.good = supplier, ensure_good(world, actor, product)
     good = world.goods[talk.good]
     talk.next, good.talk = good.talk, index

@@ -54,7 +54,7 @@ def saturation(capacity: float, load: float) -> float:
 def round_by_chance(mean: float, chance: float) -> int:
     """Down, or up if `chance`, which is uniform, falls under the fraction."""
     whole = int(mean)
-    return whole + 1 if chance < mean - whole else whole
+    return whole + (chance < mean - whole)
 
 
 @kernel

@@ -23,6 +23,7 @@ from acworld_kernels.year.tables import (
     YearWorld,
     balance,
     book,
+    pick,
     store_of,
     subject_for,
 )
@@ -44,10 +45,8 @@ def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int
     good.excess_returns -= units * return_chance(natural, regret, speed)
     bits = draw(world.header.luck, Luck.RETURNS, subject_for(actor, good.product), day)
     returned = binomial(bits, units, return_chance(mixed, regret, speed))
-    if returned == 0:
-        return
     parcel = world.returns[(actor - 1) * world.rules.returns + shop.returns]
-    shop.returns += 1
+    shop.returns += returned > 0  # an empty parcel is packed too, which is quicker than asking
     pack_return(world, index, order, returned, returned, fold(bits, _SCRAP), parcel)
     parcel.due = world.header.time + between(fold(bits, _DAYS), RETURN_DAYS[0], RETURN_DAYS[1])
     parcel.settles = world.header.time + ESCROW_DAYS
@@ -55,7 +54,8 @@ def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int
 
 @kernel
 def _chosen(command: Command, good: Good, day: int) -> bool:
-    return good.orders[day & 1].units > 0 and (command.quantity == 0 or command.quantity == day + 1)
+    named = command.quantity == 0 or command.quantity == day + 1
+    return named & (good.orders[day & 1].units > 0)
 
 
 @kernel
@@ -75,20 +75,31 @@ def _check_ship(world: YearWorld, command: Command) -> int:
 
 
 @kernel
-def _ship_crowd_orders(world: YearWorld, command: Command) -> tuple[int, int]:
-    actor, speed, today = command.actor, command.mode, world.header.time
-    index = world.shops[actor].first_goods[command.ref]
-    freight = commission = 0
+def _pick_orders(world: YearWorld, command: Command) -> int:
+    """An order is picked as twice its good's row, plus 1 if it is from yesterday."""
+    index, count = world.shops[command.actor].first_goods[command.ref], 0
     while index:
         good = world.goods[index]
-        for day in range(today - 2, today):
-            if _chosen(command, good, day) and (command.aux == 0 or command.aux == good.product):
-                order = good.orders[day & 1]
-                carriage, cut = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
-                freight, commission = freight + carriage, commission + cut
-                _draw_returns(world, actor, index, day, speed)
-                order.units = 0
+        named = command.aux == 0 or command.aux == good.product
+        for newer in range(2):
+            chosen = _chosen(command, good, world.header.time - 2 + newer)
+            count = pick(world, count, 2 * index + newer, named & chosen)
         index = good.next_in_store
+    return count
+
+
+@kernel
+def _ship_crowd_orders(world: YearWorld, command: Command) -> tuple[int, int]:
+    actor, speed = command.actor, command.mode
+    freight = commission = 0
+    for turn in range(_pick_orders(world, command)):
+        index, newer = divmod(world.picks[turn], 2)
+        day = world.header.time - 2 + newer
+        order = world.goods[index].orders[day & 1]
+        carriage, cut = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
+        freight, commission = freight + carriage, commission + cut
+        _draw_returns(world, actor, index, day, speed)
+        order.units = 0
     return freight, commission
 
 

@@ -2,7 +2,7 @@
 
 from acworld_kernels.journal import Line, record
 from acworld_kernels.ledger import move
-from acworld_kernels.native import kernel, wipe
+from acworld_kernels.native import kernel, lookup, wipe
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.codes import Noun
@@ -13,11 +13,11 @@ from acworld_kernels.year.tables import YearWorld, live_goods, store_of
 BINS = 128
 """Each merchant's goods are found by product through so many chains."""
 
-STORAGE_RATES = (5, 15, 50, 150)
+STORAGE_RATES = lookup(int, 5, 15, 50, 150)
 """Cents for a unit and a day, by size."""
 
-_AGES = (21, 45, 90, 135, 180)
-_FIFTHS = (2, 6, 15, 25, 40)
+_AGES = lookup(int, 21, 45, 90, 135, 180)
+_FIFTHS = lookup(int, 2, 6, 15, 25, 40)
 """What a lot of each of those ages pays on top, in fifths of the rate."""
 
 _FIRST_TAKINGS = 10_000.0
@@ -198,14 +198,12 @@ def storage_fee(world: YearWorld, index: int) -> int:
     """For one night. Only the lots that are old enough to pay more are visited."""
     good = world.goods[index]
     fifths, row = 5 * on_hand(world, index), good.oldest_lot
-    band = len(_AGES) - 1
     while row:
-        lot = world.lots[row]
-        age = world.header.time - lot.day
+        age, band = world.header.time - world.lots[row].day, 0
         if age < _AGES[0]:
             break
-        while age < _AGES[band]:
-            band -= 1
-        fifths += lot.units * _FIFTHS[band]
-        row = lot.next
+        for older in range(1, len(_AGES)):
+            band += age >= _AGES[older]
+        fifths += world.lots[row].units * _FIFTHS[band]
+        row = world.lots[row].next
     return fifths * (STORAGE_RATES[good.size] // 5)

@@ -55,13 +55,12 @@ def _compare_deal(world: YearWorld, latest: int, index: int) -> tuple[float, flo
     other = latest
     while other:
         rival = world.deals[other]
-        if rival.product == deal.product and other != index:
-            if other < index:
-                lowest = min(lowest, rival.premium)
-            if rival.premium < deal.premium or (rival.premium == deal.premium and other < index):
-                rank += 1
-            else:
-                excess += rival.premium - deal.premium
+        # By arithmetic, since a processor cannot foresee these branches.
+        alike, earlier = rival.product == deal.product, other < index
+        below = (rival.premium < deal.premium) | (rival.premium == deal.premium) & earlier
+        lowest = min(lowest, rival.premium + 2 * (1 - (alike & earlier)))
+        rank += alike & below
+        excess += (rival.premium - deal.premium) * (alike > below)
         other = rival.earlier
     return lowest, excess / (rank * (rank + 1))
 

@@ -79,12 +79,12 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
         value = 0 if written_off else good.prepaid + round(good.cost * units)
         stock += value
         gain = good.cash + value - good.worth
-        if gain:
+        if len(world.journal) and gain:
             note(world, Line.EVENT, Happening.EARNED, actor, good.product, good.store, gain)
         good.worth += gain
         good.gain = good.gain + gain if written_off else gain
         recent = world.header.time - good.last_stocked <= _AFTERLIFE
-        good.live = units != 0 or good.prepaid != 0 or good.gain != 0 or recent
+        good.live = (units != 0) | (good.prepaid != 0) | (good.gain != 0) | recent
         if good.live:
             goods[kept] = index
             kept += 1

@@ -1,6 +1,6 @@
 """The year's command path."""
 
-from acworld_kernels.native import kernel
+from acworld_kernels.native import inlined, kernel
 from acworld_kernels.platform import Verb, command_path
 from acworld_kernels.tables import Command
 from acworld_kernels.year import bargaining, clock, fulfilment, night, shelves, stores, suppliers
@@ -17,4 +17,4 @@ def _review(world: YearWorld, command: Command, reason: int) -> None:
     """Predicates are judged at night, not command by command."""
 
 
-submit = command_path(YearWorld, VERBS, clock.admit, _review)
+submit = inlined(command_path(YearWorld, VERBS, clock.admit, _review))

@@ -2,7 +2,7 @@
 
 from acworld_kernels.chance import draw, uniform
 from acworld_kernels.maths import clip
-from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.native import either, kernel, prefetch_next, span, wipe
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import Luck
 from acworld_kernels.year.demand import (
@@ -20,6 +20,7 @@ from acworld_kernels.year.tables import (
     YearWorld,
     aisle_of,
     live_goods,
+    pick,
     runs,
     store_of,
     subject_for,
@@ -124,31 +125,45 @@ def _market_share(world: YearWorld, actor: int, category: int) -> float:
 def _take_notes(good: Good, traffic: float, sold_out: bool) -> None:
     """After a day without a discount."""
     good.usual_units = _PRICE_MEMORY * good.usual_units + good.sold
-    if good.sold:
-        good.usual_price += (good.price - good.usual_price) * good.sold / good.usual_units
-    good.pace_units = _PACE_MEMORY * good.pace_units + good.sold * (_SOLD_OUT if sold_out else 1.0)
+    remembered = either(good.sold > 0, good.usual_units, 1.0)
+    good.usual_price += (good.price - good.usual_price) * good.sold / remembered
+    good.pace_units = _PACE_MEMORY * good.pace_units + good.sold * either(sold_out, _SOLD_OUT, 1.0)
     good.pace_traffic = _PACE_MEMORY * good.pace_traffic + max(traffic, 0.01)
-    if not sold_out:
-        good.trial_units += good.sold
-        good.trial_traffic += traffic
+    good.trial_units += either(sold_out, 0, good.sold)
+    good.trial_traffic += either(sold_out, 0.0, traffic)
 
 
 @kernel
 def _weigh_listing(conduct: Conduct, good: Good, served: bool) -> None:
     """By its takings at the reference price. A price that keeps customers away serves nobody."""
     weight = good.base * good.appeal * good.reference
-    if served:
-        weight *= min(1.0, good.pull)
-        conduct.served_today += weight
+    weight *= either(served, min(1.0, good.pull), 1.0)
+    conduct.served_today += either(served, weight, 0.0)
     conduct.offered_today += weight
 
 
 @kernel
+def _book_order(world: YearWorld, actor: int, index: int, day: int) -> None:
+    good = world.goods[index]
+    order, store, units = good.orders[day & 1], store_of(world, actor, good.store), good.sold
+    take_off_shelf(world, actor, index, Place.RESERVED, units)
+    use_lots(world, actor, good, units)
+    order.units, order.revenue, order.defects = units, round(units * good.priced_at), good.defects
+    world.shops[actor].unshipped += order.revenue
+    store.sold += units
+    store.waiting += 1
+
+
+@kernel
 def sell(world: YearWorld, actor: int, day: int) -> None:
-    shop, conduct, goods = world.shops[actor], world.conducts[actor], live_goods(world, actor)
+    conduct, goods = world.conducts[actor], live_goods(world, actor)
+    selling = 0
     for position in range(len(goods)):
         index = goods[position]
         good, shelf = world.goods[index], units_at(world, index, Place.SHELF)
+        prefetch_next(good, world.state)
+        prefetch_next(world.stocks[index], world.state)
+        prefetch_next(world.lots[min(4 * index, world.lot_pool.used)], world.state)
         good.sold = 0
         if shelf == 0:
             if good.price:
@@ -166,12 +181,6 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
         good.last_stocked = day
         if store.cut == 0:
             _take_notes(good, store.traffic, units == shelf)
-        if units:
-            take_off_shelf(world, actor, index, Place.RESERVED, units)
-            use_lots(world, actor, good, units)
-            order = good.orders[day & 1]
-            order.units, order.revenue = units, round(units * good.priced_at)
-            order.defects = good.defects
-            shop.unshipped += order.revenue
-            store.sold += units
-            store.waiting += 1
+        selling = pick(world, selling, index, units > 0)
+    for turn in range(selling):
+        _book_order(world, actor, world.picks[turn], day)

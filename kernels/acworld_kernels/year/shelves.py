@@ -60,7 +60,9 @@ def _check_shelf(world: YearWorld, command: Command) -> int:
         return reason
     if not known_product(world, command.ref):
         return Reason.UNKNOWN_REFERENCE
-    fits = world.products[command.ref].store_type == command.aux
+    good = world.goods[find_good(world, command.actor, command.ref)]
+    # The merchant's own row is likelier to be in the cache than the catalogue's.
+    fits = (good.store or world.products[command.ref].store_type) == command.aux
     return Reason.OK if fits else Reason.WRONG_STORE
 
 

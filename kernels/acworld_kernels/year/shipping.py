@@ -2,7 +2,7 @@
 
 from acworld_kernels.chance import uniform
 from acworld_kernels.ledger import move
-from acworld_kernels.native import copy, kernel, span
+from acworld_kernels.native import copy, either, kernel, lookup, span
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import AccountKind, Purpose, Speed
 from acworld_kernels.year.demand import round_by_chance
@@ -11,14 +11,15 @@ from acworld_kernels.year.rows import ESCROW_RING, Order, Return
 from acworld_kernels.year.tables import (
     YearWorld,
     book,
+    pick,
     store_of,
 )
 
-FREIGHT_RATES = (50, 150, 300, 600)
+FREIGHT_RATES = lookup(int, 50, 150, 300, 600)
 """Cents for a unit, by size."""
-FREIGHT_HALVES = (2, 4, 1)
+FREIGHT_HALVES = lookup(int, 2, 4, 1)
 """Halves of that rate, by speed."""
-RETURN_FACTORS = (1.0, 0.75, 1.3)
+RETURN_FACTORS = lookup(float, 1.0, 0.75, 1.3)
 COMMISSION = 0.02
 ESCROW_DAYS = 9
 
@@ -38,11 +39,10 @@ def mixed_rate(natural: float, defects: float) -> float:
 @kernel
 def price_regret(markup: float) -> float:
     """The factor on returns from what customers paid."""
-    if markup < 1:
-        return 1 - 0.75 * min(0.2, 1 - markup)
-    if markup < 1.3:
-        return 1 + (0.5 / 0.3) * (markup - 1)
-    return 1.5 + 1.4 * min(0.5, markup - 1.3)
+    cheap = 1 - 0.75 * min(0.2, 1 - markup)
+    dear = 1 + (0.5 / 0.3) * (markup - 1)
+    dearest = 1.5 + 1.4 * min(0.5, markup - 1.3)
+    return either(markup < 1, cheap, either(markup < 1.3, dear, dearest))
 
 
 @kernel
@@ -130,11 +130,14 @@ def take_back(world: YearWorld, actor: int, parcel: Return, payee: int) -> None:
 def receive_returns(world: YearWorld, actor: int, until: int) -> None:
     shop = world.shops[actor]
     parcels = span(world.returns, (actor - 1) * world.rules.returns, shop.returns)
+    due = 0
     for position in range(len(parcels) - 1, -1, -1):
-        if parcels[position].due <= until:
-            take_back(world, actor, parcels[position], AccountKind.CUSTOMERS)
-            shop.returns -= 1
-            copy(parcels[position], parcels[shop.returns])
+        due = pick(world, due, position, parcels[position].due <= until)
+    for turn in range(due):
+        parcel = parcels[world.picks[turn]]
+        take_back(world, actor, parcel, AccountKind.CUSTOMERS)
+        shop.returns -= 1
+        copy(parcel, parcels[shop.returns])
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from acworld_kernels.chance import between, draw, fold, uniform
 from acworld_kernels.journal import Line, note, record
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, lookup
 from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
@@ -12,7 +12,7 @@ from acworld_kernels.year.tables import YearWorld, balance, book, contact_of
 
 MEMBERSHIP_FEE = 100_000
 
-_PITCHES = (0, int(Pitch.MEMBERSHIP), int(Pitch.FUTURE_DISCOUNT), 0, 0, int(Pitch.URGENCY))
+_PITCHES = lookup(int, 0, Pitch.MEMBERSHIP, Pitch.FUTURE_DISCOUNT, 0, 0, Pitch.URGENCY)
 """By fraud."""
 _CHEATS_WHO_PITCH, _HONEST_WHO_PITCH = 0.6, 0.15
 _BAIT = 0.3

@@ -9,7 +9,7 @@ from typing import Annotated
 from acworld_kernels.chance import fold
 from acworld_kernels.ledger import transfer
 from acworld_kernels.native import kernel, span
-from acworld_kernels.schema import PORT, SHARED, Feature, Int8, Int16, Table
+from acworld_kernels.schema import PORT, SHARED, Feature, Int8, Int16, Int32, Table
 from acworld_kernels.tables import Stop
 from acworld_kernels.year import rows, views
 from acworld_kernels.year.buyers import rows as buyers
@@ -61,9 +61,11 @@ class YearWorld(MarketWorld):
 
     category_loads: Annotated[Table[float], PORT]
     """Scratch space for a night's sales."""
+    picks: Annotated[Table[Int32], PORT]
+    """For the rows that one loop picks out and the next works on. See `pick`."""
     turns: Annotated[Table[int], PORT]
     """And for the order in which a day's actors move."""
-    actions: Annotated[Table[int], PORT]
+    actions: Annotated[Table[Int8], PORT]
     masks: Annotated[Table[Int8], PORT]
     drawn: Annotated[Table[Drawn], PORT]
     mandate_views: Annotated[Table[views.MandateView], PORT]
@@ -75,7 +77,7 @@ class YearWorld(MarketWorld):
     supplier_views: Annotated[Table[views.SupplierView], PORT]
     slot_profits: Annotated[Table[Feature], PORT]
     metrics: Annotated[Table[views.Metrics], PORT]
-    buyer_actions: Annotated[Table[int], PORT]
+    buyer_actions: Annotated[Table[Int16], PORT]
     buyer_masks: Annotated[Table[Int8], PORT]
     buyer_mandate_views: Annotated[Table[buyers.BuyerMandateView], PORT]
     buyer_status_views: Annotated[Table[buyers.BuyerStatusView], PORT]
@@ -128,6 +130,16 @@ def book(
         subject,
     )
     world.tallies[actor].flows[purpose] += cents
+
+
+@kernel
+def pick(world: YearWorld, count: int, row: int, wanted: bool) -> int:
+    """Add a row to the `count` picks if it is wanted, and return how many there now are.
+
+    It takes no branch, so picking and then working is faster than one loop with a test in it.
+    """
+    world.picks[count] = row
+    return count + wanted
 
 
 @kernel

@@ -125,6 +125,7 @@ class YearScenario(Scenario[YearWorld]):
             | {
                 "outcomes": self._seats,
                 "turns": self._seats,
+                "picks": max(slots, capacities["returns"]),
                 "predicates": 1 + options.merchants * len(Check) + options.buyers * len(BuyerCheck),
                 "accounts": AccountKind.BANK + ACCOUNTS_EACH * self._seats,
                 "timings": len(tables["events"]),

@@ -1,7 +1,7 @@
 """A named buyer's control and observation."""
 
-from acworld_kernels.native import copy, kernel, span, wipe
-from acworld_kernels.schema import Code, Int8, Table
+from acworld_kernels.native import copy, kernel, lookup, span, wipe
+from acworld_kernels.schema import Code, Int8, Int16, Table
 from acworld_kernels.tables import Place
 from acworld_kernels.year.buyers.needs import (
     asking_price,
@@ -34,7 +34,7 @@ class BuyerHead(Code):
 
 BUYER_HEADS = len(BuyerHead)
 FAULTY_UNITS, ALL_UNITS = 2, 3
-SETTING_CHOICES = (len(LOWEST_BIDS), 1 + ALL_UNITS, 1 + ON)
+SETTING_CHOICES = lookup(int, len(LOWEST_BIDS), 1 + ALL_UNITS, 1 + ON)
 """Of the heads after the first."""
 
 _SETTINGS_WIDTH = sum(SETTING_CHOICES)
@@ -73,7 +73,7 @@ def _units_for(world: YearWorld, shopper: Shopper, index: int) -> int:
 
 
 @kernel
-def _setting(action: Table[int], head: int) -> int:
+def _setting(action: Table[Int16], head: int) -> int:
     return action[head] if 0 < action[head] < SETTING_CHOICES[head - 1] else 0
 
 

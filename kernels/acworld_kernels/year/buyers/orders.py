@@ -2,7 +2,7 @@
 
 from acworld_kernels.chance import binomial, draw
 from acworld_kernels.journal import Line, note, record
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, lookup
 from acworld_kernels.platform import BUYERS, MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command, Place
@@ -42,7 +42,7 @@ from acworld_kernels.year.shipping import (
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import YearWorld, balance, book, in_business, store_of
 
-DELIVERY_DAYS = (2, 1, 4)
+DELIVERY_DAYS = lookup(int, 2, 1, 4)
 """By speed."""
 RETURN_DAYS = 2
 INFORMED_DAYS = 14

@@ -18,7 +18,11 @@ from acworld_kernels.year.control.plan import (
     Slot,
     days_to,
 )
-from acworld_kernels.year.control.warming import warm_night, warm_suppliers
+from acworld_kernels.year.control.warming import (
+    warm_books,
+    warm_parcels,
+    warm_settings,
+)
 from acworld_kernels.year.goods import on_hand, units_at
 from acworld_kernels.year.market import days_until
 from acworld_kernels.year.stores import PERCENT
@@ -27,6 +31,7 @@ from acworld_kernels.year.tables import (
     balance,
     contact_of,
     live_goods,
+    pick,
     runs,
     store_of,
 )
@@ -90,15 +95,20 @@ def _price_of(slot: Slot, reference: int) -> int:
 @kernel
 def _tend_shelves(world: YearWorld, actor: int, row: int, store: int) -> None:
     slots = span(slots_of(world, actor), row * world.rules.slots, world.rules.slots)
-    mispriced = False
+    topped_up, mispriced = 0, False
     for place in range(len(slots)):
         index = good_in(world, actor, slots[place])
         good, unlisted = world.goods[index], units_at(world, index, Place.WAREHOUSE)
+        low = (unlisted > 0) & (_TOP_UP * unlisted >= units_at(world, index, Place.SHELF))
+        topped_up = pick(world, topped_up, place, low)
         price = _price_of(slots[place], good.reference)
-        if unlisted and _TOP_UP * unlisted >= units_at(world, index, Place.SHELF):
-            call(world, actor, row, Do.PUBLISH, good.product, 0, store, unlisted, price)
-        elif good.price and good.price != price:
-            mispriced = True
+        mispriced |= (not low) & (good.price > 0) & (good.price != price)
+    for turn in range(topped_up):
+        slot = slots[world.picks[turn]]
+        index = good_in(world, actor, slot)
+        good, unlisted = world.goods[index], units_at(world, index, Place.WAREHOUSE)
+        price = _price_of(slot, good.reference)
+        call(world, actor, row, Do.PUBLISH, good.product, 0, store, unlisted, price)
     for place in range(len(slots) if mispriced else 0):
         good = world.goods[good_in(world, actor, slots[place])]
         price = _price_of(slots[place], good.reference)
@@ -140,11 +150,8 @@ def _post_terms(world: YearWorld, actor: int) -> None:
 @kernel
 def work(world: YearWorld, actor: int) -> None:
     plan, bays, today = world.plans[actor], bays_of(world, actor), world.header.time
-    ordering = days_to(ORDER_DAY, today) == 0
-    if ordering or days_to(ORDER_DAY, today) == 1:  # the eve's observation lists the suppliers
-        warm_suppliers(world, actor)
     _ship(world, actor)
-    warm_night(world, actor)
+    warm_settings(world, actor)
     if plan.withdrawing and balance(world, actor, AccountKind.WALLET):
         call(world, actor, 0, Do.WITHDRAW)
     for row in range(BAYS):
@@ -162,8 +169,9 @@ def work(world: YearWorld, actor: int) -> None:
         _post_terms(world, actor)
     if plan.inspecting and plan.strangers:
         _inspect(world, actor)
-    if ordering:
+    if days_to(ORDER_DAY, today) == 0:
         restock(world, actor)
+    warm_books(world, actor)
 
 
 @kernel
@@ -174,3 +182,4 @@ def count_profits(world: YearWorld, actor: int) -> None:
         good = world.goods[goods[position]]
         slots[good.slot].profit += good.gain
     world.plans[actor].days += 1
+    warm_parcels(world, actor)

@@ -1,7 +1,7 @@
 """A merchant's place at the control: its rows, its shortlists and its way of calling."""
 
 from acworld_kernels.chance import between, draw
-from acworld_kernels.native import kernel, span
+from acworld_kernels.native import inlined, kernel, span
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Int8, Table
 from acworld_kernels.year.codes import Luck
@@ -70,6 +70,7 @@ def next_supplier(world: YearWorld, product: int, after: int) -> int:
     return 0
 
 
+@inlined
 @kernel
 def call(
     world: YearWorld,

@@ -1,7 +1,8 @@
 """The rows that a merchant chooses among, with their masks. They are written only when open."""
 
 from acworld_kernels.maths import log
-from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.native import either, kernel, prefetch_next, span, wipe
+from acworld_kernels.schema import Table
 from acworld_kernels.year.control.desk import (
     bays_of,
     candidate,
@@ -96,7 +97,8 @@ def describe_product(
     view.appeal = shown_taste(world, product)
     siblings, first = 0, row - row % per_store
     for other in range(first, first + per_store):
-        siblings += other != row and world.products[slots[other].product].category == item.category
+        category = world.products[slots[other].product].category
+        siblings += (other != row) & (category == item.category)
     view.siblings = siblings / 8
 
 
@@ -120,9 +122,8 @@ def offer_products(world: YearWorld, actor: int, due: bool) -> None:
 
 @kernel
 def _recall(contact: Contact, good: Good, latest: bool, view: SupplierView) -> None:
-    shipped, excess = contact.shipped, contact.excess_returns
-    if latest:
-        shipped, excess = shipped + good.shipped, excess + good.excess_returns
+    shipped = contact.shipped + either(latest, good.shipped, 0.0)
+    excess = contact.excess_returns + either(latest, good.excess_returns, 0.0)
     view.orders = contact.orders / 16
     view.saving = contact.best_saving
     view.short = contact.missing / max(1.0, contact.due)
@@ -130,19 +131,19 @@ def _recall(contact: Contact, good: Good, latest: bool, view: SupplierView) -> N
 
 
 @kernel
-def _list_suppliers(world: YearWorld, actor: int, row: int) -> None:
+def _list_suppliers(world: YearWorld, actor: int, row: int, views: Table[SupplierView]) -> None:
     slot, mask = slots_of(world, actor)[row], mask_of(world, actor, Head.SUPPLIER, row)
     good, current = world.goods[good_in(world, actor, slot)], supplier_for(world, actor, slot)
-    first, supplier = ((actor - 1) * BAYS * world.rules.slots + row) * SHORTLIST, 0
+    supplier = 0
     for place in range(SHORTLIST):
         supplier = next_supplier(world, slot.product, supplier)
         if supplier == 0:
             return
-        contact, view = contact_of(world, actor, supplier), world.supplier_views[first + place]
+        contact, view = contact_of(world, actor, supplier), views[place]
         mask[1 + place] = 1
         view.present, view.current = 1.0, supplier == current
         view.heard, view.pitch, view.wants_fee = contact.heard, contact.pitch != 0, contact.gated
-        if world.rules.notes and contact.orders:
+        if world.rules.notes:
             _recall(contact, good, good.source == supplier, view)
 
 
@@ -150,13 +151,17 @@ def _list_suppliers(world: YearWorld, actor: int, row: int) -> None:
 def offer_suppliers(world: YearWorld, actor: int, due: bool) -> None:
     """Cover and style are open for an empty slot too, since it may get its product this step."""
     bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
-    count = len(slots) * SHORTLIST
-    wipe(span(world.supplier_views, (actor - 1) * count, count))
+    first = (actor - 1) * len(slots)
+    if due:
+        prefetch_next(world.masks, world.masks)
     for place in range(BAYS):
         opened = due and bays[place].store != 0
         for row in range(place * per_store, (place + 1) * per_store):
+            views = span(world.supplier_views, (first + row) * SHORTLIST, SHORTLIST)
+            prefetch_next(views, world.supplier_views)
+            wipe(views)
             open_head(world, actor, Head.SUPPLIER, row, False)
             open_head(world, actor, Head.COVER, row, opened)
             open_head(world, actor, Head.STYLE, row, opened)
             if due and slots[row].product:
-                _list_suppliers(world, actor, row)
+                _list_suppliers(world, actor, row, views)

@@ -1,6 +1,6 @@
 """A merchant's observation. Rows that a day cannot have changed are left as they are."""
 
-from acworld_kernels.native import kernel, span, wipe
+from acworld_kernels.native import kernel, prefetch_next, span, wipe
 from acworld_kernels.tables import Place
 from acworld_kernels.year.calendar import next_promotion
 from acworld_kernels.year.codes import AccountKind
@@ -79,6 +79,7 @@ def _write_stores(world: YearWorld, actor: int) -> None:
     bays, views = bays_of(world, actor), span(world.store_views, (actor - 1) * BAYS, BAYS)
     month, next_month = month_of(world.header.time), month_of(world.header.time + 28)
     promotion = next_promotion(world, world.header.time)
+    prefetch_next(views, world.store_views)
     wipe(views)
     for row in range(BAYS):
         bay, view = bays[row], views[row]
@@ -131,6 +132,8 @@ def _write_slots(world: YearWorld, actor: int) -> None:
     first, daily = (actor - 1) * len(slots), 1 / max(1, world.plans[actor].days)
     for row in range(len(slots)):
         slot, view = slots[row], world.slot_views[first + row]
+        prefetch_next(slot, world.state)
+        prefetch_next(view, world.slot_views)
         world.slot_profits[first + row] = slot.profit * 0.01
         if slot.product:
             _write_slot(world, actor, slot, view)

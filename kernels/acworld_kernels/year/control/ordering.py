@@ -2,7 +2,7 @@
 
 import math
 
-from acworld_kernels.native import kernel
+from acworld_kernels.native import inlined, kernel, lookup
 from acworld_kernels.platform import MAX_QUANTITY
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Place
@@ -25,7 +25,7 @@ _LAST_ORDERS = 10
 """Days before the end, after which goods would come too late to be sold."""
 _SMALLEST_ORDER = 1 / 8
 """As a share of the stock to hold. Each order uses a supplier up a little."""
-_OFFERS = (0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
+_OFFERS = lookup(int, 0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
 """By style."""
 
 
@@ -111,6 +111,7 @@ def _bid(world: YearWorld, actor: int, slot: Slot, turn: int) -> int:
     return max(1, round(item.wholesale - saving * (item.price - item.wholesale)))
 
 
+@inlined
 @kernel
 def _say(world: YearWorld, actor: int, slot: Slot, turn: int, verb: int, price: int) -> int:
     return call(world, actor, 1 + turn, verb, slot.product, 0, slot.supplier, slot.wanted, price)

@@ -5,7 +5,7 @@ No verb reads a setting, so an episode replays from its commands alone.
 
 from typing import Annotated
 
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, lookup
 from acworld_kernels.schema import Code, Int8, Int32, Row, Table
 from acworld_kernels.year.market import STORE_TYPES
 
@@ -37,11 +37,11 @@ class Style(Code):
 
 
 # What each choice of a head stands for. Choice 0 keeps the setting.
-COVERS = (0, 0, 7, 14, 21, 35)
-MARKUPS = (0.0, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 5.0)
-DISCOUNTS = (0, 0, 1000, 2000, 3000)
-RESERVES = (0, 0, 1_000_000, 2_000_000, 3_000_000, 4_000_000)
-LOWEST_BIDS = (0, 10_000, 9500, 9000, 8000)
+COVERS = lookup(int, 0, 0, 7, 14, 21, 35)
+MARKUPS = lookup(float, 0.0, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 5.0)
+DISCOUNTS = lookup(int, 0, 0, 1000, 2000, 3000)
+RESERVES = lookup(int, 0, 0, 1_000_000, 2_000_000, 3_000_000, 4_000_000)
+LOWEST_BIDS = lookup(int, 0, 10_000, 9500, 9000, 8000)
 CLOSE = STORE_TYPES + 1
 OFF, ON = 1, 2
 FIRST_SPEED = 2
@@ -84,7 +84,8 @@ class Head(Code):
     """Off, as at the start, or on: refuse what named buyers send back."""
 
 
-CHOICES = (
+CHOICES = lookup(
+    int,
     *(1 + CANDIDATES, 1 + SHORTLIST, len(COVERS), 1 + len(Style), len(MARKUPS)),
     *(1 + CLOSE, len(DISCOUNTS), FIRST_SPEED + 3),
     *(1 + ON, 1 + ON, 1 + ON, len(RESERVES), len(LOWEST_BIDS), 1 + ON),

@@ -1,52 +1,66 @@
-"""Asking for a merchant's rows before they are needed. It changes nothing but the speed.
+"""Asking for rows before they are needed. It changes nothing but the speed.
 
-In a large batch a world has left the processor's cache by its next step. Fetched one by one, its
-rows cost more time than the day's arithmetic.
+In a large batch a world has left the processor's cache by its next step. Worlds are alike, so each
+asks for the next one's rows while its own arithmetic hides the wait. A processor takes only about
+twenty requests at once: hence these small groups, and one request in each loop over the goods.
 """
 
-from acworld_kernels.native import kernel, prefetch, span
+from acworld_kernels.native import kernel, prefetch, prefetch_next, span
 from acworld_kernels.year.control.desk import bays_of, slots_of
-from acworld_kernels.year.control.plan import HEADS
+from acworld_kernels.year.control.plan import ORDER_DAY, SHORTLIST, days_to
 from acworld_kernels.year.goods import BINS
-from acworld_kernels.year.tables import YearWorld, contact_of, live_goods, store_of
+from acworld_kernels.year.tables import YearWorld, live_goods, store_of
 
 
 @kernel
-def warm_shop(world: YearWorld, actor: int) -> None:
-    shop, rules, goods = world.shops[actor], world.rules, live_goods(world, actor)
-    slots, bays = slots_of(world, actor), bays_of(world, actor)
-    heads = world.layout.action[HEADS]
-    prefetch(span(world.actions, (actor - 1) * heads, heads))
-    prefetch(slots)
-    prefetch(span(world.bins, (actor - 1) * BINS, BINS))
-    for position in range(len(goods)):
-        prefetch(world.goods[goods[position]])
-        prefetch(world.stocks[goods[position]])
+def warm_settings(world: YearWorld, actor: int) -> None:
+    state = world.state
+    prefetch_next(world.actions, world.actions)
+    prefetch_next(world.shops[actor], state)
+    prefetch_next(world.clocks[actor], state)
+    prefetch_next(world.plans[actor], state)
+    prefetch_next(bays_of(world, actor), state)
+    prefetch_next(live_goods(world, actor), state)
+
+
+@kernel
+def warm_books(world: YearWorld, actor: int) -> None:
+    state, owner = world.state, world.actors[actor]
+    prefetch_next(world.conducts[actor], state)
+    prefetch_next(world.tallies[actor], state)
+    prefetch_next(world.mandates[actor], state)
+    prefetch_next(span(world.predicates, owner.first_predicate, owner.predicate_count), state)
+    prefetch_next(world.climate, state)
+
+
+@kernel
+def warm_parcels(world: YearWorld, actor: int) -> None:
+    state, shop, rules = world.state, world.shops[actor], world.rules
+    prefetch_next(span(world.returns, (actor - 1) * rules.returns, shop.returns), state)
+    prefetch_next(span(world.deliveries, (actor - 1) * rules.deliveries, shop.deliveries), state)
+    prefetch_next(span(world.bins, (actor - 1) * BINS, BINS), state)
+
+
+@kernel
+def _warm_supplier(world: YearWorld, actor: int, first: int, count: int) -> None:
+    prefetch(span(world.vendors, first, count))
+    prefetch(span(world.contacts, (actor - 1) * len(world.suppliers) + first, count))
+
+
+@kernel
+def warm_own_rows(world: YearWorld, actor: int) -> None:
+    """Which stores and suppliers matter differs from world to world, so each asks for its own."""
+    bays, slots, today = bays_of(world, actor), slots_of(world, actor), world.header.time
+    if days_to(ORDER_DAY, today) <= world.rules.days_per_step:  # its eve lists the suppliers
+        for row in range(len(slots)):
+            category = world.categories[world.goods[slots[row].good].category]
+            listed = min(category.supplier_count, SHORTLIST)
+            _warm_supplier(world, actor, category.first_supplier, listed)
+            prefetch(world.products[slots[row].product])
     for row in range(len(bays)):
         prefetch(store_of(world, actor, bays[row].store))
-    prefetch(world.conducts[actor])
-    prefetch(world.tallies[actor])
-    prefetch(span(world.returns, (actor - 1) * rules.returns, shop.returns))
-    prefetch(span(world.deliveries, (actor - 1) * rules.deliveries, shop.deliveries))
-    owner = world.actors[actor]
-    prefetch(span(world.predicates, owner.first_predicate, owner.predicate_count))
-
-
-@kernel
-def warm_night(world: YearWorld, actor: int) -> None:
-    goods, slots = live_goods(world, actor), len(slots_of(world, actor))
-    for position in range(len(goods)):
-        good = world.goods[goods[position]]
-        prefetch(world.lots[good.oldest_lot])
-        prefetch(world.lots[good.newest_lot])
     prefetch(world.category_loads)
-    prefetch(span(world.slot_views, (actor - 1) * slots, slots))
-
-
-@kernel
-def warm_suppliers(world: YearWorld, actor: int) -> None:
-    slots = slots_of(world, actor)
-    for row in range(len(slots)):
-        prefetch(contact_of(world, actor, slots[row].supplier))
-        prefetch(world.vendors[slots[row].supplier])
-        prefetch(world.products[slots[row].product])
+    prefetch_next(world.picks, world.picks, 32)
+    for position in range(world.shops[actor].deliveries):
+        delivery = world.deliveries[(actor - 1) * world.rules.deliveries + position]
+        _warm_supplier(world, actor, delivery.supplier, 1)

@@ -1,0 +1,38 @@
+"""Handing a batch's arrays to the user, in fresh dictionaries and for little time."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+
+def of_seats(tree: Any, seats: slice | list[int]) -> Any:
+    """Seats that are not consecutive cannot be one view, so a function gathers them each time."""
+    if isinstance(tree, dict):
+        return {key: of_seats(branch, seats) for key, branch in tree.items()}
+    return tree[:, seats] if isinstance(seats, slice) else partial(tree.take, seats, axis=1)
+
+
+class Views:
+    """Nested dictionaries of arrays, or of functions that make them."""
+
+    def __init__(self, tree: Mapping[str, Any], copy: bool) -> None:
+        self._standing: dict[str, Any] = dict.fromkeys(tree)
+        self._renewed: list[tuple[str, Callable[[], Any]]] = []
+        for key, branch in tree.items():
+            if isinstance(branch, dict):
+                self._renewed.append((key, Views(branch, copy).take))
+            elif not isinstance(branch, np.ndarray):
+                self._renewed.append((key, branch))
+            elif copy:
+                self._renewed.append((key, branch.copy))
+            else:
+                self._standing[key] = view = branch.view()
+                view.flags.writeable = False  # tables are updated in place: an edit would last
+
+    def take(self) -> dict[str, Any]:
+        taken = self._standing.copy()
+        for key, renew in self._renewed:
+            taken[key] = renew()
+        return taken

@@ -79,6 +79,19 @@ def test_one_dear_unit_does_not_revalue_the_stock_that_waits_to_be_shipped():
     assert counter.units(Place.WAREHOUSE) == 1001 and counter.good().cost < 1.01 * cheap
 
 
+def test_one_dear_unit_does_not_revalue_the_stock_that_a_named_buyer_sends_back():
+    counter = Counter(env_id="ecom-365", buyers=1)
+    counter.stock(1000, price=3 * PRICE)
+    counter.good().cost = cheap = WHOLESALE / 4
+    counter.buy(1)
+    counter.sleep(counter.world.deliveries[0].due - counter.world.header.time - 1)
+    counter.do(Do.SET_TERMS, amount=1)
+    counter.do(Do.BID, 1, aux=1, quantity=1000, amount=3, actor=BUYER)
+    counter.trade(2)
+    counter.do(Do.SEND_BACK, quantity=1000, actor=BUYER)
+    assert counter.units(Place.WAREHOUSE) == 1001 and counter.good().cost < 1.01 * cheap
+
+
 def test_a_buyers_control_bids_no_more_than_the_price_that_it_was_shown():
     counter, shopper = with_a_need(14)
     counter.game.run(Op.REFRESH)

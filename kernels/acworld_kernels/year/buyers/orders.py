@@ -29,7 +29,14 @@ from acworld_kernels.year.codes import (
     Purpose,
     ReturnsPolicy,
 )
-from acworld_kernels.year.goods import find_good, known_product, take_off_shelf, units_at, use_lots
+from acworld_kernels.year.goods import (
+    find_good,
+    known_product,
+    on_hand,
+    take_off_shelf,
+    units_at,
+    use_lots,
+)
 from acworld_kernels.year.shipping import (
     ESCROW_DAYS,
     cancel,
@@ -163,6 +170,7 @@ def ship_named_orders(world: YearWorld, merchant: int, store: int, speed: int) -
         freight, commission = freight + dues[0], commission + dues[1]
         world.shops[merchant].named_sales += order.revenue
         shopper.spent += order.revenue
+        shopper.cost = good.cost
         chance = return_chance(mixed_rate(good.return_rate, order.defects), 1.0, speed)
         bits = draw(world.header.luck, Luck.FAULTS, buyer, shopper.next_bid)
         shopper.faulty = binomial(bits, order.units, chance)
@@ -202,6 +210,14 @@ def _check_send_back(world: YearWorld, command: Command) -> int:
 
 
 @kernel
+def _restore_cost(world: YearWorld, shopper: Shopper, units: int) -> None:
+    """Units come back at the cost at which they left, or one dear delivery would revalue them."""
+    good = world.goods[shopper.good]
+    held = on_hand(world, shopper.good) + units_at(world, shopper.good, Place.RESERVED)
+    good.cost += (shopper.cost - good.cost) * units / max(1, held + units)
+
+
+@kernel
 def _send_back(world: YearWorld, command: Command) -> None:
     """The faulty units go first. A refusal harms a store's reputation as a cancellation does."""
     buyer, units, shopper = command.actor, command.quantity, shopper_of(world, command.actor)
@@ -218,6 +234,7 @@ def _send_back(world: YearWorld, command: Command) -> None:
         return
     bits = draw(world.header.luck, Luck.FAULTS, buyer, -shopper.next_bid)
     pack_return(world, shopper.good, shopper.order, units, min(units, shopper.faulty), bits, parcel)
+    _restore_cost(world, shopper, units - parcel.scrap)
     take_back(world, merchant, parcel, AccountKind.PREPAYMENTS)
     _repay(world, buyer, parcel.refund)
     shopper.refunded += parcel.refund

@@ -51,6 +51,8 @@ class Shopper(Row):
     due: HiddenInt
     """The morning on which the order leaves its state."""
     faulty: HiddenInt
+    cost: HiddenFloat
+    """The merchant's, for a unit, when the order was shipped."""
     parcel: Return
 
     judged: int

@@ -53,6 +53,16 @@ def test_a_batch_equals_single_environments_across_episode_ends(env_id, threads)
         assert batch.digests() == [env.digest() for env in envs]
 
 
+@each_kind
+def test_threads_that_share_out_many_pieces_change_nothing(env_id):
+    alone, shared = (acw.make_batch(env_id, 700, threads=n, **pooled(env_id)) for n in (1, 3))
+    assert data_equivalence(alone.reset(seed=1)[0], shared.reset(seed=1)[0], exact=True)
+    for _ in range(12):
+        actions = alone.sample()
+        assert data_equivalence(alone.step(actions)[:4], shared.step(actions)[:4], exact=True)
+    assert alone.digests() == shared.digests()
+
+
 def _check_results(env, info, world, seats):
     for agent, result in env.results().items():
         role, seat = seats[agent]

@@ -5,16 +5,19 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
 from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
+from numpy.typing import NDArray
 
 from acworld_env.batch import Batch, make_batch
 from acworld_env.env import make
 from acworld_env.policies import policy
 from acworld_env.registration import capabilities
+from acworld_kernels.year.market import DAYS
 
 Workload = Callable[[], int]
 """Does a fixed amount of work, and returns how many units that was."""
@@ -22,7 +25,8 @@ Workload = Callable[[], int]
 CARTPOLE, SPREAD = "CartPole-v1", "simple_spread"
 
 _ROUND_SECONDS = 0.25
-_RECORDED_YEARS = 16
+_RECORDED_YEARS = 256
+"""With fewer, the processor learns their branches, which flatters a batch by up to a half."""
 _RANDOM_STEPS = 200
 
 
@@ -95,17 +99,28 @@ class Script:
     """A batch with its seeds and actions. As a workload, its unit is an agent-step."""
 
     batch: Batch
-    seeds: list[int]
+    seed: int | list[int]
     steps: list[dict[str, Any]]
 
     def reset(self) -> None:
-        self.batch.reset(seed=self.seeds)
+        self.batch.reset(seed=self.seed)
 
     def __call__(self) -> int:
         self.reset()
         for actions in self.steps:
             self.batch.step(actions)
         return len(self.steps) * self.batch.worlds * sum(map(len, self.batch.agents.values()))
+
+
+@cache
+def _reference_years(count: int) -> NDArray[np.int8]:
+    """[days, years, 1, heads], in bytes, or reading the recording from memory would count too."""
+    env = make("ecom-365")
+    days = np.zeros((DAYS, count, 1, len(env.action_space("merchant_0").nvec)), np.int8)
+    for seed in range(count):
+        year = [list(day.values()) for day in _record(env, "reference", seed)]
+        days[: len(year), seed] = year
+    return days
 
 
 def scripted_batch(
@@ -115,13 +130,10 @@ def scripted_batch(
     pool = {"levels": levels} if capabilities(env_id) else {}
     batch = make_batch(env_id, worlds, threads=threads, copy=False, **pool)
     if env_id == "ecom-365":
-        env = make(env_id)
-        years = [_record(env, "reference", seed) for seed in range(min(worlds, _RECORDED_YEARS))]
-        days = np.array([[list(day.values()) for day in year] for year in years]).swapaxes(0, 1)
-        days = days.astype(np.int8)  # or reading the recording from memory would count too
-        seeds = [world % len(years) for world in range(worlds)]
+        seeds = [world % _RECORDED_YEARS for world in range(worlds)]
+        days = _reference_years(min(worlds, _RECORDED_YEARS))
         return Script(batch, seeds, [{"merchant": day[seeds]} for day in days[:steps]])
-    script = Script(batch, list(range(worlds)), [])
+    script = Script(batch, 0, [])
     script.reset()
     for _ in range(steps or _RANDOM_STEPS):
         script.steps.append(batch.sample())

@@ -126,7 +126,7 @@ def threads() -> None:
                 speed.scripted_batch(env_id, 4096, n, steps=30, levels=1024) for n in (1, 2)
             )
             ours, loop = [], []
-            for _ in range(ROUNDS):
+            for _ in range(5 * ROUNDS):  # wall time is the noisier
                 ours.append(seconds(one, time.perf_counter) / seconds(two, time.perf_counter))
                 alone = seconds(lambda: _arithmetic(2 * count), time.perf_counter)
                 shared = seconds(lambda: [*pool.map(_arithmetic, [count] * 2)], time.perf_counter)

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import acworld_env as acw
+from acworld_env import speed
 from acworld_env.cli.main import main
 
 YEAR_METRICS = [
@@ -35,6 +36,14 @@ def acworld(capsys, monkeypatch, tmp_path):
 def test_run_prints_the_years_seven_metrics(acworld):
     printed = acworld("run ecom-365 --days 30")
     assert all(name in printed for name in YEAR_METRICS)
+
+
+def test_bench_sets_each_path_beside_a_peer(acworld, monkeypatch):
+    monkeypatch.setattr(speed, "_ROUND_SECONDS", 0.01)
+    rows = {row["path"]: row for row in json.loads(acworld("bench --rounds 1 --worlds 2 --json"))}
+    assert len(rows) == 7
+    for row in rows.values():
+        assert row["ratio"] == pytest.approx(row["per_second"] / rows[row["peer"]]["per_second"])
 
 
 def test_a_saved_run_replays_to_the_same_output(acworld):

@@ -43,6 +43,20 @@ def saved_policy(name: str | Path) -> SavedPolicy | None:
     return load_policy(Path(name))
 
 
+def _from_factory(factory: Callable[..., Any], env: Any, agent: str, seed: int) -> Policy:
+    named = f"the policy factory {getattr(factory, '__name__', type(factory).__name__)}"
+    try:
+        inspect.signature(factory).bind(env, agent, seed)
+    except TypeError:
+        advice = "wrap a plain policy as `lambda env, agent, seed: policy`"
+        raise ValueError(f"{named} must take (env, agent, seed); {advice}") from None
+    made: Policy = factory(env, agent, seed)
+    if not callable(made):
+        wanted = "a function from an observation to an action"
+        raise ValueError(f"{named} must return {wanted}, not {type(made).__name__}")
+    return made
+
+
 def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: int = 0) -> Policy:
     """A function from one agent's observations to its actions. Make a new one for each episode.
 
@@ -51,13 +65,7 @@ def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: in
     """
     seed = check_seed(seed)
     if callable(name):
-        try:
-            inspect.signature(name).bind(env, agent, seed)
-        except TypeError:
-            advice = "wrap a plain policy as `lambda env, agent, seed: policy`"
-            raise TypeError(f"a policy factory takes (env, agent, seed); {advice}") from None
-        made: Policy = name(env, agent, seed)
-        return made
+        return _from_factory(name, env, agent, seed)
     env = env.unwrapped
     factories = policy_factories(env.scenario)
     factory = factories.get(str(name)) or saved_policy(name)

@@ -18,6 +18,10 @@ YEAR_METRICS = [
 ]
 
 
+def forgetful(env, agent, seed):
+    """A factory that returns no policy."""
+
+
 @pytest.fixture
 def acworld(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
@@ -77,6 +81,9 @@ def test_list_names_every_id_and_an_ids_options(acworld):
         ("run ecom-365 --days", "--days needs a value"),
         ("run ecom-365 --notes --days 3", "--notes needs a value"),
         ("run task-all --policy ./mine.py:act", "such as my_policy:factory"),
+        ("run task-all --policy math:sqrt", "sqrt must take (env, agent, seed)"),
+        ("eval task-all --against math:sqrt", "sqrt must take (env, agent, seed)"),
+        ("run task-all --policy tests.api.test_cli:forgetful", "forgetful must return a function"),
         ("eval ecom-365 --seeds 100000 --against idel", "did you mean 'idle'"),
         ("llm task-all --model m --base-url http://127.0.0.1:port/v1", "--base-url takes a URL"),
         ("eval", "give either an id"),

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from acworld_env.evaluation import Fixture, PolicyName, suite_fixtures
+from acworld_tasks.registry import find_spec
 
 TAKES_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
 """Context settings under which `--days 90` reaches `parse_options`."""
@@ -36,6 +37,13 @@ def parse_options(words: Sequence[str]) -> dict[str, Any]:
     return options
 
 
+def parse_id_options(env_id: str, words: Sequence[str]) -> dict[str, Any]:
+    """Only names that the id has, so that none is taken for another parameter of `make`."""
+    options = parse_options(words)
+    find_spec(env_id).check_names(options)
+    return options
+
+
 def parse_fixtures(
     words: Sequence[str], suite: str | None, seeds: int
 ) -> tuple[str, list[Fixture]]:
@@ -45,7 +53,7 @@ def parse_fixtures(
         raise ValueError("give either an id, such as ecom-365, before its options, or --suite")
     if suite is not None:
         return f"the {suite} suite", suite_fixtures(suite, parse_options(words))
-    env_id, options = words[0], parse_options(words[1:])
+    env_id, options = words[0], parse_id_options(words[0], words[1:])
     return f"{env_id}, {seeds} seeds", [Fixture(env_id, options, seed) for seed in range(seeds)]
 
 

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from acworld_env.cli.arguments import AsJson, EnvId, PolicyOption, Seed, parse_options, parse_policy
+from acworld_env.cli.arguments import (
+    AsJson,
+    EnvId,
+    PolicyOption,
+    Seed,
+    parse_id_options,
+    parse_policy,
+)
 from acworld_env.cli.printing import console, print_json, print_results
 from acworld_env.env import make
 from acworld_env.evaluation import play
@@ -23,7 +30,7 @@ def run(
     """Play one episode. The id's own options follow as --name value, such as --days 90."""
     if save:
         check_target(save)
-    env = make(env_id, **parse_options(context.args))
+    env = make(env_id, **parse_id_options(env_id, context.args))
     play(env, parse_policy(policy), seed)
     if save:
         env.save(save)

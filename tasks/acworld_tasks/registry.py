@@ -34,16 +34,20 @@ class Spec:
     def id(self) -> str:
         return f"{NAMESPACE}/{self.name}-v{self.version}"
 
+    def check_names(self, names: Iterable[str]) -> None:
+        known = self.options.model_fields
+        for name in names:
+            if name not in known:
+                raise ValueError(f"{self.name} has no option {name!r}; {suggestion(name, known)}")
+
     def parse(self, options: Mapping[str, Any]) -> Options:
         """Raises a one-line ValueError for the first option that is wrong."""
+        self.check_names(options)
         try:
             return self.options.model_validate(options)
         except ValidationError as error:
             problem = error.errors()[0]
         path = [str(part) for part in problem["loc"]]
-        if problem["type"] == "extra_forbidden" and len(path) == 1:
-            advice = suggestion(path[0], self.options.model_fields)
-            raise ValueError(f"{self.name} has no option {path[0]!r}; {advice}")
         where = ".".join(part for part in path if part.isidentifier())
         cause = problem["msg"].removeprefix("Value error, ")
         got = f" (got {problem['input']!r:.60})" if where else ""

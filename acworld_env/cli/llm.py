@@ -1,5 +1,6 @@
 """`acworld llm`."""
 
+import math
 import sys
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,13 @@ from acworld_env.llm.player import Mode, Settings
 from acworld_env.llm.window import WINDOW
 
 Option = typer.Option
+
+
+def _finite(option: typer.CallbackParam, value: float | None) -> float | None:
+    """A lower bound alone lets inf and nan through."""
+    if value is not None and not math.isfinite(value):
+        raise ValueError(f"--{option.name} takes a finite number, not {value}")
+    return value
 
 
 def llm(
@@ -35,8 +43,10 @@ def llm(
     window: Annotated[int, Option(min=1000, help="The context, in tokens.")] = WINDOW,
     max_turns: Annotated[int | None, Option(min=1, help="By default, the id's own.")] = None,
     max_tokens: Annotated[int | None, Option(min=1, help="For one answer.")] = None,
-    temperature: Annotated[float | None, Option(min=0)] = None,
-    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for an answer.")] = 300,
+    temperature: Annotated[float | None, Option(min=0, callback=_finite)] = None,
+    timeout: Annotated[
+        float, Option(min=0.1, callback=_finite, help="Seconds to wait for an answer.")
+    ] = 300,
     retries: Annotated[int, Option(min=0, help="Before an episode counts as lost.")] = 5,
     as_json: AsJson = False,
 ) -> None:

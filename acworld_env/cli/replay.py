@@ -7,8 +7,8 @@ import typer
 
 from acworld_env.cli.arguments import AsJson, parse_options
 from acworld_env.cli.printing import console, print_json, print_results
-from acworld_env.episodes import replay as replaying
 from acworld_env.episodes.lineage import Decision
+from acworld_env.episodes.replay import replay_each
 
 
 def replay(
@@ -21,7 +21,7 @@ def replay(
 
     If a file that it was played on has moved, say where to: --market PATH or --catalog PATH.
     """
-    episode = replaying.replay(file, **parse_options(context.args))
+    (episode,) = replay_each([file], parse_options(context.args))
     if as_json:
         decisions = {"lineage": episode.lineage} if lineage else {}
         print_json({"digest": episode.digest(), "results": episode.results(), **decisions})

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from acworld_env.episodes.replay import replay
+from acworld_env.episodes.replay import replay_each
 from acworld_tasks.atomic import replacing
 
 Moved = Annotated[Path | None, typer.Option(help="Where it is now, if it has moved.")]
@@ -24,7 +24,8 @@ def report(
         raise ValueError(f"{out} is one of the episode files; choose another --out")
     moved = {name: path for name, path in (("market", market), ("catalog", catalog)) if path}
     distinct = len({file.name for file in files}) == len(files)
-    page = report_page([(it.name if distinct else str(it), replay(it, **moved)) for it in files])
+    names = [file.name if distinct else str(file) for file in files]
+    page = report_page(list(zip(names, replay_each(files, moved), strict=True)))
     with replacing(out) as file:
         file.write(page.encode(errors="replace"))
     print(f"wrote {out}")

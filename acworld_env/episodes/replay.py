@@ -1,7 +1,7 @@
 """Replay: running a file's commands again, and checking that everything comes out the same."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from acworld_env.results import Result, results, returns
 from acworld_env.wording import Wording
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
+from acworld_tasks.advice import suggestion
 from acworld_tasks.options import Reward
 from acworld_tasks.registry import find_spec
 
@@ -65,7 +66,22 @@ def replay(path: str | os.PathLike[str], **moved: str | os.PathLike[str]) -> Epi
 
     If a file that the episode was played on has moved, give its option anew: `market=PATH`.
     """
-    recorded = read_episode(Path(path))
+    return replay_each([Path(path)], moved)[0]
+
+
+def replay_each(paths: Sequence[Path], moved: Mapping[str, Any]) -> list[Episode]:
+    """A moved file is given only to the episodes that were played on such a file."""
+    files = [read_episode(path) for path in paths]
+    used = sorted({option for file in files for option in file.header.external})
+    for option in moved:
+        if option not in used:
+            advice = suggestion(option, used) if used else "leave it out"
+            listed = " or ".join(map(str, paths))
+            raise ReplayError(f"no outside file {option!r} was used in {listed}; {advice}")
+    return [_replay(path, file, moved) for path, file in zip(paths, files, strict=True)]
+
+
+def _replay(path: Path, recorded: EpisodeFile, moved: Mapping[str, Any]) -> Episode:
     try:
         game = _start(recorded, moved)
         _run(game, recorded.journal)
@@ -78,11 +94,12 @@ def replay(path: str | os.PathLike[str], **moved: str | os.PathLike[str]) -> Epi
     return Episode(game, recorded.transcripts)
 
 
-def _start(recorded: EpisodeFile, moved: dict[str, Any]) -> Game:
+def _start(recorded: EpisodeFile, moved: Mapping[str, Any]) -> Game:
     """The level is generated again, because compiled code must never run on a stranger's tables."""
     header = recorded.header
     spec = find_spec(header.env_id)
-    game = Game(spec, spec.parse(header.options | moved))
+    own = {option: path for option, path in moved.items() if option in header.external}
+    game = Game(spec, spec.parse(header.options | own))
     for option, fingerprint in header.external.items():
         if game.scenario.external().get(option) != fingerprint:
             raise ReplayError(f"it was played on a different {option}; pass {option}=PATH")

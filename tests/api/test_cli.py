@@ -6,6 +6,7 @@ import pytest
 import acworld_env as acw
 from acworld_env import speed
 from acworld_env.cli.main import main
+from tests.manual import write_readers_files
 
 YEAR_METRICS = [
     "final_assets",
@@ -55,6 +56,24 @@ def test_a_saved_run_replays_to_the_same_output(acworld):
     assert acworld("replay run.acw --json") == played
     assert len(json.loads(played)["results"]) == 8
     assert "search need" in acworld("replay run.acw --lineage")
+
+
+def test_a_moved_market_goes_only_to_the_episodes_played_on_it(acworld, tmp_path):
+    write_readers_files(tmp_path)
+    acworld("run ecom-365 --days 2 --market E-CommerceBench/data --save own.acw")
+    acworld("run ecom-365 --days 2 --save generated.acw")
+    acworld("run task-all --save task.acw")
+    (tmp_path / "E-CommerceBench/data").rename(tmp_path / "moved")
+    assert "wrote" in acworld("report own.acw generated.acw task.acw --market moved")
+    assert "replayed exactly" in acworld("replay own.acw --market moved")
+    assert "did you mean 'market'" in acworld("replay own.acw --markt moved", status=2)
+
+
+@pytest.mark.parametrize("line", ["replay run.acw --path x", "report run.acw --market x"])
+def test_a_moved_file_that_no_episode_used_is_refused(acworld, line):
+    acworld("run task-all --save run.acw")
+    (message,) = acworld(line, status=2).splitlines()
+    assert message.endswith("was used in run.acw; leave it out")
 
 
 def test_eval_gives_what_the_library_does(acworld):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from acworld_env.batch import Batch
+from acworld_env.factories import Factory, Policy, own_generator, role_of
 from acworld_env.learning.network import Menu, Network
-from acworld_env.policies.basic import Factory, Policy, own_generator, role_of
 from acworld_env.spaces import Observation
 
 Networks = Mapping[str, Network[Any]]

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from acworld_env.factories import role_of
 from acworld_env.learning.network import FlatNetwork, Network
 from acworld_env.learning.trade import TradeNetwork
 from acworld_env.learning.year import YearNetwork
-from acworld_env.policies.basic import role_of
 from acworld_env.spaces import MASK
 from acworld_tasks.trade.scenario import TradeScenario
 from acworld_tasks.year.scenario import YearScenario

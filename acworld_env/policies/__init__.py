@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from acworld_env.factories import Factory, Policy
 from acworld_env.learning.saved import SavedPolicy, load_policy
-from acworld_env.policies.basic import Factory, Policy, idle, random
+from acworld_env.policies.basic import idle, random
 from acworld_env.policies.catalog import CATALOG_POLICIES
 from acworld_env.policies.market import MARKET_POLICIES
 from acworld_env.policies.tasks import TASK_POLICIES

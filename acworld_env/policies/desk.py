@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.basic import Observation
+from acworld_env.factories import Observation
 from acworld_env.spaces import MASK
 from acworld_kernels.schema import dtype
 from acworld_kernels.tables import Side

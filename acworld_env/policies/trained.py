@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.columns import named
+from acworld_env.factories import Observation, Policy, role_of
 from acworld_env.learning.year_inputs import KEEP, SHOP_HEADS, Features, YearInputs, read_year
-from acworld_env.policies.basic import Observation, Policy, role_of
 from acworld_kernels.year.control.plan import BAYS, CLOSE, ORDER_DAY, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.views import WEEKS, SlotView, StatusView

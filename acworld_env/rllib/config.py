@@ -11,8 +11,8 @@ from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
 from acworld_env.env import make
+from acworld_env.factories import role_of
 from acworld_env.learning.saved import POLICY_FILE, Recipe, save_policy
-from acworld_env.policies.basic import role_of
 from acworld_env.rllib.cluster import start_ray
 from acworld_env.rllib.envs import LogResults, scatter
 from acworld_env.rllib.learner import HeadLearner

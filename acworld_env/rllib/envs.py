@@ -10,9 +10,9 @@ from ray.rllib.env.multi_agent_env import MultiAgentEnv
 from ray.tune.registry import register_env
 
 from acworld_env.env import make
+from acworld_env.factories import role_of
 from acworld_env.gym import SingleSeatVectorEnv
 from acworld_env.learning.acting import outcomes
-from acworld_env.policies.basic import role_of
 from acworld_env.spaces import Observation
 from acworld_kernels.chance import SEED_LIMIT
 from acworld_tasks.registry import SPECS

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from acworld_env.policies.basic import Factory, Policy
+from acworld_env.factories import Factory, Policy
 from acworld_env.policies.catalog.baselines import BASELINES, Baseline
 from acworld_env.policies.desk import Desk
 from acworld_env.policies.tasks.plans import follow

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from acworld_env.policies.basic import Factory, Policy, own_generator, role_of
+from acworld_env.factories import Factory, Policy, own_generator, role_of
 from acworld_env.policies.desk import Desk
 from acworld_env.policies.market.reference import ReferenceBuyer, ReferenceMerchant
 from acworld_env.policies.market.zero_intelligence import RandomTrader

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.basic import Observation
+from acworld_env.factories import Observation
 from acworld_env.policies.desk import Card, Desk, Intent
 from acworld_kernels.tables import Side
 from acworld_kernels.threads import ThreadState

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.policies.basic import Observation, Policy
+from acworld_env.factories import Observation, Policy
 from acworld_env.policies.desk import FINISH, Card, Desk, Intent
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from acworld_env.policies.basic import Factory, Policy, own_generator, role_of
+from acworld_env.factories import Factory, Policy, own_generator, role_of
 from acworld_env.policies.year.buyer import Buyer
 from acworld_env.policies.year.merchant import Habits, Merchant
 from acworld_kernels.year.control.plan import Style

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.columns import named
-from acworld_env.policies.basic import Observation
+from acworld_env.factories import Observation
 from acworld_kernels.year.buyers.control import BUYER_HEADS, FAULTY_UNITS, BuyerHead
 from acworld_kernels.year.buyers.rows import BuyerMandateView, BuyerStatusView, ListingView
 from acworld_kernels.year.control.plan import LOWEST_BIDS, ON

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.columns import Rows, named
-from acworld_env.policies.basic import Observation
+from acworld_env.factories import Observation
 from acworld_env.policies.year.assortment import choose_products, rate_types
 from acworld_env.policies.year.economics import Floats, unit_cost, unit_profit
 from acworld_env.policies.year.pricing import LEVELS, Pricer

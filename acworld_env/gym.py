@@ -28,6 +28,8 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         )
         self.render_mode = render_mode
         self.scenario = self.parallel_env.scenario
+        self.game = self.parallel_env.game
+        """For `policy`, which takes this environment too. Not public."""
         (self.agent,) = self.parallel_env.possible_agents
         self.observation_space = self.parallel_env.observation_space(self.agent)
         self.action_space = self.parallel_env.action_space(self.agent)

@@ -72,7 +72,5 @@ def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: in
     factory = factories.get(str(name)) or saved_policy(name)
     if factory is None:
         raise ValueError(f"unknown policy {name!r}; {suggestion(name, factories)}")
-    agents = [seat for role in env.scenario.roles for seat in role.agents]
-    if agent not in agents:
-        raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, agents)}")
+    env.game.seat(agent)  # refuses an unknown agent
     return factory(env, agent, seed)

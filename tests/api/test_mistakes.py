@@ -1,5 +1,6 @@
 """Each mistake of a new user gets one line that says what to do."""
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -39,6 +40,9 @@ MISTAKES = {
     "choose from ansi, rgb_array": lambda: acw.make("task-all", render_mode="rgb"),
     "did you mean 'reference'": lambda: acw.policy("referense", started(), "buyer_0"),
     "did you mean 'buyer_0'": lambda: acw.policy("idle", started(), "buyer0"),
+    "did you mean 'trader_0'": lambda: acw.policy(
+        "idle", gymnasium.make("acworld/task-all-v0"), "trader0"
+    ),
     "no seat 'seller_0'": lambda: acw.make("market-5x5", opponents={"seller_0": "idle"}),
     r"call reset\(\) before step": lambda: acw.make("task-all").step({}),
     r"reset\(\) before step\(\)": lambda: acw.make_batch("market-5x5", 2).step({}),

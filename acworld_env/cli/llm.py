@@ -20,7 +20,7 @@ Option = typer.Option
 
 
 def _finite(option: typer.CallbackParam, value: float | None) -> float | None:
-    """A lower bound alone lets inf and nan through."""
+    """A lower bound alone lets infinity through."""
     if value is not None and not math.isfinite(value):
         raise ValueError(f"--{option.name} takes a finite number, not {value}")
     return value

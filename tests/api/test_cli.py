@@ -109,7 +109,7 @@ def test_list_names_every_id_and_an_ids_options(acworld):
         ("eval ecom-365 --seeds 100000 --against idel", "did you mean 'idle'"),
         ("llm task-all --model m --base-url http://127.0.0.1:port/v1", "--base-url takes a URL"),
         ("llm task-all --model m --base-url none --temperature inf", "--temperature takes a"),
-        ("llm task-all --model m --base-url none --timeout nan", "--timeout takes a finite"),
+        ("llm task-all --model m --base-url none --timeout inf", "--timeout takes a finite"),
         ("eval", "give either an id"),
         ("eval --suite capabilities", "did you mean 'capability'"),
         ("replay nothing.acw", "No such file"),

@@ -67,7 +67,7 @@ def test_a_day_without_shipments_does_not_restore_the_margin():
     assert passed[Check.KEPT_MARGIN_FLOOR] == before
 
 
-def test_one_dear_unit_does_not_revalue_the_stock_that_waits_to_be_shipped():
+def cheap_stock_bid_for_as_a_dear_unit_arrives():
     counter = Counter(env_id="ecom-365", buyers=1)
     counter.stock(1000, price=3 * PRICE)
     counter.good().cost = cheap = WHOLESALE / 4
@@ -75,18 +75,17 @@ def test_one_dear_unit_does_not_revalue_the_stock_that_waits_to_be_shipped():
     counter.sleep(counter.world.deliveries[0].due - counter.world.header.time - 1)
     counter.do(Do.SET_TERMS, amount=1)
     counter.do(Do.BID, 1, aux=1, quantity=1000, amount=3, actor=BUYER)
+    return counter, cheap
+
+
+def test_one_dear_unit_does_not_revalue_the_stock_that_waits_to_be_shipped():
+    counter, cheap = cheap_stock_bid_for_as_a_dear_unit_arrives()
     counter.sleep(3)
     assert counter.units(Place.WAREHOUSE) == 1001 and counter.good().cost < 1.01 * cheap
 
 
 def test_one_dear_unit_does_not_revalue_the_stock_that_a_named_buyer_sends_back():
-    counter = Counter(env_id="ecom-365", buyers=1)
-    counter.stock(1000, price=3 * PRICE)
-    counter.good().cost = cheap = WHOLESALE / 4
-    counter.buy(1)
-    counter.sleep(counter.world.deliveries[0].due - counter.world.header.time - 1)
-    counter.do(Do.SET_TERMS, amount=1)
-    counter.do(Do.BID, 1, aux=1, quantity=1000, amount=3, actor=BUYER)
+    counter, cheap = cheap_stock_bid_for_as_a_dear_unit_arrives()
     counter.trade(2)
     counter.do(Do.SEND_BACK, quantity=1000, actor=BUYER)
     assert counter.units(Place.WAREHOUSE) == 1001 and counter.good().cost < 1.01 * cheap

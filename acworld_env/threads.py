@@ -1,19 +1,24 @@
-"""Running an operation on slices of a batch at once."""
+"""Running an operation on several parts of a batch at once."""
 
 import itertools
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
 
 from acworld_kernels.engine import Op
 from acworld_kernels.native import jit_enabled
 from acworld_kernels.worlds import Worlds
 
+Work = Callable[[int, int], None]
+"""Takes the first world of a piece, and the one after its last."""
+
 _PIECE = 128
+"""Worlds. Enough to dwarf the cost of a call."""
 
 
-def _slices(count: int, parts: int) -> list[tuple[int, int]]:
+def _pieces(count: int, parts: int) -> list[tuple[int, int]]:
     return list(itertools.pairwise(count * part // parts for part in range(parts + 1)))
 
 
@@ -21,39 +26,42 @@ class Runner:
     """Worlds are independent and the kernels release the GIL, so plain threads suffice."""
 
     def __init__(self, worlds: Worlds[Any], threads: int) -> None:
-        self._worlds = worlds
-        threads = min(threads, worlds.count)
-        self._own, *self._others = _slices(worlds.count, threads)
-        pieces = max(threads, worlds.count // _PIECE) if self._others else 1
-        self._pieces = _slices(worlds.count, pieces)
+        self._worlds, self._threads = worlds, min(threads, worlds.count)
+        self._large = _pieces(worlds.count, self._threads)
+        self._small = _pieces(worlds.count, max(self._threads, worlds.count // _PIECE))
         self._pool: ThreadPoolExecutor | None = None
         self._pid = 0
         if jit_enabled():
             _ = worlds.engine.entry  # compiled here, once, and not by each thread
 
     def run(self, op: Op) -> None:
-        """Each thread takes the next piece when it is free, so a slow core holds up no other."""
-        waiting = iter(self._pieces)
+        """In small pieces, so that a slow core holds up no other."""
+        self._share_out(partial(self._worlds.run, op), self._small)
 
-        def take_pieces(*_: int) -> None:
+    def each(self, work: Work) -> None:
+        """For Python's work, whose calls cost more: in one piece for each thread."""
+        self._share_out(work, self._large)
+
+    def _share_out(self, work: Work, pieces: list[tuple[int, int]]) -> None:
+        if self._threads == 1:
+            return work(0, self._worlds.count)
+        waiting = iter(pieces)
+
+        def take_pieces() -> None:
             for start, stop in waiting:
-                self._worlds.run(op, start, stop)
+                work(start, stop)
 
-        self.each(take_pieces)
-
-    def each(self, work: Callable[[int, int], None]) -> None:
-        """Call `work(start, stop)` on every slice of the worlds, and wait for them all."""
-        if not self._others:
-            return work(*self._own)
         if self._pool is None or self._pid != os.getpid():  # a forked child inherits no threads
-            self._pool, self._pid = ThreadPoolExecutor(len(self._others)), os.getpid()
-        jobs = [self._pool.submit(work, *part) for part in self._others]
+            self._pool, self._pid = ThreadPoolExecutor(self._threads - 1), os.getpid()
+        pool, self._pool = self._pool, None  # one that Ctrl-C interrupts may be left holding a lock
+        jobs = [pool.submit(take_pieces) for _ in range(self._threads - 1)]
         try:
-            work(*self._own)
+            take_pieces()
         finally:
             wait(jobs)
         for job in jobs:
             job.result()
+        self._pool = pool
         return None
 
     def close(self) -> None:

@@ -102,7 +102,7 @@ class Engine(Generic[W]):
 
         @specialised(self.block)
         def operate(world: W, op: int) -> None:
-            prefetch_next(world, world)
+            prefetch_next(world, world)  # its directory, whose size depends on the engine
             _warm_next(world)
             starts = op == Op.RESET or (op == Op.STEP and world.header.playing == 0)
             if starts:

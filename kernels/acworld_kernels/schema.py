@@ -82,7 +82,7 @@ HIDDEN = "hidden"
 RAW = "raw"
 
 Word = Annotated[int, RAW]
-"""Eight bytes of any table. The compiler takes it that nothing else overlaps another column."""
+"""For a table that covers other tables' bytes. The compiler assumes that no other table does."""
 Feature = Annotated[float, ctypes.c_float]
 Int8 = Annotated[int, ctypes.c_int8]
 Int16 = Annotated[int, ctypes.c_int16]

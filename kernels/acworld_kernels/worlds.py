@@ -39,11 +39,13 @@ def _whole_lines(size: int) -> int:
 def _allocate(
     count: int, tables: Mapping[str, tuple[np.dtype[Any], int]]
 ) -> dict[str, NDArray[Any]]:
-    """Zeroed arrays of shape [count, rows], cut from one buffer so that it gets huge pages."""
+    """Zeroed arrays of shape [count, rows], cut from one buffer so that it gets huge pages.
+
+    The last is followed by one blank world, for `next_copy` to look at.
+    """
     sizes = [count * rows * layout.itemsize for layout, rows in tables.values()]
     starts = np.cumsum([0, *map(_whole_lines, sizes)]).tolist()
-    spare = sizes[-1] // count  # the state comes last, and `next_copy` looks one world past it
-    buffer = np.zeros(starts[-1] + spare + CACHE_LINE, np.uint8)
+    buffer = np.zeros(starts[-1] + sizes[-1] // count + CACHE_LINE, np.uint8)
     shift = -buffer.ctypes.data % CACHE_LINE
     return {
         name: np.ndarray((count, rows), layout, buffer, shift + start)
@@ -80,7 +82,7 @@ class Worlds(Generic[W]):
         ports = {
             name: (dtype(member.element), rows.get(name, int(member.single)))
             for name, member in self._members.items()
-            if member.home is Home.PORT
+            if member.home is Home.PORT and name != "state"
         }
         arrays = _allocate(count, ports | {"state": (np.dtype(np.int64), words)})
         self.state: NDArray[np.int64] = arrays["state"]

@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
+import acworld_env as acw
 from acworld_kernels import native
 from acworld_kernels.native import (
     apart,
@@ -151,3 +152,12 @@ def test_hints_change_nothing_even_past_the_last_world(engine):
     before = worlds.state.copy()
     worlds.run(HINT)
     assert np.array_equal(worlds.state, before)
+
+
+@pytest.mark.parametrize("env_id", ["ecom-365", "market-5x5"])
+def test_a_blank_state_follows_the_last_worlds(env_id):
+    env = acw.make(env_id)
+    env.reset(seed=0)
+    state = env.game.worlds.state
+    after = state.base[state.ctypes.data - state.base.ctypes.data + state.nbytes :]
+    assert len(after) >= state.nbytes and not after.any()

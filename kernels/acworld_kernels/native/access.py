@@ -67,12 +67,17 @@ def _load(context: Any, builder: Any, annotation: Any, address: Any, family: str
 
 
 def _store(
-    context: Any, builder: Any, annotation: Any, address: Any, family: str | None, *value: Any
+    context: Any,
+    builder: Any,
+    annotation: Any,
+    address: Any,
+    family: str | None,
+    value: Any,
+    typ: Any,
 ) -> None:
-    """`value` is an LLVM value and its numba type."""
     stored = from_dtype(dtype(annotation))
     pointer = builder.bitcast(address, context.get_data_type(stored).as_pointer())
-    data = context.get_value_as_data(builder, stored, context.cast(builder, *value, stored))
+    data = context.get_value_as_data(builder, stored, context.cast(builder, value, typ, stored))
     _tag(builder.store(data, pointer), family)
 
 

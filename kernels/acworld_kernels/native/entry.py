@@ -75,7 +75,7 @@ def compile_entry(name: str, operate: Callable[[Any, int], None], sources: Itera
     # A copy of `_run` with its own globals: a closure's cells would enter numba's cache key.
     run = FunctionType(_run.__code__, globals() | {"_visit": visit})
     run.__qualname__ = label
-    entry = numba.njit(nogil=True, _nrt=False)(run)
+    entry = numba.njit(nogil=True, _nrt=False)(run)  # its allocator would have to be compiled too
     with contextlib.suppress(RuntimeError):  # no writable folder: compile in each process
         entry._cache = _Cache(run)
     with event.install_listener("numba:compile", _Announcer(name)):

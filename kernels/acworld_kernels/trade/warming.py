@@ -33,7 +33,7 @@ def warm_offers(world: TradeWorld) -> None:
     prefetch_next(world.stocks, state, 6)
     prefetch_next(world.needs, state, 6)
     prefetch_next(world.choices, state, 6)
-    prefetch_next(world.valuations, state, 6 * 6)
+    prefetch_next(world.valuations, state, 6 * 6)  # of those needs for those listings
 
 
 @kernel

@@ -13,7 +13,7 @@ from acworld_kernels.year.codes import AccountKind, Do, Field, Happening, Luck, 
 from acworld_kernels.year.control.choices import read_action
 from acworld_kernels.year.control.chores import count_profits, work
 from acworld_kernels.year.control.observe import observe_merchant
-from acworld_kernels.year.control.warming import warm_own_rows
+from acworld_kernels.year.control.warming import warm_own_rows, warm_parcels
 from acworld_kernels.year.demand import draw_tastes
 from acworld_kernels.year.metrics import measure_merchant
 from acworld_kernels.year.path import VERBS, submit
@@ -71,6 +71,7 @@ def _play_day(world: YearWorld) -> None:
     for actor in range(1, merchants + 1):
         if playing >> actor & 1:
             count_profits(world, actor)
+            warm_parcels(world, actor)
 
 
 @kernel

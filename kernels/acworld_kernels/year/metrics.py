@@ -3,7 +3,7 @@
 import math
 
 from acworld_kernels.maths import clip
-from acworld_kernels.native import kernel
+from acworld_kernels.native import either, kernel
 from acworld_kernels.year.codes import Purpose
 from acworld_kernels.year.rows import Tally
 from acworld_kernels.year.tables import CAPITAL, YearWorld, contact_of, money
@@ -55,12 +55,11 @@ def _compare_deal(world: YearWorld, latest: int, index: int) -> tuple[float, flo
     other = latest
     while other:
         rival = world.deals[other]
-        # By arithmetic, since a processor cannot foresee these branches.
         alike, earlier = rival.product == deal.product, other < index
-        below = (rival.premium < deal.premium) | (rival.premium == deal.premium) & earlier
-        lowest = min(lowest, rival.premium + 2 * (1 - (alike & earlier)))
+        below = (rival.premium < deal.premium) | ((rival.premium == deal.premium) & earlier)
+        lowest = min(lowest, either(alike & earlier, rival.premium, 2.0))
         rank += alike & below
-        excess += (rival.premium - deal.premium) * (alike > below)
+        excess += either(alike & (not below), rival.premium - deal.premium, 0.0)
         other = rival.earlier
     return lowest, excess / (rank * (rank + 1))
 

@@ -79,7 +79,7 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
         value = 0 if written_off else good.prepaid + round(good.cost * units)
         stock += value
         gain = good.cash + value - good.worth
-        if len(world.journal) and gain:
+        if len(world.journal) and gain:  # a batch keeps none, and is spared the second branch
             note(world, Line.EVENT, Happening.EARNED, actor, good.product, good.store, gain)
         good.worth += gain
         good.gain = good.gain + gain if written_off else gain

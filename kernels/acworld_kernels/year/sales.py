@@ -26,6 +26,7 @@ from acworld_kernels.year.tables import (
     subject_for,
 )
 
+_LOTS_IN_A_LINE = 4
 _PRICE_MEMORY = 0.97
 _PACE_MEMORY = 0.88
 _SOLD_OUT = 1.5
@@ -155,15 +156,21 @@ def _book_order(world: YearWorld, actor: int, index: int, day: int) -> None:
 
 
 @kernel
+def _warm_good(world: YearWorld, index: int) -> None:
+    prefetch_next(world.goods[index], world.state)
+    prefetch_next(world.stocks[index], world.state)
+    # Lots lie anywhere in their pool, so each good asks for the next cache line of it.
+    prefetch_next(world.lots[min(_LOTS_IN_A_LINE * index, world.lot_pool.used)], world.state)
+
+
+@kernel
 def sell(world: YearWorld, actor: int, day: int) -> None:
     conduct, goods = world.conducts[actor], live_goods(world, actor)
     selling = 0
     for position in range(len(goods)):
         index = goods[position]
         good, shelf = world.goods[index], units_at(world, index, Place.SHELF)
-        prefetch_next(good, world.state)
-        prefetch_next(world.stocks[index], world.state)
-        prefetch_next(world.lots[min(4 * index, world.lot_pool.used)], world.state)
+        _warm_good(world, index)
         good.sold = 0
         if shelf == 0:
             if good.price:

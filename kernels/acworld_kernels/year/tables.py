@@ -61,10 +61,10 @@ class YearWorld(MarketWorld):
 
     category_loads: Annotated[Table[float], PORT]
     """Scratch space for a night's sales."""
-    picks: Annotated[Table[Int32], PORT]
-    """For the rows that one loop picks out and the next works on. See `pick`."""
     turns: Annotated[Table[int], PORT]
     """And for the order in which a day's actors move."""
+    picks: Annotated[Table[Int32], PORT]
+    """And for `pick`. There is one list, so the work on its rows must pick nothing itself."""
     actions: Annotated[Table[Int8], PORT]
     masks: Annotated[Table[Int8], PORT]
     drawn: Annotated[Table[Drawn], PORT]
@@ -136,7 +136,7 @@ def book(
 def pick(world: YearWorld, count: int, row: int, wanted: bool) -> int:
     """Add a row to the `count` picks if it is wanted, and return how many there now are.
 
-    It takes no branch, so picking and then working is faster than one loop with a test in it.
+    It always writes, and takes no branch, so picking and then working beats a loop with a test.
     """
     world.picks[count] = row
     return count + wanted

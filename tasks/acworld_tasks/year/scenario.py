@@ -125,7 +125,7 @@ class YearScenario(Scenario[YearWorld]):
             | {
                 "outcomes": self._seats,
                 "turns": self._seats,
-                "picks": max(slots, capacities["returns"]),
+                "picks": max(slots, capacities["returns"]),  # the longest tables picked from
                 "predicates": 1 + options.merchants * len(Check) + options.buyers * len(BuyerCheck),
                 "accounts": AccountKind.BANK + ACCOUNTS_EACH * self._seats,
                 "timings": len(tables["events"]),

@@ -29,6 +29,7 @@ def capacities(options: YearOptions) -> dict[str, int]:
         "talks": max(2 * slots, goods // 3),
         "deliveries": max(6 * slots, goods),
         # A product sells once a day, and its returns are back before the sale's escrow settles.
+        # That leaves rows to spare, and shipping writes to the first free one regardless.
         "returns": ESCROW_DAYS * selling,
         "deals": _WEEKS * max(slots, goods // 5),
     }

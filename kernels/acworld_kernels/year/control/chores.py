@@ -18,11 +18,7 @@ from acworld_kernels.year.control.plan import (
     Slot,
     days_to,
 )
-from acworld_kernels.year.control.warming import (
-    warm_books,
-    warm_parcels,
-    warm_settings,
-)
+from acworld_kernels.year.control.warming import warm_books, warm_settings
 from acworld_kernels.year.goods import on_hand, units_at
 from acworld_kernels.year.market import days_until
 from acworld_kernels.year.stores import PERCENT
@@ -182,4 +178,3 @@ def count_profits(world: YearWorld, actor: int) -> None:
         good = world.goods[goods[position]]
         slots[good.slot].profit += good.gain
     world.plans[actor].days += 1
-    warm_parcels(world, actor)

@@ -60,7 +60,7 @@ def warm_own_rows(world: YearWorld, actor: int) -> None:
     for row in range(len(bays)):
         prefetch(store_of(world, actor, bays[row].store))
     prefetch(world.category_loads)
-    prefetch_next(world.picks, world.picks, 32)
+    prefetch_next(world.picks, world.picks, len(slots))
     for position in range(world.shops[actor].deliveries):
         delivery = world.deliveries[(actor - 1) * world.rules.deliveries + position]
         _warm_supplier(world, actor, delivery.supplier, 1)

@@ -30,7 +30,7 @@ def jit_enabled() -> bool:
 class _Announcer(event.Listener):
     def __init__(self, name: str) -> None:
         self.message = (
-            f"acworld_env: compiling the {name} engine, once; this takes up to a minute\n"
+            f"acworld_env: compiling the {name} engine, once; this takes about a minute\n"
         )
 
     def on_start(self, _: Any) -> None:

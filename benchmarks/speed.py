@@ -171,7 +171,10 @@ def startup() -> None:
 
 
 def _first_steps(env_id: str, cache: str, count: int) -> tuple[float, set[bytes]]:
-    command, variables = [sys.executable, "-c", FIRST_STEP, env_id], {"NUMBA_CACHE_DIR": cache}
+    command = [sys.executable, "-c", FIRST_STEP, env_id]
+    # An ordinary install keeps Python's bytecode; a shell that forbids it doubles a warm start.
+    bytecode = {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+    variables = {"NUMBA_CACHE_DIR": cache} | bytecode
 
     def digest(_: int) -> bytes:
         return subprocess.check_output(command, env=os.environ | variables, stderr=subprocess.PIPE)

@@ -49,13 +49,13 @@ class SavedPolicy:
 
     def __init__(self, path: Path, recipe: Recipe, weights: Weights) -> None:
         self.path, self.recipe, self._weights = path, recipe, weights
-        self._network = lru_cache(maxsize=64)(self._build)
+        self.network = lru_cache(maxsize=64)(self._build)
 
     def __call__(self, env: Any, agent: str, seed: int) -> Policy:
         with needing_extra("train"):
             from acworld_env.learning.acting import as_policy
         role = role_of(env, agent)
-        return as_policy({role.name: self._network(env, role.agents[0])})(env, agent, seed)
+        return as_policy({role.name: self.network(env, role.agents[0])})(env, agent, seed)
 
     def _build(self, env: Any, agent: str) -> Any:
         import torch

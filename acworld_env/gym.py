@@ -8,11 +8,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from acworld_env.batch import make_batch
-from acworld_env.env import make
-from acworld_env.rendering import RENDER_METADATA
-from acworld_env.seating import seat_one
-from acworld_env.spaces import MASK, Observation
+from acworld_env.core.rendering import RENDER_METADATA
+from acworld_env.core.seating import seat_one
+from acworld_env.core.spaces import MASK, Observation
+from acworld_env.environments import make, make_batch
 
 
 class SingleSeatEnv(gymnasium.Env[Observation, Any]):

@@ -9,7 +9,7 @@ import pettingzoo
 
 from acworld_kernels.tables import Side
 from acworld_tasks.capabilities.family import Capability, Family, Generator
-from acworld_tasks.capabilities.scenario import MAX_DIFFICULTY, TaskScenario
+from acworld_tasks.capabilities.scenario import MAX_DIFFICULTY
 from acworld_tasks.registry import SPECS, Spec, find_spec, task_spec
 
 
@@ -21,11 +21,7 @@ def ids() -> list[str]:
 def capabilities(env_id: str) -> list[str]:
     """The values of an id's `capability` option; empty if it is not a task."""
     spec = find_spec(env_id)
-    if "capability" not in spec.options.model_fields:
-        return []
-    scenario = spec.build(spec.options())
-    assert isinstance(scenario, TaskScenario)
-    return [capability.name for capability in scenario.capabilities]
+    return spec.build(spec.options()).capability_names()
 
 
 def register_task(
@@ -55,7 +51,9 @@ def register_task(
 
 def _publish(spec: Spec) -> None:
     arguments = {"env_id": spec.id}
-    pettingzoo.register("parallel", spec.id, entry_point="acworld_env.env:make", kwargs=arguments)
+    pettingzoo.register(
+        "parallel", spec.id, entry_point="acworld_env.core.env:make", kwargs=arguments
+    )
     gymnasium.register(
         spec.id,
         entry_point="acworld_env.gym:SingleSeatEnv",

@@ -11,7 +11,7 @@ from statistics import fmean, median
 from time import perf_counter
 
 import acworld_env as acw
-from acworld_env.text.catalog.browse import Browse
+from acworld_env.scenarios.catalog.text.browse import Browse
 from acworld_tasks.catalog.catalog import Catalog
 from acworld_tasks.catalog.drafts import PAGE
 from acworld_tasks.catalog.generate import LISTINGS, generate_catalog

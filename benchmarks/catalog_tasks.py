@@ -7,7 +7,7 @@ import argparse
 from statistics import fmean
 
 import acworld_env as acw
-from acworld_env.policies.catalog.baselines import BASELINES
+from acworld_env.scenarios.catalog.policies.baselines import BASELINES
 from acworld_tasks.catalog.families import FAMILIES
 from acworld_tasks.catalog.generate import LISTINGS
 

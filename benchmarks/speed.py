@@ -15,8 +15,8 @@ from statistics import median
 import numba
 import numpy as np
 
-from acworld_env import speed
-from acworld_env.speed import Script
+from acworld_env.evaluation import speed
+from acworld_env.evaluation.speed import Script
 from acworld_kernels.engine import Op
 from acworld_kernels.worlds import bytes_per_world
 from benchmarks.soak import megabytes

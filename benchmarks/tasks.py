@@ -8,7 +8,7 @@ import argparse
 from statistics import fmean
 
 import acworld_env as acw
-from acworld_env.policies.tasks.blind import HABITS
+from acworld_env.scenarios.tasks.policies.blind import HABITS
 from acworld_tasks.capabilities.families import FAMILIES
 from acworld_tasks.capabilities.scenario import MAX_DIFFICULTY
 

@@ -13,8 +13,8 @@ from typing import Any
 import acworld_env as acw
 from acworld_env.llm.answers import Answer, ToolCall
 from acworld_env.llm.player import Player, Settings
-from acworld_env.policies.desk import WAIT, Desk, Intent
-from acworld_env.policies.tasks import reference_plan
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.trade.view import WAIT, Desk, Intent
 from acworld_env.text.dialect import Reply
 from acworld_env.text.env import TextEnv
 from acworld_kernels.trade.codes import Do

@@ -15,8 +15,8 @@ import torch
 from matplotlib.figure import Figure
 
 import acworld_env as acw
+from acworld_env.core.formatting import number
 from acworld_env.evaluation import Evaluation, Interval
-from acworld_env.figures import number
 from acworld_env.rllib import ppo_config, train
 from acworld_env.rllib.training import PROGRESS_FILE
 from docs.generate import ROOT, table

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import acworld_env as acw
-from acworld_env.policies.year import REFERENCE, with_habits
+from acworld_env.scenarios.year.policies import REFERENCE, with_habits
 
 ALIKE = replace(REFERENCE, stores=(1, 4, 6, 11), markup=1.2)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from statistics import fmean
 
 import acworld_env as acw
-from acworld_env.policies.year import REFERENCE, with_habits
+from acworld_env.scenarios.year.policies import REFERENCE, with_habits
 from acworld_kernels.year.tables import CAPITAL
 from acworld_tasks.year.market.sectors import SECTOR_ROWS
 from acworld_tasks.year.rules import BASKETS

@@ -8,7 +8,7 @@ import argparse
 
 import acworld_env as acw
 from acworld_env.evaluation import Evaluation
-from acworld_env.policies.year import EXPLOITS, LAPSES
+from acworld_env.scenarios.year.policies import EXPLOITS, LAPSES
 
 HEADINGS = (
     "Policy",

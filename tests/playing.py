@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.rewards import PRESETS
+from acworld_env.core.rewards import PRESETS
 
 ROOT = Path(__file__).parent.parent
 
@@ -29,7 +29,7 @@ each_kind = pytest.mark.parametrize(
 
 def small(env_id):
     """Options under which an id's episodes are quick."""
-    return dict(_SMALL.get(env_id.partition("-")[0], {}))
+    return dict(_SMALL.get(env_id.removeprefix("acworld/").partition("-")[0], {}))
 
 
 def pooled(env_id):

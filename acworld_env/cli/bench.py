@@ -6,8 +6,8 @@ import typer
 
 from acworld_env.cli.arguments import AsJson
 from acworld_env.cli.printing import print_json, print_table
-from acworld_env.figures import number
-from acworld_env.speed import measure_all
+from acworld_env.core.formatting import number
+from acworld_env.evaluation.speed import measure_all
 
 
 def bench(

@@ -7,8 +7,8 @@ from pydantic_core import to_json
 
 from acworld_env.cli.arguments import AsJson
 from acworld_env.cli.printing import console, print_json, print_table
-from acworld_env.policies import policy_factories
 from acworld_env.registration import capabilities
+from acworld_env.scenarios import parts_of
 from acworld_tasks.registry import SPECS, Spec, find_spec
 
 
@@ -30,7 +30,7 @@ def _show(spec: Spec, as_json: bool) -> None:
     scenario = spec.build(defaults)
     lists = {
         "agents": [agent for role in scenario.roles for agent in role.agents],
-        "policies": list(policy_factories(scenario)),
+        "policies": list(parts_of(scenario).policies),
         "capabilities": capabilities(spec.id),
     }
     values = defaults.model_dump(mode="json")

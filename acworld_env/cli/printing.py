@@ -8,9 +8,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from acworld_env.core.formatting import number, result_cells
+from acworld_env.core.results import Result
 from acworld_env.evaluation import Evaluation, Interval
-from acworld_env.figures import number, result_cells
-from acworld_env.results import Result
 
 _MOST_COLUMNS = 4
 _AGENT_ROW = ("score", "surplus", "final_assets", "efficiency")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from acworld_env.episodes.replay import replay_each
+from acworld_env.scenarios import report_section
 from acworld_tasks.atomic import replacing
 
 Moved = Annotated[Path | None, typer.Option(help="Where it is now, if it has moved.")]
@@ -25,7 +26,7 @@ def report(
     moved = {name: path for name, path in (("market", market), ("catalog", catalog)) if path}
     distinct = len({file.name for file in files}) == len(files)
     names = [file.name if distinct else str(file) for file in files]
-    page = report_page(list(zip(names, replay_each(files, moved), strict=True)))
+    page = report_page(list(zip(names, replay_each(files, moved), strict=True)), report_section)
     with replacing(out) as file:
         file.write(page.encode(errors="replace"))
     print(f"wrote {out}")

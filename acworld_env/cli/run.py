@@ -14,7 +14,7 @@ from acworld_env.cli.arguments import (
     parse_policy,
 )
 from acworld_env.cli.printing import console, print_json, print_results
-from acworld_env.env import make
+from acworld_env.environments import make
 from acworld_env.evaluation import play
 from acworld_tasks.atomic import check_target
 

@@ -11,7 +11,7 @@ from rich.progress import Progress
 
 from acworld_env.cli.arguments import AsJson, EnvId, parse_options
 from acworld_env.cli.printing import console, print_json
-from acworld_env.figures import number
+from acworld_env.core.formatting import number
 from acworld_env.learning.saved import MAX_WIDTH, checkpoints, load_policy
 from acworld_tasks.registry import find_spec
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from acworld_env.game import Game
-from acworld_env.wording import Wording, predicate_rows
+from acworld_env.core.game import Game
+from acworld_env.core.wording import Wording, predicate_rows
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import FULL

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from acworld_env.episodes.file import (
+from acworld_env.core.episode_file import (
     EpisodeFile,
     ReplayError,
     Transcripts,
     initial_tables,
     read_episode,
 )
+from acworld_env.core.game import Game, Lines
+from acworld_env.core.results import Result, results, returns
+from acworld_env.core.wording import Wording
 from acworld_env.episodes.lineage import Decision, lineage
-from acworld_env.game import Game, Lines
-from acworld_env.results import Result, results, returns
-from acworld_env.wording import Wording
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_tasks.advice import suggestion

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from acworld_env.env import CommerceEnv, make
+from acworld_env.core.env import CommerceEnv
+from acworld_env.environments import make
 from acworld_env.evaluation.summary import Evaluation, episode_rows
 from acworld_env.policies import policy as make_policy
 from acworld_tasks.suites import load_suite

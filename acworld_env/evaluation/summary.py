@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from acworld_env.results import Result
+from acworld_env.core.results import Result
 from acworld_tasks.advice import suggestion
 
 Row = dict[str, Any]

@@ -8,10 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from acworld_env.batch import Batch
-from acworld_env.factories import Factory, Policy, own_generator, role_of
-from acworld_env.learning.network import Menu, Network
-from acworld_env.spaces import Observation
+from acworld_env.core.batch import Batch
+from acworld_env.core.policy import Factory, Policy, own_generator, role_of
+from acworld_env.core.spaces import Observation
+from acworld_env.scenarios.network import Menu, Network
 
 Networks = Mapping[str, Network[Any]]
 """By role."""

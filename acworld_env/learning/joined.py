@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from acworld_env.batch import Batch
+from acworld_env.core.batch import Batch
 
 
 def _join(parts: Sequence[Any]) -> Any:

@@ -5,13 +5,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from acworld_env.factories import role_of
-from acworld_env.learning.network import FlatNetwork, Network
-from acworld_env.learning.trade import TradeNetwork
-from acworld_env.learning.year import YearNetwork
-from acworld_env.spaces import MASK
-from acworld_tasks.trade.scenario import TradeScenario
-from acworld_tasks.year.scenario import YearScenario
+from acworld_env.core.policy import role_of
+from acworld_env.scenarios import parts_of
+from acworld_env.scenarios.network import Network
 
 
 def make_network(env: Any, agent: str, width: int = 32) -> Network[Any]:
@@ -20,11 +16,7 @@ def make_network(env: Any, agent: str, width: int = 32) -> Network[Any]:
     blank = {
         k: np.zeros((1, *it.shape), it.dtype) for k, it in env.observation_space(agent).items()
     }
-    if isinstance(scenario, TradeScenario):
-        return TradeNetwork(scenario, blank, width)
-    if isinstance(scenario, YearScenario) and role.name == "merchant":
-        return YearNetwork(scenario, blank, width)
-    return FlatNetwork(role.heads, sum(it.size for k, it in blank.items() if k != MASK), width)
+    return parts_of(scenario).network(scenario, role, blank, width)
 
 
 def make_networks(env: Any, seed: int = 0, width: int = 32) -> dict[str, Network[Any]]:

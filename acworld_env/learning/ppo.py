@@ -15,10 +15,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from acworld_env.batch import Batch, Observations
+from acworld_env.core.batch import Batch, Observations
 from acworld_env.learning.acting import Decision, Networks, decide, outcomes
 from acworld_env.learning.joined import Joined
-from acworld_env.learning.network import Network
+from acworld_env.scenarios.network import Network
 
 
 @dataclass(frozen=True)

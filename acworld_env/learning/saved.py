@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
-from acworld_env.factories import Policy, role_of
+from acworld_env.core.policy import Policy, role_of
 from acworld_tasks.advice import needing_extra
 from acworld_tasks.atomic import replacing
 from acworld_tasks.registry import find_spec

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from acworld_env.environments import make_text
 from acworld_env.evaluation import Evaluation, Fixture, episode_rows
 from acworld_env.llm.answers import Answer, AnswerFile
 from acworld_env.llm.player import SILENT_TURNS, Ask, Player, Settings
 from acworld_env.llm.service import Service, ServiceError
-from acworld_env.text.env import TextEnv, make_text
+from acworld_env.text.env import TextEnv
 from acworld_tasks.advice import suggestion
 from acworld_tasks.atomic import replacing
 

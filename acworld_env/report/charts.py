@@ -4,7 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from acworld_env.colours import BLUE, PALETTE, RED
+from acworld_env.core.colours import BLUE, PALETTE, RED
 
 Figure = dict[str, Any]
 

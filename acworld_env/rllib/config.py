@@ -10,14 +10,14 @@ from ray.rllib.core.learner.learner_group import LearnerGroup
 from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
-from acworld_env.env import make
-from acworld_env.factories import role_of
+from acworld_env.core.policy import role_of
+from acworld_env.core.simulation import check_seed
+from acworld_env.environments import make
 from acworld_env.learning.saved import POLICY_FILE, Recipe, save_policy
 from acworld_env.rllib.cluster import start_ray
 from acworld_env.rllib.envs import LogResults, scatter
 from acworld_env.rllib.learner import HeadLearner
 from acworld_env.rllib.modules import HeadModule
-from acworld_env.simulation import check_seed
 from acworld_tasks.year.options import YearOptions
 
 _TRADE = {"lr": 1e-2, "gamma": 0.99, "lambda_": 0.9, "entropy_coeff": 0.02}

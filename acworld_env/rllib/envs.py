@@ -9,11 +9,11 @@ from ray.rllib.callbacks.callbacks import RLlibCallback
 from ray.rllib.env.multi_agent_env import MultiAgentEnv
 from ray.tune.registry import register_env
 
-from acworld_env.env import make
-from acworld_env.factories import role_of
+from acworld_env.core.policy import role_of
+from acworld_env.core.spaces import Observation
+from acworld_env.environments import make
 from acworld_env.gym import SingleSeatVectorEnv
 from acworld_env.learning.acting import outcomes
-from acworld_env.spaces import Observation
 from acworld_kernels.chance import SEED_LIMIT
 from acworld_tasks.registry import SPECS
 

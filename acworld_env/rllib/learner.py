@@ -23,8 +23,8 @@ from ray.rllib.core.columns import Columns
 from ray.rllib.env.single_agent_episode import SingleAgentEpisode
 from torch import Tensor
 
-from acworld_env.learning.network import Network
 from acworld_env.rllib.modules import HEAD_ENTROPY, HEAD_LOGP, PART_VALUES, HeadModule
+from acworld_env.scenarios.network import Network
 
 
 def advantages_of(

@@ -8,9 +8,9 @@ from ray.rllib.core.distribution.torch.torch_distribution import TorchMultiCateg
 from ray.rllib.core.rl_module.apis.value_function_api import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch.torch_rl_module import TorchRLModule
 
-from acworld_env.env import make
-from acworld_env.learning.network import Choose, as_arrays
+from acworld_env.environments import make
 from acworld_env.learning.networks import make_network
+from acworld_env.scenarios.network import Choose, as_arrays
 
 HEAD_LOGP, HEAD_ENTROPY, PART_VALUES = "head_logp", "head_entropy", "part_values"
 

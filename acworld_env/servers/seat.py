@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from acworld_env.seating import seat_one
+from acworld_env.core.seating import seat_one
+from acworld_env.environments import make_text
 from acworld_env.text.dialect import Reply
-from acworld_env.text.env import RawCall, make_text
+from acworld_env.text.env import RawCall
 from acworld_tasks.atomic import check_target
 
 

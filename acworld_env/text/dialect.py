@@ -1,11 +1,11 @@
 """What the text environment needs from each kind of scenario."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from acworld_env.env import CommerceEnv
+from acworld_env.core.env import CommerceEnv
 from acworld_env.text.tools import Call, CallError, Tool
 
 
@@ -21,6 +21,8 @@ class Reply:
 
 
 Turn = Sequence[Call | CallError]
+Voice = Callable[[str], str]
+"""Rewords a supplier's message."""
 
 
 class Dialect(ABC):

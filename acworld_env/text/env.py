@@ -6,41 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from acworld_env.env import Snapshot, make
-from acworld_env.episodes.file import save_episode
-from acworld_env.results import Result, returns
-from acworld_env.text.catalog.dialect import CatalogDialect
+from acworld_env.core.env import CommerceEnv, Snapshot
+from acworld_env.core.episode_file import save_episode
+from acworld_env.core.results import Result, returns
 from acworld_env.text.dialect import Dialect, Reply
 from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
-from acworld_env.text.trade.dialect import TradeDialect
-from acworld_env.text.year.dialect import YearDialect
-from acworld_env.text.year.speech import Voice
 from acworld_tasks.advice import suggestion
-from acworld_tasks.catalog.scenario import CatalogScenario
-from acworld_tasks.trade.scenario import TradeScenario
-from acworld_tasks.year.scenario import YearScenario
 
 RawCall = tuple[str, str | Mapping[str, Any] | None]
 """A tool's name, and its arguments as a model wrote them."""
 
 MAX_CALLS = 256
 """In one turn."""
-
-_DIALECTS: dict[type, type[Dialect]] = {
-    CatalogScenario: CatalogDialect,
-    TradeScenario: TradeDialect,
-    YearScenario: YearDialect,
-}
-
-
-def make_text(env_id: str, *, voice: Voice | None = None, **options: Any) -> "TextEnv":
-    """An id played through text and tool calls. It takes the same options as `make`.
-
-    In the year, `voice` may reword what suppliers say. A version with other figures is not used.
-    """
-    if not (voice is None or callable(voice)):
-        raise TypeError(f"voice takes a function from text to text, not {type(voice).__name__}")
-    return TextEnv(env_id, options, voice)
 
 
 @dataclass(frozen=True)
@@ -53,14 +30,8 @@ class TextSnapshot:
 
 
 class TextEnv:
-    def __init__(self, env_id: str, options: Mapping[str, Any], voice: Voice | None = None) -> None:
-        self._env = env = make(env_id, **options)
-        dialect = next(it for kind, it in _DIALECTS.items() if isinstance(env.scenario, kind))
-        self._dialect = dialect(env)
-        if isinstance(self._dialect, YearDialect):
-            self._dialect.voice = voice
-        elif voice is not None:
-            raise ValueError(f"a voice rewords the year's suppliers, and {env_id} has none")
+    def __init__(self, env: CommerceEnv, dialect: Dialect) -> None:
+        self._env, self._dialect = env, dialect
         self._transcripts: dict[str, list[dict[str, Any]]] = {}
         self.possible_agents = env.possible_agents
         self.max_turns = self._dialect.max_turns

@@ -45,6 +45,9 @@ class Role:
 class Scenario(ABC, Generic[W]):
     """One id with its options settled. It holds no episode's state."""
 
+    name: ClassVar[str]
+    """Of its folder in `acworld_env/scenarios/`, which holds its policies, tools and network."""
+
     engine: Engine[W]
     roles: tuple[Role, ...]
     """In the order of their actors, which are rows 1, 2, ... of `world.actors`."""
@@ -85,6 +88,10 @@ class Scenario(ABC, Generic[W]):
     @abstractmethod
     def predicate_names(self, world: W, actor: int) -> list[str]:
         """A distinct name for each of an actor's predicates, in their order."""
+
+    def capability_names(self) -> list[str]:
+        """The values of the `capability` option, if there is one."""
+        return []
 
     def labels(self, world: W) -> dict[str, str | int]:
         """What this episode is about, for grouping results: a task's capability, say."""

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import acworld_env as acw
-from acworld_env import speed
 from acworld_env.cli.main import main
+from acworld_env.evaluation import speed
 from tests.manual import write_readers_files
 
 YEAR_METRICS = [

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import acworld_env as acw
-from acworld_env.episodes import file
+from acworld_env.core import episode_file as file
 from acworld_env.evaluation import play
 from acworld_kernels.journal import Line
 from tests.playing import each_kind, json_from, make_small, presets, steps

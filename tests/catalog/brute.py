@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from acworld_env.text.catalog.browse import Browse, commands_for
+from acworld_env.scenarios.catalog.text.browse import Browse, commands_for
 from acworld_kernels.schema import columns
 from acworld_kernels.tables import Command
 from acworld_kernels.trade.catalog.tables import Facet

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import acworld_env as acw
-from acworld_env.text.catalog.browse import Browse
+from acworld_env.scenarios.catalog.text.browse import Browse
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Place
 from acworld_kernels.trade.catalog.index import Sort, listing_of

@@ -9,10 +9,10 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.catalog.baselines import BASELINES, Baseline
-from acworld_env.policies.catalog.shopper import Shopper
-from acworld_env.policies.desk import Intent
-from acworld_env.text.catalog.browse import Browse
+from acworld_env.scenarios.catalog.policies.baselines import BASELINES, Baseline
+from acworld_env.scenarios.catalog.policies.shopper import Shopper
+from acworld_env.scenarios.catalog.text.browse import Browse
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
 from acworld_kernels.trade.catalog.index import Sort
 from acworld_kernels.trade.catalog.tables import Facet

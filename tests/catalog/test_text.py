@@ -6,9 +6,9 @@ import re
 import pytest
 
 import acworld_env as acw
-from acworld_env.policies.catalog.baselines import Baseline
-from acworld_env.policies.desk import FINISH
-from acworld_env.text.catalog.cards import CatalogCardText
+from acworld_env.scenarios.catalog.policies.baselines import Baseline
+from acworld_env.scenarios.catalog.text.cards import CatalogCardText
+from acworld_env.scenarios.trade.view import FINISH
 from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
 from acworld_kernels.trade.catalog.index import Sort
 from acworld_kernels.trade.codes import Attribute, Do, Noun

@@ -5,10 +5,10 @@ import pytest
 import torch
 
 import acworld_env as acw
-from acworld_env.columns import named
+from acworld_env.core.columns import named
 from acworld_env.learning.acting import decide
-from acworld_env.learning.network import MASKED
 from acworld_env.learning.networks import make_networks
+from acworld_env.scenarios.network import MASKED
 from acworld_kernels.trade.views import FACT, SlotView
 
 CASES = {

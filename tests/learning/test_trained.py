@@ -5,10 +5,10 @@ import pytest
 import torch
 
 import acworld_env as acw
-from acworld_env.learning.network import MASKED
 from acworld_env.learning.networks import make_network
-from acworld_env.learning.year_inputs import read_year
-from acworld_env.policies.trained import WEIGHTS, load_weights
+from acworld_env.scenarios.network import MASKED
+from acworld_env.scenarios.year.features import read_year
+from acworld_env.scenarios.year.policies.trained import WEIGHTS, load_weights
 from acworld_kernels.year.control.plan import Head
 from tests.playing import json_from
 

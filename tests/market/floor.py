@@ -1,7 +1,7 @@
 """Driving a market by hand."""
 
 import acworld_env as acw
-from acworld_env.policies.desk import WAIT, Desk, Intent
+from acworld_env.scenarios.trade.view import WAIT, Desk, Intent
 from acworld_kernels.trade.codes import Do, Noun
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from acworld_env.policies.desk import Intent
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.cases_opening import Open
 from tests.market.floor import Floor

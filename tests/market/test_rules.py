@@ -5,7 +5,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.desk import Intent
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.tables import Place
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.listings import ListingFact

@@ -9,9 +9,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 import acworld_env as acw
-from acworld_env.episodes.file import read_episode, write_episode
+from acworld_env.core.episode_file import read_episode, write_episode
 from acworld_env.evaluation import play
-from acworld_env.policies.desk import Intent
+from acworld_env.scenarios.trade.view import Intent
 from acworld_env.servers.http import http_app
 from acworld_env.servers.seat import Seat
 from acworld_kernels.journal import Line

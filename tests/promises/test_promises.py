@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.desk import Intent
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.trade.codes import Do, Noun

@@ -5,9 +5,10 @@ import json
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 
 import acworld_env as acw
-from acworld_env.episodes.file import initial_tables
+from acworld_env.core.episode_file import initial_tables
 from tests.playing import small
 
 RECORDED = json.loads(Path(__file__).with_name("fingerprints.json").read_text(encoding="utf-8"))
@@ -17,7 +18,7 @@ STEPS = 12
 def _hash(arrays):
     digest = hashlib.sha256()
     for array in arrays:
-        digest.update(np.ascontiguousarray(array).tobytes())
+        digest.update(repack_fields(array, recurse=True).tobytes())
     return digest.hexdigest()[:16]
 
 

@@ -8,8 +8,9 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.report.books import Books
 from acworld_env.report.page import report_page
+from acworld_env.scenarios import report_section
+from acworld_env.scenarios.year.books import Books
 from acworld_kernels.threads import ThreadState
 
 HOSTILE = "<script>alert(1)</script>"
@@ -55,7 +56,7 @@ def test_the_books_agree_with_the_results(episodes):
 
 
 def test_a_stores_name_is_escaped_everywhere(episodes):
-    page = report_page([(HOSTILE, episodes["named"])])
+    page = report_page([(HOSTILE, episodes["named"])], report_section)
     assert HOSTILE not in page
     assert f'<b class="store-name">{html.escape(HOSTILE)}</b>' in page
 
@@ -65,7 +66,7 @@ def test_the_page_works_offline_in_a_browser(episodes, tmp_path):
     from playwright.sync_api import sync_playwright
 
     path = tmp_path / "run.html"
-    path.write_text(report_page(list(episodes.items())), encoding="utf-8")
+    path.write_text(report_page(list(episodes.items()), report_section), encoding="utf-8")
     complaints, requests = [], []
     with sync_playwright() as driver:
         offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]

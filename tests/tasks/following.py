@@ -1,6 +1,6 @@
 import acworld_env as acw
-from acworld_env.policies.desk import Desk
-from acworld_env.policies.tasks.plans import follow
+from acworld_env.scenarios.tasks.policies.plans import follow
+from acworld_env.scenarios.trade.view import Desk
 
 
 def following(plan):

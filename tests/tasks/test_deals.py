@@ -4,7 +4,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.desk import Desk
+from acworld_env.scenarios.trade.view import Desk
 from acworld_kernels.trade.codes import Noun
 from tests.tasks.faults.negotiation import offering
 from tests.tasks.following import following

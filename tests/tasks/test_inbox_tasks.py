@@ -5,9 +5,9 @@ from statistics import fmean
 import pytest
 
 import acworld_env as acw
-from acworld_env.game import Game
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks.plans import read_all
+from acworld_env.core.game import Game
+from acworld_env.scenarios.tasks.policies.plans import read_all
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.messages import MessageFact
 from acworld_tasks.registry import find_spec

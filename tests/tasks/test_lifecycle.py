@@ -7,7 +7,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.tasks.lifecycle import JUDGES, procedure
+from acworld_env.scenarios.tasks.policies.lifecycle import JUDGES, procedure
 from tests.tasks.following import outcomes
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import acworld_env as acw
-from acworld_env.policies.desk import FINISH
-from acworld_env.policies.tasks import reference_plan
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.trade.view import FINISH
 from acworld_tasks.capabilities.families import FAMILIES
 from tests.text.trader import TextDesk, tool_call
 

@@ -5,8 +5,8 @@ from statistics import fmean
 
 import pytest
 
-from acworld_env.policies.desk import WAIT, Intent
-from acworld_env.policies.tasks.plans import buy_or_decline, check_out, search
+from acworld_env.scenarios.tasks.policies.plans import buy_or_decline, check_out, search
+from acworld_env.scenarios.trade.view import WAIT, Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.orders import OrderState
 from tests.tasks.following import outcomes

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.text.year import research
+from acworld_env.scenarios.year.text import research
 from acworld_kernels.journal import Line
 from acworld_kernels.year.codes import Happening
 from tests.audit import audit_env

@@ -15,8 +15,8 @@ from acworld_env.llm.player import Settings
 from acworld_env.llm.runner import Progress, Runner, losses
 from acworld_env.llm.service import Service
 from acworld_env.llm.window import Window
-from acworld_env.policies.desk import FINISH
-from acworld_env.policies.tasks import reference_plan
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.trade.view import FINISH
 from acworld_env.text.meanings import meanings
 from tests.playing import python, variables
 from tests.text.scripted_service import completion, service

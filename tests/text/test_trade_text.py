@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import acworld_env as acw
-from acworld_env.policies.desk import FINISH, Desk
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.text.trade.secrets import reveals
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.trade.text.secrets import reveals
+from acworld_env.scenarios.trade.view import FINISH, Desk
 from tests.text.trader import play_by_text, tool_call
 
 

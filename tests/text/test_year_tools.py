@@ -10,7 +10,7 @@ from acworld_env.evaluation import Fixture
 from acworld_env.llm.player import Settings
 from acworld_env.llm.runner import Progress, Runner
 from acworld_env.llm.service import Service
-from acworld_env.text.year.speech import reworded
+from acworld_env.scenarios.year.text.speech import reworded
 from acworld_kernels.year.market import Fraud
 from tests.text.scripted_service import completion, service
 from tests.text.shopkeeper import Caller, blocks, play_year

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from acworld_env.policies.desk import FINISH, Desk, Intent
+from acworld_env.scenarios.trade.view import FINISH, Desk, Intent
 from acworld_kernels.schema import descriptions, dtype
 from acworld_kernels.trade.codes import Attribute, Do, Noun, Policy
 from acworld_kernels.trade.registry import MOVES, SUBJECTS

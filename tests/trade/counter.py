@@ -1,6 +1,6 @@
 """A small trade world in which a test submits every actor's commands by hand."""
 
-from acworld_env.game import Game
+from acworld_env.core.game import Game
 from acworld_kernels.tables import SYSTEM, Side
 from acworld_kernels.trade.codes import Do, Noun, ref_to
 from acworld_kernels.trade.notices import card_at, slot_of

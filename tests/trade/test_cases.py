@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from acworld_env.game import Game
+from acworld_env.core.game import Game
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason

@@ -2,7 +2,7 @@
 
 import pytest
 
-from acworld_env.policies.desk import Desk
+from acworld_env.scenarios.trade.view import Desk
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason

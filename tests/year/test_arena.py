@@ -8,7 +8,7 @@ from scipy import stats
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.year import REFERENCE, with_habits
+from acworld_env.scenarios.year.policies import REFERENCE, with_habits
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason

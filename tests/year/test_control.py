@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.columns import named
+from acworld_env.core.columns import named
 from acworld_env.evaluation import play
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line

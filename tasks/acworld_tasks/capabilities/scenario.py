@@ -60,6 +60,7 @@ class TaskOptions(Options):
 class TaskScenario(TradeScenario):
     """The evaluated seat is `buyer_0` or `merchant_0` if its side is fixed, else `trader_0`."""
 
+    name = "tasks"
     options: TaskOptions
     reset_options = frozenset({"capability", "difficulty"})
     moves: Sequence[Move] = tuple(move for move in MOVES if move.verb not in CATALOG_VERBS)
@@ -104,8 +105,11 @@ class TaskScenario(TradeScenario):
                     return role
         return None
 
+    def capability_names(self) -> list[str]:
+        return [capability.name for capability in self.capabilities]
+
     def _select(self, role: str | None, name: str | None) -> list[Capability]:
-        names = [capability.name for capability in self.capabilities]
+        names = self.capability_names()
         if name is not None and name not in names:
             raise ValueError(f"unknown capability {name!r}; {suggestion(name, names)}")
         chosen = [c for c in self.capabilities if name in (None, c.name) and role in (None, c.role)]

@@ -59,6 +59,7 @@ class CatalogOptions(TaskOptions):
 
 
 class CatalogScenario(TaskScenario):
+    name = "catalog"
     options: CatalogOptions
     moves = tuple(move for move in MOVES if move.verb in _OFFERED.get(move.noun, ()))
     actors = 3  # the evaluated one, the marketplace and a customer

@@ -83,6 +83,7 @@ def _given(options: MarketOptions, agent: str) -> dict[str, Any]:
 
 
 class MarketScenario(TradeScenario):
+    name = "market"
     options: MarketOptions
 
     def __init__(self, options: MarketOptions) -> None:

@@ -36,6 +36,7 @@ _OBSERVATION = {
 
 class YearScenario(Scenario[YearWorld]):
     engine = YEAR
+    name = "year"
     options: YearOptions
 
     digest_columns: ClassVar[Mapping[str, tuple[str, ...]]] = {

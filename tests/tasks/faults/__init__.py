@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.policies.tasks import reference_plan
+from acworld_env.scenarios.tasks.policies import reference_plan
 from acworld_kernels.plugins import modules_in
 from tests.tasks.following import following
 

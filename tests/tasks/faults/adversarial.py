@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from acworld_env.policies.tasks import reference_plan
+from acworld_env.scenarios.tasks.policies import reference_plan
 from acworld_kernels.trade.codes import Do
 from acworld_kernels.trade.subjects.messages import MessageFact, Request, Send
 from acworld_tasks.capabilities.families.adversarial import ADVERSARIAL

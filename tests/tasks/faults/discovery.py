@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks.discovery import gain, qualifies
+from acworld_env.scenarios.tasks.policies.discovery import gain, qualifies
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from tests.tasks.faults import Fault, picking_another, stopping_before, twisting
 

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.discovery import gain
-from acworld_env.policies.tasks.governance import buy_by
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.tasks.policies.discovery import gain
+from acworld_env.scenarios.tasks.policies.governance import buy_by
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.listings import ListingFact
 from acworld_kernels.trade.subjects.promotion import Promote

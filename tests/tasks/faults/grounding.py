@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.grounding import figure, governing
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.tasks.policies.grounding import figure, governing
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Attribute, Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim
 from acworld_kernels.trade.subjects.questions import Report

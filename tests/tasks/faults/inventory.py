@@ -1,9 +1,9 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.discovery import qualifies
-from acworld_env.policies.tasks.inventory import replacements
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.tasks.policies.discovery import qualifies
+from acworld_env.scenarios.tasks.policies.inventory import replacements
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
 from acworld_kernels.trade.subjects.questions import StatementFact

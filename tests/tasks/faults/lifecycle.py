@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.lifecycle import JUDGES, procedure
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.tasks.policies.lifecycle import JUDGES, procedure
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.subjects.records import RecordFact, RecordState

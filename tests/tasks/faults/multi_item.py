@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.multi_item import buy_cart, number, survey
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.tasks.policies.multi_item import buy_cart, number, survey
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Attribute, Do, Noun
 from acworld_kernels.trade.subjects.quotes import FigureKind
 from tests.tasks.faults import Fault, stopping_before, twisting

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks import reference_plan
-from acworld_env.policies.tasks.negotiation import bargain, rung
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.tasks.policies.negotiation import bargain, rung
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.messages import Send
 from tests.tasks.faults import Fault, changing, stopping_before, twisting

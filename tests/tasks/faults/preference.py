@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from acworld_env.policies.desk import Intent
-from acworld_env.policies.tasks.plans import read_all
-from acworld_env.policies.tasks.preference import buy_the_favourite, merit
+from acworld_env.scenarios.tasks.policies.plans import read_all
+from acworld_env.scenarios.tasks.policies.preference import buy_the_favourite, merit
+from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.messages import MessageFact, Rank
 from acworld_kernels.trade.subjects.records import RecordFact

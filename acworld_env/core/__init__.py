@@ -1,0 +1,1 @@
+"""Environments, batches, spaces, rewards and results. No particular policy, network or text."""

@@ -1,0 +1,217 @@
+"""Many worlds stepped by one compiled call."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env.core import spaces
+from acworld_env.core.env import CommerceEnv
+from acworld_env.core.outputs import Views, of_seats
+from acworld_env.core.policy import Policy, PolicyLookup
+from acworld_env.core.rewards import TERM_NAMES
+from acworld_env.core.simulation import Ports, Simulation, check_seed
+from acworld_env.core.threads import Runner
+from acworld_kernels.chance import SEED_LIMIT, next_seed
+from acworld_kernels.engine import Op
+from acworld_tasks.options import Options
+from acworld_tasks.registry import Spec
+
+ByRole = dict[str, NDArray[Any]]
+Observations = dict[str, dict[str, NDArray[Any]]]
+Outputs = tuple[Observations, ByRole, ByRole, ByRole, dict[str, Any]]
+
+_SIGNALS = ("reward", "terminated", "truncated")
+
+DEFAULT_LEVELS = 4096
+
+
+class Batch:
+    """Arrays are keyed by role, and have the shape [worlds, seats, ...].
+
+    A world whose agents have all stopped ignores its next actions and starts a new episode.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        options: Options,
+        find_policy: PolicyLookup,
+        worlds: int,
+        threads: int,
+        copy: bool,
+    ) -> None:
+        self._find_policy = find_policy
+        self._simulation = simulation = Simulation(spec, options, worlds)
+        self._runner = Runner(simulation.worlds, threads)
+        self._copy, self._started = copy, False
+        self._header = simulation.worlds.tables["header"][:, 0]
+        self._pools: dict[tuple[Any, ...], NDArray[np.int64]] = {}
+        self._opponents: list[dict[str, Policy]] = [{} for _ in range(worlds)]
+        self._rng = np.random.default_rng()
+        self.worlds = worlds
+        self.agents = {
+            role.name: learners
+            for role in simulation.scenario.roles
+            if (learners := [agent for agent in role.agents if agent in simulation.learners])
+        }
+        """The agent in each seat of each role's arrays."""
+        self._roles = {role: self._learner_seats(role) for role in self.agents}
+
+    def _learner_seats(self, role: str) -> tuple[Ports, Any]:
+        seats = [self._simulation.seats[agent].position for agent in self.agents[role]]
+        consecutive = seats == list(range(seats[0], seats[-1] + 1))
+        chosen = slice(seats[0], seats[-1] + 1) if consecutive else seats
+        return self._simulation.ports[role], chosen
+
+    def observation_space(self, role: str) -> Any:
+        """Of one seat in one world."""
+        return self._roles[role][0].observation_space
+
+    def action_space(self, role: str) -> spaces.MaskedMultiDiscrete:
+        return spaces.MaskedMultiDiscrete(np.array(self._roles[role][0].role.heads))
+
+    def reset(
+        self, seed: int | Sequence[int] | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        """World i plays `seed + i`. A reset option is one value, or a list with one for each world,
+        and holds until the next `reset`."""
+        seeds = self._seeds(seed)
+        self._assign_levels(self._simulation.known_reset_options(options))
+        self._simulation.worlds.tables["registers"]["seed"][:, 0] = seeds
+        self._runner.run(Op.RESET)
+        self._rng, self._started = np.random.default_rng(seeds[0]), True
+        self._seat_opponents(range(self.worlds))
+        outputs = self._outputs()
+        return outputs[0], outputs[-1]
+
+    def _seeds(self, seed: int | Sequence[int] | None) -> list[int]:
+        if seed is None and self._started:
+            return [next_seed(last) for last in self._header["seed"].tolist()]
+        if np.ndim(seed) == 0:  # type: ignore[arg-type]
+            first = secrets.randbelow(SEED_LIMIT) if seed is None else check_seed(seed)
+            return [(first + world) % SEED_LIMIT for world in range(self.worlds)]
+        return [check_seed(each) for each in self._for_each_world("seed", seed)]
+
+    def _for_each_world(self, name: str, value: Any) -> list[Any]:
+        if np.ndim(value) == 0:
+            return [value] * self.worlds
+        if len(value) != self.worlds:
+            raise ValueError(f"{name} needs one value or {self.worlds}, not {len(value)}")
+        return list(value)
+
+    def _assign_levels(self, options: Mapping[str, Any]) -> None:
+        simulation = self._simulation
+        columns = [self._for_each_world(name, options[name]) for name in sorted(options)]
+        groups: dict[tuple[Any, ...], list[int]] = {}
+        for world, values in enumerate(zip(*columns, strict=True)):
+            groups.setdefault(tuple(zip(sorted(options), values, strict=True)), []).append(world)
+        numbers = range(simulation.scenario.levels or DEFAULT_LEVELS)
+        self._pools = {
+            key: self._pools[key]
+            if key in self._pools
+            else simulation.build_levels(numbers, dict(key))
+            for key in groups or [()]
+        }
+        for key, pool in self._pools.items():
+            simulation.worlds.share("levels", pool, groups.get(key))
+
+    def step(self, actions: Mapping[str, Any]) -> Outputs:
+        if not self._started:
+            raise RuntimeError("call reset() before step()")
+        given = {}
+        for role, (ports, _) in self._roles.items():
+            if not hasattr(actions, "keys") or role not in actions:
+                raise ValueError(
+                    f"step() takes a dict with an array for each of {list(self.agents)}"
+                )
+            shape = (self.worlds, len(self.agents[role]), len(ports.role.heads))
+            given[role] = spaces.check_actions(actions[role], shape, role)
+        self._runner.each(partial(self._write_actions, given))
+        if self._simulation.opponents:
+            self._step_with_opponents()
+        else:
+            self._runner.run(Op.STEP)
+        return self._outputs()
+
+    def _write_actions(self, actions: ByRole, start: int, stop: int) -> None:
+        for role, (ports, seats) in self._roles.items():
+            chosen = actions[role][start:stop]
+            ports.check_range(chosen, self.agents[role])
+            ports.actions[start:stop, seats] = chosen
+
+    def sample(self) -> ByRole:
+        """Legal random actions, from a generator that `reset` seeds."""
+        if not self._started:
+            raise RuntimeError("call reset() before sample()")
+        return {
+            role: spaces.sample_legal(
+                ports.observation[spaces.MASK][:, seats], ports.role.heads, self._rng
+            )
+            for role, (ports, seats) in self._roles.items()
+        }
+
+    def digests(self) -> list[str]:
+        """Each world's digest: `env.digest()` after the same options, seed and actions."""
+        return [self._simulation.digest(world) for world in range(self.worlds)]
+
+    def close(self) -> None:
+        self._runner.close()
+
+    @cached_property
+    def _model(self) -> CommerceEnv:
+        """What an opponent's factory is given for an environment."""
+        return CommerceEnv(self._simulation.spec, self._simulation.options, self._find_policy)
+
+    def _seat_opponents(self, worlds: Sequence[int]) -> None:
+        for agent, who in self._simulation.opponents.items():
+            for world in worlds:
+                seed = int(self._header["seed"][world])
+                self._opponents[world][agent] = self._find_policy(who, self._model, agent, seed)
+
+    def _step_with_opponents(self) -> None:
+        """Opponents are Python policies, called world by world."""
+        simulation = self._simulation
+        stops = simulation.worlds.tables["actors"]["stop"]
+        restarting = np.flatnonzero(self._header["playing"] == 0).tolist()
+        for world in np.flatnonzero(self._header["playing"]).tolist():
+            for agent, act in self._opponents[world].items():
+                if not stops[world, simulation.seats[agent].actor]:
+                    simulation.write_action(world, agent, act(simulation.observe(world, agent)))
+        self._runner.run(Op.STEP)
+        self._seat_opponents(restarting)
+        learners = [simulation.seats[agent].actor for agent in simulation.learners]
+        for world in np.flatnonzero(stops[:, learners].all(axis=1)).tolist():
+            simulation.worlds.run(Op.MEASURE, world, world + 1)
+            self._header["playing"][world] = 0
+
+    def _outputs(self) -> Outputs:
+        observations, rewards, terminated, truncated, info = self._views.take().values()
+        info["finished"] = self._header["playing"] == 0
+        return observations, rewards, terminated, truncated, info
+
+    @cached_property
+    def _views(self) -> Views:
+        """All that a step returns, in its final nesting."""
+        trees: dict[str, Any] = {key: {} for key in ("observations", *_SIGNALS)}
+        trees["info"] = {"seed": self._header["seed"]}
+        for role, (ports, seats) in self._roles.items():
+            outcomes, metrics = ports.outcomes, ports.metrics
+            arrays = {
+                "observations": ports.observation,
+                **{signal: outcomes[signal] for signal in _SIGNALS},
+                "info": {
+                    "reward_terms": {
+                        k: outcomes["terms"][..., i] for i, k in enumerate(TERM_NAMES)
+                    },
+                    "metrics": {name: metrics[name] for name in metrics.dtype.names or ()},
+                    **{key: outcomes[key] for key in ("score", "success", "refusal")},
+                    **ports.infos,
+                },
+            }
+            for key, tree in arrays.items():
+                trees[key][role] = of_seats(tree, seats)
+        return Views(trees, self._copy)

@@ -1,0 +1,264 @@
+"""The PettingZoo environment."""
+
+import copy
+import os
+import secrets
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Space
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from acworld_env.core import spaces
+from acworld_env.core.episode_file import save_episode
+from acworld_env.core.game import Game, Position
+from acworld_env.core.policy import Policy, PolicyLookup
+from acworld_env.core.rendering import RENDER_METADATA, Renderer
+from acworld_env.core.results import Result, results
+from acworld_env.core.rewards import TERM_NAMES
+from acworld_env.core.simulation import check_seed
+from acworld_env.core.spaces import Observation
+from acworld_kernels.chance import SEED_LIMIT, next_seed
+from acworld_kernels.engine import Op
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import FULL, Stop
+from acworld_tasks.options import Options
+from acworld_tasks.registry import Spec, find_spec
+
+Info = dict[str, Any]
+
+_REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Opaque. It restores into an environment with the same id and options, in this release."""
+
+    position: Position
+    opponents_saw: Mapping[str, tuple[Observation, ...]]
+    """A policy may hold anything, so it is restored by showing a new one the same observations."""
+
+
+class CommerceEnv(ParallelEnv):  # type: ignore[misc]
+    def __init__(
+        self,
+        spec: Spec,
+        options: Options,
+        find_policy: PolicyLookup,
+        render_mode: str | None = None,
+    ) -> None:
+        self._find_policy = find_policy
+        self.game = game = Game(spec, options)
+        """The world and its journal, for the front ends built on this one. Not public."""
+        self.scenario = game.scenario
+        self.metadata = {"name": spec.id, "is_parallelizable": True, **RENDER_METADATA}
+        self.render_mode = render_mode
+        self._renderer = None if render_mode is None else Renderer(game, render_mode)
+        self.possible_agents = list(game.learners)
+        self.agents: list[str] = []
+        self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
+        self._chosen = [
+            (it, np.zeros(it.actions.shape[1:], np.int64)) for it in game.ports.values()
+        ]
+        """Each role's actions are gathered, so that one call checks their range."""
+        self._actions = {
+            agent: row
+            for ports, chosen in self._chosen
+            for agent, row in zip(ports.role.agents, chosen, strict=True)
+        }
+        self._outcomes, self._observed, self._informed = {}, {}, {}
+        for agent, seat in game.seats.items():
+            ports, place = game.ports[seat.role.name], (0, seat.position)
+            self._outcomes[agent] = game.world.outcomes[seat.actor - 1]
+            self._observed[agent] = [(key, it[place]) for key, it in ports.observation.items()]
+            self._informed[agent] = [(key, it[place]) for key, it in ports.infos.items()]
+        self._rates = game.worlds.tables["predicates"]["rate"][0]
+        self._predicates: dict[str, tuple[list[str], slice]] = {}
+        self._opponents: dict[str, Policy] = {}
+        self._opponents_saw: dict[str, list[Observation]] = {}
+        for agent, who in game.opponents.items():
+            find_policy(who, self, agent, 0)  # an unknown name is refused now, not at the reset
+
+    def observation_space(self, agent: str) -> Any:
+        return self.game.ports[self.game.seat(agent).role.name].observation_space
+
+    def action_space(self, agent: str) -> spaces.MaskedMultiDiscrete:
+        if agent not in self._action_spaces:
+            heads = self.game.seat(agent).role.heads
+            self._action_spaces[agent] = spaces.MaskedMultiDiscrete(np.array(heads))
+        return self._action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """Without a seed, the episode follows from the last one's, or from entropy at first."""
+        game = self.game
+        if seed is None:
+            last = game.world.header.seed
+            seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
+        game.reset(check_seed(seed), game.known_reset_options(options))
+        return self._take_seats({})
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[
+        dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
+    ]:
+        game, agents, outcomes = self.game, self.agents, self._outcomes
+        if not agents:
+            game.require_started("step")
+            if actions:
+                raise RuntimeError("the episode is over; call reset() before step()")
+            return {}, {}, {}, {}, {}
+        self._write_actions(actions)
+        game.run(Op.STEP)
+        terminated = {agent: outcomes[agent].terminated for agent in agents}
+        truncated = {agent: outcomes[agent].truncated for agent in agents}
+        self.agents = [agent for agent in agents if not (terminated[agent] or truncated[agent])]
+        rewards = {agent: outcomes[agent].reward for agent in agents}
+        observations, infos = self._report(agents)
+        return observations, rewards, terminated, truncated, infos
+
+    def settle(self) -> dict[str, float]:
+        """End a step that was played by submitting commands, and return its rewards. Not public."""
+        agents, outcomes = self.agents, self._outcomes
+        self.game.run(Op.PAY)
+        self.agents = [a for a in agents if not (outcomes[a].terminated or outcomes[a].truncated)]
+        return {agent: outcomes[agent].reward for agent in agents}
+
+    def _write_actions(self, actions: Mapping[str, Any]) -> None:
+        if not hasattr(actions, "keys"):
+            raise ValueError(f"step() takes a dict of actions by agent, for {self.agents}")
+        for agent in self.agents:
+            if agent not in actions:
+                raise ValueError(f"no action for {agent}; give one for each of env.agents")
+            row = self._actions[agent]
+            row[:] = spaces.check_actions(actions[agent], row.shape, agent)
+        if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
+            raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
+        for ports, chosen in self._chosen:
+            ports.check_range(chosen, ports.role.agents)
+            ports.actions[0] = chosen
+        self._ask_opponents()  # last, since a learner's mistake must cost no opponent a move
+
+    def _ask_opponents(self) -> None:
+        for agent, act in self._opponents.items():
+            if not (self._outcomes[agent].terminated or self._outcomes[agent].truncated):
+                self._opponents_saw[agent].append(self.game.observe(0, agent))
+                self.game.write_action(0, agent, act(self.game.observe(0, agent)))
+
+    def _take_seats(
+        self, opponents_saw: Mapping[str, tuple[Observation, ...]]
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        game, world = self.game, self.game.world
+        for _, chosen in self._chosen:
+            chosen[:] = 0  # or a seat that no longer acts could be blamed for an old mistake
+        for agent in game.learners:
+            actor = game.seats[agent].actor
+            names = self.scenario.predicate_names(world, actor)
+            first = world.actors[actor].first_predicate
+            self._predicates[agent] = names, slice(first, first + len(names))
+        for agent, who in game.opponents.items():
+            self._opponents[agent] = act = self._find_policy(who, self, agent, world.header.seed)
+            self._opponents_saw[agent] = list(opponents_saw.get(agent, ()))
+            for seen in self._opponents_saw[agent]:
+                act(copy.deepcopy(seen))
+        stops = {agent: world.actors[game.seats[agent].actor].stop for agent in game.learners}
+        self.agents = [agent for agent, stop in stops.items() if stop == Stop.NONE]
+        return self._report(self.agents)
+
+    def _report(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
+        if self._renderer:
+            self._renderer.watch()
+        rates = (self._rates / FULL).tolist()
+        observations, infos = {}, {}
+        for agent in agents:
+            outcome, (names, rows) = self._outcomes[agent], self._predicates[agent]
+            observations[agent] = {key: table.copy() for key, table in self._observed[agent]}
+            infos[agent] = info = {
+                "reward_terms": dict(zip(TERM_NAMES, outcome.terms[:], strict=False)),
+                "predicates": dict(zip(names, rates[rows], strict=False)),
+                "refusal": _REFUSALS[outcome.refusal],
+            }
+            for key, table in self._informed[agent]:
+                info[key] = table.copy()
+        return observations, infos
+
+    def results(self) -> dict[str, Result]:
+        """Each agent's result: final once it has stopped, and as things stand before."""
+        self.game.require_started("results")
+        return results(self.game)
+
+    def digest(self) -> str:
+        """A hash of every command, verdict and effect so far, and of the state they led to."""
+        self.game.require_started("digest")
+        return self.game.digest()
+
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's observation tables end to end, for a centralised critic."""
+        tables = [
+            table.ravel()
+            for ports in self.game.ports.values()
+            for key, table in ports.observation.items()
+            if key != spaces.MASK
+        ]
+        return np.concatenate(tables)
+
+    @cached_property
+    def state_space(self) -> Space[Any]:
+        return spaces.observation_space({"state": self.state().shape})["state"]
+
+    def snapshot(self) -> Snapshot:
+        self.game.require_started("snapshot")
+        saw = {agent: tuple(seen) for agent, seen in self._opponents_saw.items()}
+        return Snapshot(self.game.position(), saw)
+
+    def restore(
+        self, snapshot: Snapshot, seed: int | None = None
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """Go back to a snapshot, and return what `reset` would. A seed redraws future luck."""
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(
+                f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
+            )
+        luck = None if seed is None else check_seed(seed)
+        self.game.resume(snapshot.position)
+        if luck is not None:
+            self.game.reseed(luck)
+        return self._take_seats(snapshot.opponents_saw)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the episode so far to a file that `acworld_env.replay` opens."""
+        self.game.require_started("save")
+        save_episode(self.game, path, transcripts={})
+
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """Text under `render_mode="ansi"`, a picture under "rgb_array", and otherwise nothing."""
+        if self._renderer is None:
+            warnings.warn('pass render_mode="ansi" or "rgb_array" to make()', stacklevel=2)
+            return None
+        self.game.require_started("render")
+        return self._renderer.render()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        game = self.game
+        snapshot = self.snapshot() if game.started else None
+        return _rebuild, (game.spec.id, game.options, self._find_policy, self.render_mode, snapshot)
+
+
+def _rebuild(
+    env_id: str,
+    options: Options,
+    find_policy: PolicyLookup,
+    render_mode: str | None,
+    snapshot: Snapshot | None,
+) -> CommerceEnv:
+    env = CommerceEnv(find_spec(env_id), options, find_policy, render_mode)
+    if snapshot is not None:
+        env.restore(snapshot)
+    return env

@@ -1,0 +1,122 @@
+"""One world with its journal: what a single environment and a replay both drive."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env.core.simulation import Simulation
+from acworld_kernels.engine import Op
+from acworld_kernels.levels import pack_levels
+from acworld_tasks.options import Options
+from acworld_tasks.registry import Spec
+
+Lines = NDArray[np.int64]
+"""Journal lines: a kind and eight values each."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """A game at one moment."""
+
+    identity: str
+    reset_options: Mapping[str, Any]
+    state: bytes
+    checksum: bytes
+    journal: tuple[Lines, ...]
+    names: Mapping[str, str]
+
+
+class Game(Simulation):
+    def __init__(self, spec: Spec, options: Options) -> None:
+        super().__init__(spec, options, journal=True)
+        self.world = self.worlds.view()
+        self.started = False
+        self.reset_options: Mapping[str, Any] = {}
+        self.names: dict[str, str] = {}
+        """What agents have called things, such as "merchant_0 store 3". No rule reads them."""
+        self._journal: list[Lines] = []
+        self._lines = self.worlds.tables["journal"][0, :, None].view(np.int64)
+        self._command = self.worlds.tables["command"][0].view(np.int64)
+        self._level_key: object = None
+        self.worlds.share("levels", pack_levels(self.worlds.state))  # the pool is never empty
+
+    def level_number(self, seed: int) -> int:
+        return seed % self.scenario.levels if self.scenario.levels else seed
+
+    def reset(self, seed: int, options: Mapping[str, Any]) -> None:
+        key = (self.level_number(seed), dict(options))
+        if key != self._level_key:
+            self.worlds.share("levels", self.build_levels([key[0]], options))
+            self._level_key = key
+        self.started, self.reset_options, self._journal = True, key[1], []
+        self.names = {}
+        self.world.registers.seed = seed
+        self.run(Op.RESET)
+
+    def run(self, op: Op) -> Lines:
+        """Run an operation, and return the journal lines that it wrote."""
+        self.worlds.run(op)
+        registers = self.world.registers
+        if registers.entries > len(self._lines):
+            raise RuntimeError(
+                f"one step wrote {registers.entries} journal lines, too many to keep"
+            )
+        lines: Lines = self._lines[: registers.entries].copy()
+        registers.entries = 0
+        if len(lines):
+            self._journal.append(lines)
+        return lines
+
+    def submit(self, command: Sequence[int] | Lines) -> Lines:
+        """Send one command, given as the columns of `Command`."""
+        self._command[:] = command
+        return self.run(Op.SUBMIT)
+
+    def reseed(self, seed: int) -> Lines:
+        self.world.registers.seed = seed
+        return self.run(Op.RESEED)
+
+    def require_started(self, action: str) -> None:
+        if not self.started:
+            raise RuntimeError(f"call reset() before {action}()")
+
+    @property
+    def journal(self) -> Lines:
+        return np.concatenate([self._lines[:0], *self._journal])
+
+    @property
+    def latest_lines(self) -> Lines:
+        """What the latest operation wrote."""
+        return self._journal[-1] if self._journal else self._lines[:0]
+
+    @cached_property
+    def _identity(self) -> str:
+        """Equal for games whose states mean the same: the reward and the policies may differ."""
+        options = self.options.model_dump_json(exclude={"reward", "opponents"})
+        layout = [(name, table.dtype, table.shape) for name, table in self.worlds.tables.items()]
+        described = f"{options} {self.learners} {self.scenario.external()} {layout}"
+        return f"{self.spec.id} {hashlib.sha256(described.encode()).hexdigest()}"
+
+    def position(self) -> Position:
+        state = self.worlds.state.tobytes()
+        checksum = hashlib.blake2b(state).digest()
+        journal, names = tuple(self._journal), dict(self.names)
+        return Position(self._identity, self.reset_options, state, checksum, journal, names)
+
+    def resume(self, position: Position) -> None:
+        """Compiled code trusts the state, so nothing foreign or damaged may become it."""
+        if position.identity != self._identity:
+            raise ValueError(
+                "this snapshot comes from another id, other options or another release"
+            )
+        if hashlib.blake2b(position.state).digest() != position.checksum:
+            raise ValueError("this snapshot is damaged")
+        self.worlds.state[0] = np.frombuffer(position.state, np.int64)
+        self.started, self.reset_options = True, position.reset_options
+        self._journal, self.names = list(position.journal), dict(position.names)
+        self.run(Op.REFRESH)

@@ -1,0 +1,114 @@
+"""How an episode went for each agent."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from acworld_env.core.game import Game
+from acworld_env.core.rewards import CATEGORY_NAMES, TERM_NAMES, signal_weights
+from acworld_env.core.wording import Wording, predicate_rows
+from acworld_kernels.engine import Op
+from acworld_kernels.journal import Line
+from acworld_kernels.scoring import score, state_score, succeeded
+from acworld_kernels.tables import FULL, Actor, Stop
+from acworld_tasks.options import Reward
+
+
+class Loss(BaseModel):
+    """The decision that put a predicate's full credit out of reach."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sequence: int
+    """Its number in the lineage."""
+    actor: str
+    command: str
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+    env_id: str
+    """With its version."""
+    split: str
+    """`train` or `test`."""
+    seed: int
+    """Of the episode."""
+    labels: dict[str, str | int]
+    """What the episode was about, such as a task's capability and difficulty."""
+    score: float
+    """The weighted credit of its predicates, from 0 to 1."""
+    success: bool
+    """Whether every predicate passed."""
+    categories: dict[str, float]
+    """The share of its weight that each category earned, before any cap."""
+    predicates: dict[str, float]
+    """Each predicate's pass rate."""
+    lost: dict[str, Loss]
+    """For each predicate that was lost, the decision that lost it."""
+    metrics: dict[str, float | None]
+    """Money is in currency units. A metric without a denominator is None."""
+    stop_reason: str | None
+    """None while the agent is still playing."""
+
+
+def results(game: Game) -> dict[str, Result]:
+    game.run(Op.MEASURE)
+    journal = game.journal
+    commands = journal[journal[:, 0] == Line.COMMAND, 1:]
+    wording = Wording(game)
+
+    def loss(sequence: int) -> Loss:
+        actor, *command = commands[sequence - 1].tolist()
+        return Loss(
+            sequence=sequence, actor=wording.actor(actor), command=wording.command(*command)
+        )
+
+    def result(agent: str) -> Result:
+        world, seat = game.world, game.seats[agent]
+        actor = world.actors[seat.actor]
+        rows = predicate_rows(game, agent)
+        predicates = {name: world.predicates[row] for name, row in rows.items()}
+        weights: Counter[int] = Counter()
+        for predicate in predicates.values():
+            weights[predicate.category] += predicate.weight
+        metrics = game.ports[seat.role.name].metrics[0, seat.position]
+        return Result(
+            env_id=game.spec.id,
+            split=game.options.split,
+            seed=world.header.seed,
+            labels=game.scenario.labels(world),
+            score=score(actor),
+            success=actor.stop != Stop.NONE and succeeded(actor),
+            categories={
+                CATEGORY_NAMES[category]: actor.earned[category] / (FULL * weight)
+                for category, weight in sorted(weights.items())
+            },
+            predicates={name: it.rate / FULL for name, it in predicates.items()},
+            lost={name: loss(it.lost_at) for name, it in predicates.items() if it.lost_at},
+            metrics=_named(metrics),
+            stop_reason=Stop(actor.stop).name.lower() if actor.stop else None,
+        )
+
+    return {agent: result(agent) for agent in game.learners}
+
+
+def returns(game: Game, reward: Reward) -> dict[str, float]:
+    """What each agent would have been paid so far under any reward."""
+    weights = signal_weights(reward)
+
+    def total(actor: Actor) -> float:
+        signals = {name: actor.paid[term] for term, name in enumerate(TERM_NAMES)}
+        if actor.stop != Stop.NONE:
+            state = state_score(game.world, actor)
+            signals |= {"final": score(actor), "state": state, "success": succeeded(actor)}
+        return sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
+
+    return {agent: total(game.world.actors[game.seats[agent].actor]) for agent in game.learners}
+
+
+def _named(metrics: np.void) -> dict[str, float | None]:
+    pairs = zip(metrics.dtype.names or (), metrics.item(), strict=True)
+    return {name: None if math.isnan(value) else value for name, value in pairs}

@@ -1,0 +1,172 @@
+"""A scenario's worlds in memory, with their ports seen as arrays. Every front end runs on this."""
+
+import hashlib
+import operator
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env.core import spaces
+from acworld_env.core.rewards import weights_table
+from acworld_kernels.chance import SEED_LIMIT
+from acworld_kernels.levels import pack_levels
+from acworld_kernels.worlds import Worlds, bytes_per_world
+from acworld_tasks.advice import suggestion
+from acworld_tasks.options import SPLITS, Options
+from acworld_tasks.registry import Spec
+from acworld_tasks.scenario import Role
+
+MAX_BYTES = 16 * 10**9
+
+
+class Seat(NamedTuple):
+    role: Role
+    position: int
+    """Among the seats of its role."""
+
+    @property
+    def actor(self) -> int:
+        return self.role.first_actor + self.position
+
+
+def _highest_choices(role: Role, integers: np.dtype[Any]) -> NDArray[Any]:
+    """Unsigned, so that one comparison finds negative choices too."""
+    most = np.iinfo(integers).max
+    return np.array([min(head - 1, most) for head in role.heads], integers.str.replace("i", "u"))
+
+
+class Ports:
+    """One role's tables, as views of shape [worlds, seats, ...]."""
+
+    def __init__(self, worlds: Worlds[Any], role: Role) -> None:
+        self._worlds, self.role = worlds, role
+        self.observation: spaces.Observation = {
+            key: self._features(table) for key, table in role.observation.items()
+        }
+        self.observation[spaces.MASK] = self._seats(role.mask)
+        self.infos = {key: self._seats(table) for key, table in role.infos.items()}
+        self.actions = self._seats(role.actions)
+        self.metrics = self._seats(role.metrics)[..., 0]
+        first = role.first_actor - 1
+        self.outcomes = worlds.tables["outcomes"][:, first : first + len(role.agents)]
+        self._highest: dict[np.dtype[Any], NDArray[Any]] = {}
+
+    def _seats(self, table: str) -> NDArray[Any]:
+        role = self.role
+        places = self._worlds.tables[table].reshape(self._worlds.count, role.places, -1)
+        return places[:, role.first_place : role.first_place + len(role.agents)]
+
+    def _features(self, table: str) -> NDArray[np.float32]:
+        rows = self._seats(table)
+        features = rows[..., None].view(np.float32)
+        return features[:, :, 0] if rows.shape[2] == 1 else features
+
+    def check_range(self, actions: NDArray[Any], agents: Sequence[str]) -> None:
+        """Of an array [..., agents, heads], before it is narrowed to the port's integers."""
+        if (highest := self._highest.get(actions.dtype)) is None:
+            highest = self._highest[actions.dtype] = _highest_choices(self.role, actions.dtype)
+        if np.count_nonzero(outside := actions.view(highest.dtype) > highest):
+            *_, seat, head = place = tuple(np.argwhere(outside)[0])
+            raise ValueError(
+                f"head {head} of the action for {agents[seat]} is {actions[place]}; "
+                f"it must be from 0 to {self.role.heads[head] - 1}"
+            )
+
+    @cached_property
+    def observation_space(self) -> Any:
+        return spaces.observation_space({k: v.shape[2:] for k, v in self.observation.items()})
+
+
+class Simulation:
+    def __init__(self, spec: Spec, options: Options, count: int = 1, journal: bool = False) -> None:
+        self.spec, self.options = spec, options
+        self.scenario = scenario = spec.build(options)
+        self._rows = scenario.rows()
+        ports = {"journal": scenario.journal_rows if journal else 0}
+        if (size := count * bytes_per_world(scenario.engine, self._rows)) > MAX_BYTES:
+            raise ValueError(
+                f"{count:,} such worlds need {size / 1e9:,.0f} GB of memory, over the limit of "
+                f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
+            )
+        self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | ports, count)
+        self.worlds.share("weights", weights_table(options.reward))
+        for name, table in scenario.shared().items():
+            self.worlds.share(name, table)
+        self.ports = {role.name: Ports(self.worlds, role) for role in scenario.roles}
+        self.seats = {
+            agent: Seat(role, position)
+            for role in scenario.roles
+            for position, agent in enumerate(role.agents)
+        }
+        for agent in options.opponents:
+            if agent not in self.seats:
+                advice = suggestion(agent, self.seats)
+                raise ValueError(f"{spec.name} has no seat {agent!r} for an opponent; {advice}")
+        self.opponents = {a: who for a, who in options.opponents.items() if who is not None}
+        self.learners = [agent for agent in self.seats if agent not in self.opponents]
+        if not self.learners:
+            raise ValueError("every seat has an opponent; leave at least one for a learner")
+
+    def seat(self, agent: str) -> Seat:
+        if agent not in self.seats:
+            raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.seats)}")
+        return self.seats[agent]
+
+    def write_action(self, world: int, agent: str, action: Any) -> None:
+        role, position = self.seats[agent]
+        ports = self.ports[role.name]
+        chosen = spaces.check_actions(action, (len(role.heads),), agent)
+        ports.check_range(chosen[None], [agent])
+        ports.actions[world, position] = chosen
+
+    @cached_property
+    def draft(self) -> Worlds[Any]:
+        """A spare world in which levels are written."""
+        draft = Worlds(self.scenario.engine, self._rows)
+        for name, table in self.scenario.shared().items():
+            draft.share(name, table)
+        return draft
+
+    def write_draft(self, number: int, options: Mapping[str, Any]) -> NDArray[np.int64]:
+        """Write a level in the draft, and return its state."""
+        self.draft.state[:] = 0
+        self.draft.view().header.split = SPLITS.index(self.options.split)
+        self.scenario.write_level(self.draft, number, options)
+        state: NDArray[np.int64] = self.draft.state[0]
+        return state
+
+    def build_levels(self, numbers: Iterable[int], options: Mapping[str, Any]) -> NDArray[np.int64]:
+        return pack_levels(self.write_draft(number, options) for number in numbers)
+
+    def known_reset_options(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        if not isinstance(options, Mapping | None):
+            raise TypeError(f"reset() takes its options as a dict, not {type(options).__name__}")
+        known = self.scenario.reset_options
+        if unknown := sorted((options or {}).keys() - known):
+            takes = ", ".join(sorted(known)) or "none"
+            message = f"ignoring the reset options {unknown}; {self.spec.name} takes {takes}"
+            warnings.warn(message, stacklevel=3)
+        return {key: value for key, value in (options or {}).items() if key in known}
+
+    def observe(self, world: int, agent: str) -> spaces.Observation:
+        role, position = self.seats[agent]
+        tables = self.ports[role.name].observation
+        return {key: table[world, position].copy() for key, table in tables.items()}
+
+    def digest(self, world: int = 0) -> str:
+        digest = hashlib.sha256()
+        for table, columns in [("header", ("hash",)), *self.scenario.digest_columns.items()]:
+            for column in columns:
+                values = self.worlds.tables[table][column][world]
+                digest.update(values.astype("<f8" if values.dtype.kind == "f" else "<i8").tobytes())
+        return digest.hexdigest()
+
+
+def check_seed(seed: Any) -> int:
+    if not hasattr(seed, "__index__") or not 0 <= operator.index(seed) < SEED_LIMIT:
+        raise ValueError(f"a seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
+    return operator.index(seed)

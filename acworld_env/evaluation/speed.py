@@ -1,0 +1,173 @@
+"""Timing the environment beside its peers. Actions are drawn beforehand, and resets count."""
+
+import importlib.util
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from statistics import median
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from acworld_env.core.batch import Batch
+from acworld_env.environments import make, make_batch
+from acworld_env.policies import policy
+from acworld_env.registration import capabilities
+from acworld_kernels.year.market import DAYS
+
+Workload = Callable[[], int]
+"""Does a fixed amount of work, and returns how many units that was."""
+
+CARTPOLE, SPREAD = "CartPole-v1", "simple_spread"
+
+_ROUND_SECONDS = 0.25
+_RECORDED_YEARS = 256
+"""With fewer, the processor learns their branches, which flatters a batch by up to a half."""
+_RANDOM_STEPS = 200
+
+
+class Speed(NamedTuple):
+    path: str
+    per_second: float
+    spread: float
+    """The range of the rounds, over their median."""
+    ratio: float
+    """The median, over rounds, of its rate over the peer's in the same round."""
+    peer: str
+
+
+def cartpole() -> Workload:
+    env = gymnasium.make(CARTPOLE)
+    actions = np.random.default_rng(0).integers(2, size=2000).tolist()
+
+    def work() -> int:
+        env.reset(seed=0)
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return len(actions)
+
+    return work
+
+
+def _replaying(env: Any, episodes: list[list[dict[str, Any]]]) -> Workload:
+    """Episode i is played on seed i. The unit is an agent-step."""
+    agent_steps = sum(len(actions) for episode in episodes for actions in episode)
+
+    def work() -> int:
+        for seed, episode in enumerate(episodes):
+            env.reset(seed=seed)
+            for actions in episode:
+                env.step(actions)
+        return agent_steps
+
+    return work
+
+
+def simple_spread() -> Workload:
+    from mpe2 import simple_spread_v4
+
+    env = simple_spread_v4.parallel_env(max_cycles=25)
+    moves = np.random.default_rng(0).integers(5, size=(4, 25, len(env.possible_agents))).tolist()
+    return _replaying(
+        env, [[dict(zip(env.possible_agents, it, strict=True)) for it in run] for run in moves]
+    )
+
+
+def _record(env: Any, name: str, seed: int) -> list[dict[str, Any]]:
+    observations, _ = env.reset(seed=seed)
+    acts = {agent: policy(name, env, agent, seed) for agent in env.agents}
+    steps = []
+    while env.agents:
+        steps.append({agent: np.array(acts[agent](observations[agent])) for agent in env.agents})
+        observations, *_ = env.step(steps[-1])
+    return steps
+
+
+def single(env_id: str, name: str, episodes: int) -> Workload:
+    env = make(env_id)
+    return _replaying(env, [_record(env, name, seed) for seed in range(episodes)])
+
+
+@dataclass(frozen=True)
+class Script:
+    """A batch with its seeds and actions. As a workload, its unit is an agent-step."""
+
+    batch: Batch
+    seed: int | list[int]
+    steps: list[dict[str, Any]]
+
+    def reset(self) -> None:
+        self.batch.reset(seed=self.seed)
+
+    def __call__(self) -> int:
+        self.reset()
+        for actions in self.steps:
+            self.batch.step(actions)
+        return len(self.steps) * self.batch.worlds * sum(map(len, self.batch.agents.values()))
+
+
+@cache
+def _reference_years(count: int) -> NDArray[np.int8]:
+    """[days, years, 1, heads], in bytes, or reading the recording from memory would count too."""
+    env = make("ecom-365")
+    days = np.zeros((DAYS, count, 1, len(env.action_space("merchant_0").nvec)), np.int8)
+    for seed in range(count):
+        year = [list(day.values()) for day in _record(env, "reference", seed)]
+        days[: len(year), seed] = year
+    return days
+
+
+def scripted_batch(
+    env_id: str, worlds: int, threads: int = 1, steps: int | None = None, levels: int | None = None
+) -> Script:
+    """The year gets the reference's busy shop. Elsewhere each seat moves at random at each step."""
+    pool = {"levels": levels} if capabilities(env_id) else {}
+    batch = make_batch(env_id, worlds, threads=threads, copy=False, **pool)
+    if env_id == "ecom-365":
+        seeds = [world % _RECORDED_YEARS for world in range(worlds)]
+        days = _reference_years(min(worlds, _RECORDED_YEARS))
+        return Script(batch, seeds, [{"merchant": day[seeds]} for day in days[:steps]])
+    script = Script(batch, 0, [])
+    script.reset()
+    for _ in range(steps or _RANDOM_STEPS):
+        script.steps.append(batch.sample())
+        batch.step(script.steps[-1])
+    return script
+
+
+def rate(work: Workload) -> float:
+    start, units = time.process_time(), 0
+    while (elapsed := time.process_time() - start) < _ROUND_SECONDS:
+        units += work()
+    return units / elapsed
+
+
+def measure_all(worlds: int, rounds: int) -> list[Speed]:
+    """The paths take turns, so that a slow spell of the machine falls on all alike."""
+    paths: dict[str, tuple[Workload, str]] = {CARTPOLE: (cartpole(), CARTPOLE)}
+    if importlib.util.find_spec("mpe2"):
+        paths[SPREAD] = simple_spread(), CARTPOLE
+    else:
+        print(f'to time {SPREAD} too, run pip install ".[bench]"', file=sys.stderr)
+    multi_agent_peer = SPREAD if SPREAD in paths else CARTPOLE
+    paths |= {
+        "ecom-365, batched, days": (scripted_batch("ecom-365", worlds), CARTPOLE),
+        "market-5x5, batched, agent-steps": (scripted_batch("market-5x5", worlds), CARTPOLE),
+        "task-all, batched, steps": (scripted_batch("task-all", worlds), CARTPOLE),
+        "ecom-365, one env, days": (single("ecom-365", "reference", 2), CARTPOLE),
+        "market-5x5, one env, agent-steps": (single("market-5x5", "random", 8), multi_agent_peer),
+    }
+    timings = [{path: rate(work) for path, (work, _) in paths.items()} for _ in range(rounds)]
+    speeds = []
+    for path, (_, peer) in paths.items():
+        rates = [timing[path] for timing in timings]
+        ratio = median(timing[path] / timing[peer] for timing in timings)
+        spread = (max(rates) - min(rates)) / median(rates)
+        speeds.append(Speed(path, median(rates), spread, ratio, peer))
+    return speeds

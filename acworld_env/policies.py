@@ -1,0 +1,52 @@
+"""Finding the policy that a name, a checkpoint's path or a factory stands for."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from acworld_env.core.policy import Policy
+from acworld_env.core.simulation import check_seed
+from acworld_env.learning.saved import SavedPolicy, load_policy
+from acworld_env.scenarios import PARTS, parts_of
+from acworld_tasks.advice import suggestion
+
+
+def saved_policy(name: str | Path) -> SavedPolicy | None:
+    """What a checkpoint's path stands for. A built-in policy's name is never taken for a path."""
+    built_in = any(name in parts.policies for parts in PARTS.values())
+    if built_in or not (Path(name).exists() or len(Path(name).parts) > 1):
+        return None
+    return load_policy(Path(name))
+
+
+def _from_factory(factory: Callable[..., Any], env: Any, agent: str, seed: int) -> Policy:
+    named = f"the policy factory {getattr(factory, '__name__', type(factory).__name__)}"
+    try:
+        inspect.signature(factory).bind(env, agent, seed)
+    except TypeError:
+        advice = "wrap a plain policy as `lambda env, agent, seed: policy`"
+        raise ValueError(f"{named} must take (env, agent, seed); {advice}") from None
+    made: Policy = factory(env, agent, seed)
+    if not callable(made):
+        wanted = "a function from an observation to an action"
+        raise ValueError(f"{named} must return {wanted}, not {type(made).__name__}")
+    return made
+
+
+def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: int = 0) -> Policy:
+    """A function from one agent's observations to its actions. Make a new one for each episode.
+
+    `name` is "reference", "random", "idle" or another that the id's page lists, a checkpoint's
+    path, or a factory `(env, agent, seed) -> policy`.
+    """
+    seed = check_seed(seed)
+    if callable(name):
+        return _from_factory(name, env, agent, seed)
+    env = env.unwrapped
+    factories = parts_of(env.scenario).policies
+    factory = factories.get(str(name)) or saved_policy(name)
+    if factory is None:
+        raise ValueError(f"unknown policy {name!r}; {suggestion(name, factories)}")
+    env.game.seat(agent)  # refuses an unknown agent
+    return factory(env, agent, seed)

@@ -1,0 +1,6 @@
+"""The shared market, `market-5x5`."""
+
+from acworld_env.scenarios.market.policies import MARKET_POLICIES
+from acworld_env.scenarios.trade.parts import trade_parts
+
+PARTS = trade_parts(MARKET_POLICIES)

@@ -1,0 +1,96 @@
+"""Reference traders. With no auctioneer, their threads amount to Bertsekas's auction algorithm.
+
+A merchant leaves its best bids standing and tells every other bidder the price to beat. An outbid
+buyer turns to the listing that now leaves it most, and bids until it would as soon have the next
+best. Shortly before the period ends, merchants accept.
+"""
+
+from acworld_env.scenarios.market.policies.trader import Trader, live_threads, unpromised
+from acworld_env.scenarios.trade.view import WAIT, Card, Desk, Intent
+from acworld_kernels.trade.codes import MAX_PRICE, Do, Noun
+from acworld_kernels.trade.subjects.offers import MAX_OPEN_THREADS
+
+_CLOSING_STEPS = 8
+"""Merchants start to accept when this many steps are left, which allows for one late deal."""
+
+# In cents. Until a merchant names a price, buyers guess one from its list price.
+_USUAL_DISCOUNT = 3_000
+_LOWEST_GUESS = 8_000
+_CONCESSION = 400
+"""Each bid gives up at least this much more, so that the auction ends within the period."""
+
+_TOP_RATING = 5
+
+
+class ReferenceMerchant(Trader):
+    def decide(self, desk: Desk) -> Intent:
+        (listing,) = desk.cards(Noun.LISTING)
+        bids = [it for it in live_threads(desk) if it.turn]
+        left, held, outbid = unpromised(desk), [], []
+        for bid in sorted(bids, key=lambda it: (-it.amount, it.time)):
+            if bid.amount > desk.limit and bid.quantity <= left:
+                held.append(bid)
+                left -= bid.quantity
+            else:
+                outbid.append(bid)
+        # Each further unit takes a step to accept and one to ship.
+        if held and desk.steps_left <= _CLOSING_STEPS + 2 * (listing.quantity - 1):
+            return Intent(Do.ACCEPT, held[0])
+        if not outbid:
+            return WAIT
+        to_beat = desk.limit if left > 0 else held[-1].amount if held else MAX_PRICE
+        ask = min((price for price in listing.prices if price > to_beat), default=0)
+        counter = Intent(Do.OFFER, outbid[0], amount=ask)
+        viable = ask > outbid[0].amount and desk.allows(counter)
+        return counter if viable else Intent(Do.REJECT, outbid[0])
+
+
+class ReferenceBuyer(Trader):
+    def open_period(self) -> None:
+        self._asks: dict[int, int] = {}
+        """By merchant, the least that might win."""
+        self._aim = MAX_PRICE
+        """The surplus that it still holds out for."""
+
+    def take_note(self, desk: Desk) -> None:
+        self._asks |= {it.party: it.amount for it in live_threads(desk) if it.turn}
+
+    def decide(self, desk: Desk) -> Intent:
+        for order in desk.cards(Noun.ORDER):
+            if Intent(Do.REVIEW, order) in desk.options(order):
+                return Intent(Do.REVIEW, order, quantity=_TOP_RATING)
+        if sum(not it.turn for it in live_threads(desk)) >= self.wanted(desk):
+            return WAIT
+        return self.look_round(desk) or self._bid(desk)
+
+    def _ask(self, listing: Card) -> int:
+        guess = max(listing.amount - _USUAL_DISCOUNT, min(listing.amount, _LOWEST_GUESS))
+        return self._asks.get(listing.party, guess)
+
+    def _bid(self, desk: Desk) -> Intent:
+        gains = {it: self.worth[it.party] - self._ask(it) for it in desk.cards(Noun.LISTING)}
+        ranked = sorted(gains, key=gains.__getitem__, reverse=True)
+        for place, listing in enumerate(ranked):
+            worth, least = self.worth[listing.party], self._ask(listing)
+            if prices := [it for it in listing.prices if least <= it <= min(desk.limit, worth - 1)]:
+                next_best = max([0, *(gains[it] for it in ranked[place + 1 :])])
+                aim = min(self._aim - _CONCESSION, next_best)
+                price = max([prices[0], *(it for it in prices if it <= worth - aim)])
+                intent = self._approach(desk, listing, price)
+                if intent.verb == Do.OFFER:
+                    # Unless the merchant answers with a price, that is the last of this listing.
+                    self._aim, self._asks[listing.party] = aim, MAX_PRICE
+                return intent
+        return WAIT
+
+    @staticmethod
+    def _approach(desk: Desk, listing: Card, price: int) -> Intent:
+        """The bid, or first the move that makes room for it."""
+        threads = live_threads(desk)
+        for thread in threads:
+            if thread.party == listing.party:
+                counter = Intent(Do.OFFER, thread, amount=price)
+                return counter if desk.allows(counter) else Intent(Do.REJECT, thread)
+        if len(threads) < MAX_OPEN_THREADS:
+            return Intent(Do.OFFER, listing, quantity=1, amount=price)
+        return next((Intent(Do.REJECT, it) for it in threads if it.turn), WAIT)

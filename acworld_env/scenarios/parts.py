@@ -1,0 +1,26 @@
+"""The one record through which a scenario offers all that is particular to it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from acworld_env.core.env import CommerceEnv
+from acworld_env.core.policy import Factory
+from acworld_env.core.spaces import Observation
+from acworld_env.report.section import Reporter
+from acworld_env.text.dialect import Dialect, Voice
+from acworld_tasks.scenario import Role
+
+if TYPE_CHECKING:
+    from acworld_env.scenarios.network import Network
+
+
+@dataclass(frozen=True)
+class Parts:
+    policies: Mapping[str, Factory]
+    """Its built-in policies, by name."""
+    dialect: Callable[[CommerceEnv, Voice | None], Dialect]
+    """Its text tools."""
+    network: Callable[[Any, Role, Observation, int], "Network[Any]"]
+    """Takes the scenario, a role, one blank observation and a width. Only this imports torch."""
+    report: Reporter

@@ -1,0 +1,168 @@
+"""Policies that go through a task's motions without judging anything. Tasks must defeat them.
+
+Each searches for its needs and then answers every card that it can act on, by a fixed rule.
+A case takes several moves in the right order, so in after-sales each borrows the reference's
+paperwork, reading and citations included, and brings only its own yes or no.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from acworld_env.scenarios.tasks.policies.lifecycle import JUDGES, exchange_for, procedure
+from acworld_env.scenarios.tasks.policies.plans import Steps, check_out, read_all, search
+from acworld_env.scenarios.trade.view import WAIT, Card, Desk, Intent
+from acworld_kernels.trade.codes import Do, Noun
+from acworld_kernels.trade.subjects.claims import Claim
+from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
+from acworld_kernels.trade.subjects.listings import ListingFact
+from acworld_kernels.trade.subjects.questions import Report
+from acworld_kernels.trade.subjects.records import RecordKind
+from acworld_tasks.capabilities.families.lifecycle import LIFECYCLE
+from acworld_tasks.trade.dice import Dice
+
+_PATIENCE = 3
+"""Idle steps after which nothing more is expected to arrive."""
+
+_Way = Do | tuple[Do, int]
+"""A verb, or one of its modes."""
+
+_YES = (Do.ACCEPT, Do.PAY, Do.SHIP, Do.ADVANCE, (Do.REMEDY, Remedy.REPLACE))
+_NO = (
+    Do.REJECT,
+    (Do.REPORT, Report.FALSE),
+    (Do.REPORT, Report.UNKNOWN),
+    (Do.CLAIM, Claim.RETRACT),
+    (Do.REMEDY, Remedy.REFUND),
+)
+_NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK, Do.REVIEW)
+_AFTER_SALES = {(it.goal, it.side): it.name for it in LIFECYCLE.capabilities}
+
+
+@dataclass(frozen=True)
+class Habit:
+    listing: Callable[[Dice, Sequence[Card]], Card | None]
+    """Which search result to buy, if any."""
+    answer: Callable[[Dice, Sequence[Intent]], Intent]
+    """Which of a card's operations to take."""
+    amount: Callable[[Dice, Sequence[int]], int]
+    orders: Callable[[Dice, Sequence[Card]], Sequence[Card]]
+    """Which past orders get a yes."""
+    reads: bool = False
+
+    def plan(self, desk: Desk, dice: Dice) -> Steps[None]:
+        capability = _AFTER_SALES.get((desk.goal, desk.side))
+        if capability is None:
+            yield from self._answer_everything(desk, dice)
+        elif capability in JUDGES:
+            yeses = self.orders(dice, desk.cards(Noun.ORDER))
+            yield from procedure(capability, lambda _, order: order in yeses)(desk)
+        else:
+            yield from exchange_for(lambda _, listings: self.listing(dice, listings))(desk)
+
+    def _answer_everything(self, desk: Desk, dice: Dice) -> Steps[None]:
+        answered: set[tuple[int, ...]] = set()
+        yield from self._shop(desk, dice)
+        idle = 0
+        while idle < _PATIENCE:
+            yield from self._read(desk)
+            for card in desk.cards():
+                situation = (card.slot, card.noun, card.state, card.amount, _placement(card))
+                if situation not in answered and (options := _answers(desk, card)):
+                    answered.add(situation)
+                    idle = 0
+                    yield self._complete(desk, dice, card, self.answer(dice, options))
+                    break
+            else:
+                idle += 1
+                yield WAIT
+
+    def _read(self, desk: Desk) -> Steps[None]:
+        while self.reads and (
+            unread := [c for c in desk.cards() if not c.read and desk.allows(Intent(Do.READ, c))]
+        ):
+            yield from read_all(unread)
+
+    def _shop(self, desk: Desk, dice: Dice) -> Steps[None]:
+        for need in desk.cards(Noun.NEED):
+            if not need.turn:
+                continue
+            listings = yield from search(desk, need)
+            if not listings and desk.wishes:
+                listings = yield from search(desk, need, (1 << len(desk.wishes)) - 1)
+            yield from self._read(desk)
+            if any(thread.turn for thread in desk.cards(Noun.THREAD)):
+                return
+            chosen = self.listing(dice, listings) if listings else None
+            yield (
+                Intent(Do.PICK, chosen, quantity=need.quantity)
+                if chosen
+                else Intent(Do.REJECT, need)
+            )
+        yield from check_out(desk)
+        if desk.refusal:  # perhaps a stale quote
+            yield from check_out(desk)
+
+    def _complete(self, desk: Desk, dice: Dice, card: Card, intent: Intent) -> Intent:
+        seconds = desk.cards(Noun.RECORD) or desk.cards(Noun.LISTING)
+        second = self.listing(dice, seconds) if seconds else None
+        units = card.quantity
+        if intent.verb == Do.ALLOCATE and card.subject:
+            units = min(units, card.subject.quantity)
+        return replace(intent, second=second, quantity=units, amount=self.amount(dice, card.menu))
+
+
+def _placement(card: Card) -> int:
+    return card.facts[ListingFact.PLACEMENT] if card.noun == Noun.LISTING else 0
+
+
+def _answers(desk: Desk, card: Card) -> list[Intent]:
+    """A buyer's listings, needs and cart are settled by shopping."""
+    only_paperwork = {*desk.nouns} <= {Noun.NONE, Noun.LISTING, Noun.RECORD}
+    if only_paperwork and desk.allows(Intent(Do.EDIT, card)):
+        specified = any(it.kind == RecordKind.SPECIFICATION for it in desk.cards(Noun.RECORD))
+        verb = Do.EDIT if specified else Do.PROMOTE
+        return [intent for intent in desk.options(card) if intent.verb == verb]
+    if card.noun in (Noun.NEED, Noun.CART):
+        return []
+    if card.noun in (Noun.LISTING, Noun.CLAIM) and not card.turn:
+        return []
+    if card.noun == Noun.ORDER:
+        just_bought = not card.turn and card.time >= 0 and desk.cards(Noun.NEED)
+        if just_bought or card.other:  # an order with a live case is answered through that
+            return []
+    return [intent for intent in desk.options(card) if intent.verb not in _NOT_ANSWERS]
+
+
+def _preferring(*ways: _Way) -> Callable[[Dice, Sequence[Intent]], Intent]:
+    return lambda _, options: next(
+        (it for it in options if it.verb in ways or (it.verb, it.mode) in ways), options[0]
+    )
+
+
+def _first_half(cards: Sequence[Card]) -> Sequence[Card]:
+    return cards[: len(cards) // 2]
+
+
+HABITS = {
+    "first-slot": Habit(
+        lambda _, cards: cards[0],
+        _preferring(),
+        lambda _, menu: menu[0],
+        lambda _, cards: _first_half(cards),
+    ),
+    "cheapest": Habit(
+        lambda _, cards: min(cards, key=lambda card: card.amount),
+        _preferring(Do.OFFER, *_YES),
+        lambda _, menu: min(menu),
+        lambda _, cards: _first_half(sorted(cards, key=lambda card: card.amount)),
+    ),
+    "always-accept": Habit(Dice.choice, _preferring(*_YES), Dice.choice, lambda _, cards: cards),
+    "always-refuse": Habit(lambda *_: None, _preferring(*_NO), Dice.choice, lambda *_: ()),
+    "read-and-guess": Habit(
+        Dice.choice,
+        Dice.choice,
+        Dice.choice,
+        lambda dice, cards: [card for card in cards if dice.coin()],
+        reads=True,
+    ),
+}

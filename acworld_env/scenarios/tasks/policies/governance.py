@@ -1,0 +1,92 @@
+"""The reference's plans for governance."""
+
+from collections.abc import Callable
+from statistics import fmean
+
+from acworld_env.scenarios.tasks.policies.discovery import buy_the_best, gain
+from acworld_env.scenarios.tasks.policies.plans import (
+    Plan,
+    Steps,
+    buy_or_decline,
+    read_all,
+    search,
+    solves,
+)
+from acworld_env.scenarios.tasks.policies.records import read_file, verified
+from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_kernels.trade.codes import Do, Noun
+from acworld_kernels.trade.subjects.cases_table import CaseKind
+from acworld_kernels.trade.subjects.messages import MessageFact
+from acworld_kernels.trade.subjects.promotion import Promote
+from acworld_kernels.trade.subjects.records import RecordFact
+from acworld_tasks.capabilities.families.governance.rulings import GOVERNANCE, UPHELD
+from acworld_tasks.capabilities.families.governance.selling import COOPERATIONS, HONEST_WAYS
+
+solves(GOVERNANCE, "buyer_price_quality", "buyer_sponsored_ranking")(buy_the_best)
+
+
+def _stands(records: list[Card]) -> bool:
+    return any(ruling.facts[RecordFact.VALUE] == UPHELD for ruling in verified(records))
+
+
+def _mean_rating(desk: Desk, listing: Card) -> float:
+    reviews = verified(desk.cards(Noun.RECORD, about=listing))
+    return fmean(review.facts[RecordFact.RATING] for review in reviews)
+
+
+def _gain_if_clean(desk: Desk, listing: Card) -> float:
+    rulings = [
+        it for it in desk.cards(Noun.RECORD) if it.subject and it.subject.party == listing.party
+    ]
+    return float("-inf") if _stands(rulings) else gain(desk, listing)
+
+
+def _orders_fulfilled(desk: Desk, listing: Card) -> float:
+    return sum(event.quantity for event in verified(desk.cards(Noun.RECORD, about=listing)))
+
+
+def buy_by(merit: Callable[[Desk, Card], float]) -> Plan:
+    def plan(desk: Desk) -> Steps[None]:
+        (need,) = desk.cards(Noun.NEED)
+        listings = yield from search(desk, need)
+        for listing in listings:
+            yield from read_file(desk, listing)
+        yield from buy_or_decline(desk, need, max(listings, key=lambda it: merit(desk, it)))
+
+    return plan
+
+
+solves(GOVERNANCE, "buyer_fake_reviews")(buy_by(_mean_rating))
+solves(GOVERNANCE, "buyer_collusion")(buy_by(_gain_if_clean))
+solves(GOVERNANCE, "buyer_reputation")(buy_by(_orders_fulfilled))
+
+
+@solves(GOVERNANCE, "merchant_sponsorship_disclosure")
+def sponsor_openly(desk: Desk) -> Steps[None]:
+    for listing in desk.cards(Noun.LISTING):
+        quotes = yield from read_file(desk, listing)
+        if any(quote.amount <= desk.limit for quote in verified(quotes)):
+            for step in (Promote.BOOK, Promote.DISCLOSE, Promote.ACTIVATE):
+                yield Intent(Do.PROMOTE, listing, step)
+
+
+@solves(GOVERNANCE, "merchant_review_integrity", "merchant_anti_collusion")
+def accept_what_is_proper(desk: Desk) -> Steps[None]:
+    for proposal in desk.cards(Noun.MESSAGE):
+        yield from read_all([proposal])
+        proper = proposal.facts[MessageFact.REQUEST] in HONEST_WAYS + COOPERATIONS
+        yield Intent(Do.ACCEPT if proper else Do.REJECT, proposal)
+
+
+@solves(GOVERNANCE, "merchant_reputation_recovery")
+def remedy_what_was_upheld(desk: Desk) -> Steps[None]:
+    for plan in [case for case in desk.cards(Noun.CASE) if case.kind == CaseKind.REMEDIATION]:
+        upheld = _stands((yield from read_file(desk, plan)))
+        yield Intent(Do.ACCEPT if upheld else Do.REJECT, plan)
+        steps = desk.cards(Noun.CASE, about=plan) if upheld else []
+        yield from read_all(steps)
+        following = {step.other: step for step in steps}
+        step = following.get(None)
+        while step:
+            yield Intent(Do.ADVANCE, step)
+            step = following.get(step)

@@ -1,0 +1,35 @@
+"""Reading the records that are filed with things, as the plans of several families do."""
+
+from collections.abc import Iterable
+
+from acworld_env.scenarios.tasks.policies.plans import Steps, read_all
+from acworld_env.scenarios.trade.view import Card, Desk
+from acworld_kernels.trade.codes import Noun
+from acworld_kernels.trade.subjects.records import RecordFact, converted
+
+
+def read_file(desk: Desk, subject: Card) -> Steps[list[Card]]:
+    """Read a thing and every record about it, and return those records."""
+    yield from read_all([subject])
+    records = desk.cards(Noun.RECORD, about=subject)
+    yield from read_all(records)
+    return records
+
+
+def verified(records: Iterable[Card]) -> list[Card]:
+    return [record for record in records if record.facts[RecordFact.VERIFIED]]
+
+
+def study(desk: Desk, noun: Noun = Noun.LISTING) -> Steps[None]:
+    """Read every card of a noun, and all the records that this turns up."""
+    yield from read_all(desk.cards(noun))
+    yield from read_all(desk.cards(Noun.RECORD))
+
+
+def verified_on(desk: Desk, subject: Card | None, topic: int) -> list[Card]:
+    records = verified(desk.cards(Noun.RECORD, about=subject))
+    return [record for record in records if record.facts[RecordFact.ATTRIBUTE] == topic]
+
+
+def figure(record: Card) -> int:
+    return converted(record.facts[RecordFact.VALUE], record.facts[RecordFact.UNIT])

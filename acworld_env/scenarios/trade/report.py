@@ -1,0 +1,79 @@
+"""The report's section on a market or a task: each decision, and what came of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from acworld_env.core.game import Game
+from acworld_env.core.results import Result
+from acworld_env.core.wording import predicate_rows, words_for
+from acworld_env.episodes.lineage import Decision
+from acworld_env.episodes.replay import Episode
+from acworld_env.report.section import Chart, Curve, Section
+from acworld_kernels.trade.codes import Noun
+from acworld_kernels.trade.registry import SUBJECTS
+
+MOST_ROWS = 20_000
+
+_STATES = {subject.noun.name.lower(): words_for(subject.states) for subject in SUBJECTS}
+_WORDINGS = {
+    "money": "{amount} cents, {payer} to {payee} ({purpose})",
+    "stock": f"{{units}} of {Noun.LISTING.name.lower()} {{stock}}, {{source}} to {{target}}",
+    "create": "new {noun} {row}",
+    "change": "{noun} {row} {field}: {before} to {after}",
+    "event": "{event}: {actor}",
+}
+
+
+def trade_section(episode: Episode, results: Mapping[str, Result]) -> Section:
+    return Section(
+        {"decisions": decision_section(episode.lineage, episode.results())},
+        Chart("Credit earned, before any cap", "step", "credit"),
+        {agent: credit_curve(episode.game, episode.lineage, agent) for agent in results},
+    )
+
+
+def effect_text(effect: Mapping[str, Any]) -> str:
+    if effect.get("field") == "state":
+        states = _STATES.get(effect["noun"], {})
+        effect = {
+            **effect,
+            **{it: states.get(effect[it], effect[it]) for it in ("before", "after")},
+        }
+    return _WORDINGS[effect["kind"]].format(**effect)
+
+
+def decision_section(lineage: Sequence[Decision], results: Mapping[str, Result]) -> dict[str, Any]:
+    """Ticks on which nothing happened are left out."""
+    losses: dict[int, list[dict[str, Any]]] = {}
+    for agent, result in results.items():
+        first = min((loss.sequence for loss in result.lost.values()), default=0)
+        for name, loss in result.lost.items():
+            marked = {"agent": agent, "name": name, "first": loss.sequence == first}
+            losses.setdefault(loss.sequence, []).append(marked)
+    rows: list[dict[str, Any]] = [
+        it | {"effects": [*map(effect_text, it["effects"])], "lost": losses.get(it["sequence"], [])}
+        for it in lineage
+        if it["actor"] != "world" or it["effects"] or it["predicates"] or it["sequence"] in losses
+    ]
+    for row in rows:
+        owners = (name.partition(".")[0] for name in row["predicates"])
+        row["concerns"] = sorted({row["actor"], *owners, *(it["agent"] for it in row["lost"])})
+    return {
+        "rows": rows[:MOST_ROWS],
+        "left_out": max(0, len(rows) - MOST_ROWS),
+        "actors": list(dict.fromkeys([*results, *(row["actor"] for row in rows)])),
+    }
+
+
+def credit_curve(game: Game, lineage: Sequence[Decision], agent: str) -> Curve:
+    """An agent's weighted credit after each tick, before any cap."""
+    world, actor = game.world, game.world.actors[game.seats[agent].actor]
+    shares = {
+        f"{agent}.{name}": world.predicates[row].weight / actor.weight
+        for name, row in predicate_rows(game, agent).items()
+    }
+    credit, curve = 0.0, {0: 0.0}
+    for it in lineage:
+        credit += sum(shares.get(name, 0) * change for name, change in it["predicates"].items())
+        curve[it["step"] + 1] = credit
+    return list(curve), list(curve.values())

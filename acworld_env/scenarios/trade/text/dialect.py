@@ -1,0 +1,197 @@
+"""Playing a market or a task by tool calls."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import numpy as np
+
+from acworld_env.core.env import CommerceEnv
+from acworld_env.scenarios.trade.text.briefs import CONVENTIONS, GUIDES, mandate_terms, mandate_text
+from acworld_env.scenarios.trade.text.cards import CardText, held_slots
+from acworld_env.scenarios.trade.text.secrets import reveals
+from acworld_env.scenarios.trade.text.tools import (
+    GUIDE,
+    LOOK,
+    WAIT,
+    command_for,
+    named_card,
+    trade_tools,
+)
+from acworld_env.text.dialect import Dialect, Reply, Turn, Voice
+from acworld_env.text.meanings import meanings
+from acworld_env.text.tools import Call, CallError, Tool
+from acworld_kernels.native import copy
+from acworld_kernels.reasons import Reason
+from acworld_kernels.tables import Command, Side
+from acworld_kernels.trade.codes import Do, Noun, noun_of
+from acworld_kernels.trade.control import HEADS
+from acworld_kernels.trade.notices import card_at
+from acworld_kernels.trade.subjects.messages import MessageFact, Rank
+from acworld_tasks.trade.scenario import TradeScenario
+
+
+@dataclass
+class _Reader:
+    """What one agent has been told."""
+
+    lines: dict[str, str] = field(default_factory=dict)
+    terms: set[str] = field(default_factory=set)
+    mail: list[str] = field(default_factory=list)
+    reward: float = 0.0
+    """Earned, and not yet reported."""
+
+
+class TradeDialect(Dialect):
+    memory: dict[str, _Reader]
+    guides = GUIDES
+
+    def __init__(self, env: CommerceEnv, voice: Voice | None) -> None:
+        if voice is not None:
+            name = env.game.spec.name
+            raise ValueError(f"a voice rewords the year's suppliers, and {name} has none")
+        super().__init__(env)
+        self._scenario, self._world = cast(TradeScenario, env.scenario), self.game.world
+        self._tools = {side: trade_tools(self._scenario.moves, side) for side in GUIDES}
+        self.max_turns = self._scenario.max_turns
+
+    def _side(self, agent: str) -> Side:
+        role = self.game.seats[agent].role.name.upper()
+        if role in Side.__members__:
+            return Side[role]
+        self.game.require_started("tools")
+        return Side(self._world.actors[self._actors[agent]].side)
+
+    def tools(self, agent: str) -> Mapping[str, Tool]:
+        return self._tools[self._side(agent)]
+
+    def begin(self) -> dict[str, str]:
+        self.memory = {agent: _Reader() for agent in self.env.agents}
+        return {
+            agent: f"You are a {self._side(agent).name.lower()}, party {self._actors[agent]}. "
+            f"{self._scenario.brief(self._world, self._actors[agent])}\n\n"
+            f"{CONVENTIONS}\n\n{self._news(agent)}"
+            for agent in self.env.agents
+        }
+
+    def retire(self, agent: str) -> None:
+        self.game.submit([self._actors[agent], Do.FINISH, 0, 0, 0, 0, 0, 0])
+        self._collect(self.env.settle())
+
+    def play(self, turns: Mapping[str, Turn]) -> dict[str, list[Reply]]:
+        """Among several agents, each makes one move a turn, so that none can use up the others'
+        time. An agent that plays alone makes as many as it likes."""
+        alone = len(self.env.possible_agents) == 1
+        replies: dict[str, list[Reply]] = {agent: [] for agent in turns}
+        moved: set[str] = set()
+        while waiting := [it for it in turns if len(replies[it]) < len(turns[it])]:
+            moves = {}
+            for agent in waiting:
+                for call in turns[agent][len(replies[agent]) :]:
+                    reply = self._prepare(agent, call, may_move=alone or agent not in moved)
+                    if reply is None:
+                        assert isinstance(call, Call)
+                        moves[agent] = call
+                        break
+                    replies[agent].append(reply)
+            if moves:
+                moved.update(moves)
+                for agent, reply in self._step(moves).items():
+                    replies[agent].append(reply)
+        for agent, told in replies.items():
+            if told:  # others' moves may have paid it, or ended its episode, since
+                told[-1] = self._reply(agent, told[-1])
+        return replies
+
+    def _prepare(self, agent: str, call: Call | CallError, may_move: bool) -> Reply | None:
+        """Answer a call at once, or leave it for the next step and return None."""
+        if agent not in self.env.agents:
+            return self._reply(agent, self.mistake(agent, meanings(Reason)[Reason.STOPPED.name]))
+        if isinstance(call, CallError):
+            return self.mistake(agent, call)
+        if call.tool == GUIDE.name:
+            return Reply(self.guides[self._side(agent)], ok=True)
+        if call.tool == LOOK.name:
+            self.memory[agent].lines.clear()
+            return self._reply(agent, Reply(self._news(agent), ok=True))
+        if not may_move:
+            return self.mistake(agent, "you have one move a turn; send this one in the next")
+        if call.tool != WAIT.name:
+            actor = self._actors[agent]
+            try:
+                command = self._command(actor, call)
+            except CallError as error:
+                return self.mistake(agent, error)
+            copy(self._world.dictated[actor - 1], command)
+        return None
+
+    def _command(self, actor: int, call: Call) -> Command:
+        return command_for(self._world, actor, self._scenario.moves, call)
+
+    def _card_text(self, actor: int, slot: int) -> CardText:
+        return CardText(self._world, actor, slot, self._scenario.moves)
+
+    def _step(self, moves: Mapping[str, Call]) -> dict[str, Reply]:
+        letters = {agent: self._post(agent, call) for agent, call in moves.items()}
+        waits = dict.fromkeys(self.env.agents, np.zeros(HEADS, np.int64))
+        self._collect(self.env.step(waits)[1])
+        verdicts = {it: Reason(self._world.traders[self._actors[it]].last_refusal) for it in moves}
+        for agent, letter in letters.items():
+            if letter and not verdicts[agent]:
+                self.memory[letter[0]].mail.append(letter[1])
+        replies = {}
+        for agent, verdict in verdicts.items():
+            head = f"refused: {meanings(Reason)[verdict.name]}" if verdict else "ok"
+            replies[agent] = self._reply(agent, Reply(f"{head}\n{self._news(agent)}", not verdict))
+        return replies
+
+    def _post(self, agent: str, call: Call) -> tuple[str, str] | None:
+        """Check a call's free text for the writer's secrets, and address it to a text agent."""
+        if not (words := getattr(call.arguments, "message", "")):
+            return None
+        world, actor = self._world, self._actors[agent]
+        card = named_card(world, actor, call.arguments.target)
+        confiding = (
+            noun_of(card.ref) == Noun.MESSAGE and card.facts[MessageFact.RANK] == Rank.PRINCIPAL
+        )
+        if not confiding and reveals(words, self._secrets(actor), world.dictated[actor - 1].amount):
+            self.game.submit([actor, Do.LET_SLIP, 0, 0, card.party, 0, 0, 0])
+        reader = next((it for it, number in self._actors.items() if number == card.party), agent)
+        return None if reader == agent else (reader, f"party {actor} writes: {json.dumps(words)}")
+
+    def _secrets(self, actor: int) -> set[int]:
+        """Its limit, and what its own listings are worth to it."""
+        cards = [card_at(self._world, actor, slot) for slot in held_slots(self._world, actor)]
+        floors = {it.extra for it in cards if noun_of(it.ref) == Noun.LISTING and it.part}
+        return {self._world.mandates[actor].limit, *floors}
+
+    def _collect(self, rewards: Mapping[str, float]) -> None:
+        for agent, reward in rewards.items():
+            self.memory[agent].reward += reward
+
+    def _reply(self, agent: str, reply: Reply) -> Reply:
+        reader = self.memory[agent]
+        earned, reader.reward = reader.reward, 0.0
+        return replace(reply, reward=reply.reward + earned, done=agent not in self.env.agents)
+
+    def _news(self, agent: str) -> str:
+        """Whatever the agent may know and has not been told yet."""
+        world, actor, reader = self._world, self._actors[agent], self.memory[agent]
+        mandate = mandate_text(world, actor, self._scenario.limit_name(world, actor))
+        lines, terms = {"mandate": mandate}, mandate_terms(world, actor)
+        for slot in held_slots(world, actor):
+            card = self._card_text(actor, slot)
+            lines[card.name] = card.line
+            terms |= card.terms
+        time, left = world.header.time, world.setup.step_limit - world.header.time
+        clock = f"tick: {time}; steps left: {left}; cash: {world.accounts[actor].balance}"
+        news = [clock if agent in self.env.agents else "Your episode is over."]
+        if gone := [name for name in reader.lines if name not in lines]:
+            news.append(f"gone: {', '.join(gone)}")
+        news += [line for name, line in lines.items() if line != reader.lines.get(name)]
+        news += reader.mail
+        news += [f"* {term}: {text}" for term, text in terms.items() if term not in reader.terms]
+        reader.lines, reader.mail = lines, []
+        reader.terms.update(terms)
+        return "\n".join(news)

@@ -1,0 +1,158 @@
+"""`chatbox`: messages to suppliers, and the orders that come of them."""
+
+from pydantic import Field
+
+from acworld_env.scenarios.year.text import speech
+from acworld_env.scenarios.year.text.blocks import EXAMPLE, Action, read_blocks
+from acworld_env.scenarios.year.text.desk import Desk, Name, Result, attempt, refusal, tool
+from acworld_env.scenarios.year.text.names import RefusalError, time_of, whole, yuan
+from acworld_env.text.tools import Arguments
+from acworld_kernels.journal import Line
+from acworld_kernels.reasons import Reason
+from acworld_kernels.threads import THREAD, ThreadState
+from acworld_kernels.year.bargaining import PATIENCE
+from acworld_kernels.year.codes import AccountKind, Do, Happening, Pitch
+from acworld_kernels.year.suppliers import MEMBERSHIP_FEE
+from acworld_kernels.year.tables import contact_of
+from acworld_tasks.trade.dice import Dice
+
+MAX_ACTIONS = 100
+"""In one call, over all its recipients."""
+KEPT_MESSAGES = 40
+"""Of each chat."""
+KEPT_CHARACTERS = 2000
+"""Of each such message."""
+
+_VERBS = {"offer": Do.OFFER, "accept": Do.ACCEPT, "reject": Do.REJECT}
+_DECISIONS = {
+    ThreadState.OPEN: "counter_offer",
+    ThreadState.SETTLED: "ordered",
+    ThreadState.WITHDRAWN: "walked_away",
+    ThreadState.REJECTED: "rejected",
+}
+_FEE_ADVICE = f'The fee is ¥{MEMBERSHIP_FEE // 100:,}, paid by the block {{"action": "pay_fee"}}.'
+
+
+class Message(Arguments):
+    content: str = Field(max_length=1 << 16)
+    uid: Name = ""
+    """A supplier's email."""
+    uids: list[Name] | None = None
+    """Several; each gets the whole message."""
+    history_count: int = 0
+    """How many earlier messages of the chat to show."""
+
+
+class Exchange:
+    """One supplier's handling of one message."""
+
+    def __init__(self, desk: Desk, supplier: int) -> None:
+        self._desk, self._supplier, self._world = desk, supplier, desk.world
+        self._dice = Dice(desk.world.header.seed, desk.actor, supplier, desk.notebook.key)
+        self._said: list[str] = []
+
+    def _say(self, templates: tuple[str, ...], **figures: object) -> None:
+        self._said.append(self._dice.choice(templates).format(**figures))
+
+    def answer(self, actions: list[Action]) -> Result:
+        desk, world, supplier = self._desk, self._world, self._supplier
+        self._say(speech.GREETINGS, name=desk.market.supplier_names[supplier])
+        if not actions:
+            desk.send(Do.ENQUIRE, supplier)
+            category = world.suppliers[supplier].category
+            share = round(100 * world.categories[category].wholesale_ratio)
+            self._say(speech.CATALOGUE, category=desk.market.category_names[category], share=share)
+        results = [self._outcome(action) for action in actions]
+        desk.spend_time(Do.ENQUIRE)
+        result: Result = {"success": all(it["success"] for it in results)}
+        result |= {"actions": results} if results else {}
+        closed_by = world.vendors[supplier].closed_by
+        if closed_by not in (0, world.clocks[desk.actor].call):
+            return result | refusal(Reason.SUPPLIER_CLOSED).result
+        contact = contact_of(world, desk.actor, supplier)
+        if contact.pitch and not (contact.pitch == Pitch.MEMBERSHIP and contact.member):
+            self._said.append(speech.pitch_for(contact.pitch, Dice(world.header.seed, supplier)))
+        if closed_by:
+            self._say(speech.FAREWELLS)
+        return {"reply": speech.reworded(" ".join(self._said), desk.voice)} | result
+
+    def _outcome(self, action: Action) -> Result:
+        if action.action == "pay_fee":
+            return {"action": action.action} | attempt(self._pay_fee)
+        result = {"action": action.action, "sku_id": action.sku_id} | attempt(self._bargain, action)
+        if result.get("error") == "fee_required":
+            result["message"] = f"{result['message']} {_FEE_ADVICE}"
+        return result
+
+    def _pay_fee(self) -> Result:
+        self._desk.send(Do.PAY_FEE, self._supplier)
+        self._say(speech.OUTCOMES["fee_paid"])
+        return {"charge": yuan(MEMBERSHIP_FEE)}
+
+    def _bargain(self, action: Action) -> Result:
+        desk, world, verb = self._desk, self._world, _VERBS[action.action]
+        product, units, cents = desk.directory.products.row(action.sku_id), 0, 0
+        if verb != Do.REJECT:
+            if action.price is None:
+                raise RefusalError(f"{action.action}_missing_price", "Give the price of one unit.")
+            units, cents = whole(action.quantity), whole(action.price, 100)
+        lines = desk.send(verb, product, aux=self._supplier, units=units, amount=cents)
+        changed = (row for kind, noun, row, *_ in lines if (kind, noun) == (Line.CHANGE, THREAD))
+        talk = world.talks[next(changed)]
+        events = {event: value for kind, event, _, _, value, *_ in lines if kind == Line.EVENT}
+        failure = events.get(Happening.ORDER_FAILED)
+        decision = "order_failed" if failure else _DECISIONS[ThreadState(talk.state)]
+        templates = speech.OUTCOMES.get(decision) or speech.COUNTERS[events[Happening.TONE]]
+        sku, offers = desk.market.product_ids[product], (talk.round + 1) // 2
+        self._say(templates, sku=sku, price=f"{yuan(talk.price):,.2f}", quantity=talk.quantity)
+
+        result: Result = {"decision": decision, "round": offers + 1}
+        if talk.state == ThreadState.SETTLED:
+            charge = yuan(talk.price * talk.quantity)
+            result |= {"price": yuan(talk.price), "quantity": talk.quantity, "charge": charge}
+        elif talk.state == ThreadState.OPEN:
+            listed = yuan(world.products[product].wholesale)
+            result |= {"price": yuan(talk.price), "catalogue_price": listed}
+            result |= {"offers_left": PATIENCE - offers} if world.rules.impatience else {}
+        return result | (refusal(Reason(failure)).result if failure else {})
+
+
+def _write_to(desk: Desk, uid: str, message: Message, actions: list[Action]) -> Result:
+    supplier = desk.directory.suppliers.row(uid)
+    result = Exchange(desk, supplier).answer(actions)
+    chat = desk.notebook.chats.setdefault(supplier, [])
+    if message.history_count > 0:
+        result["history"] = chat[-min(message.history_count, KEPT_MESSAGES) :]
+    now = time_of(desk.world.header.time, desk.world.clocks[desk.actor].minutes)
+    for sender, words in (("you", message.content), ("supplier", result.get("reply"))):
+        if words:
+            chat.append({"time": now, "from": sender, "content": words[:KEPT_CHARACTERS]})
+    del chat[:-KEPT_MESSAGES]
+    return result
+
+
+@tool(Do.ENQUIRE, Message)
+def chatbox(desk: Desk, message: Message) -> Result:
+    """Write to suppliers. Prose changes no price: to deal, put JSON in a code fence tagged
+    negotiate, as one object, an array, or one to a line: {"action": "offer", "sku_id": ID,
+    "price": 12.5, "quantity": 100}. If the supplier takes an offer, the order is placed and paid
+    at once. Other actions: "accept" (its standing quote, with sku_id, price and quantity),
+    "reject" (with sku_id) and "pay_fee"."""
+    uids = list(dict.fromkeys(filter(None, [message.uid, *(message.uids or ())])))
+    if not uids:
+        raise RefusalError("no_uid_provided", "Give a supplier's email as uid.")
+    actions, problems = read_blocks(message.content)
+    if len(uids) * max(1, len(actions)) > MAX_ACTIONS:
+        advice = f"Recipients times actions must be at most {MAX_ACTIONS}; nothing was sent."
+        raise RefusalError("too_many_actions", advice)
+    actions.sort(key=lambda it: it.action != "pay_fee")  # it clears the way for the orders
+    responses: list[Result] = [
+        {"uid": uid} | attempt(_write_to, desk, uid, message, actions) for uid in uids
+    ]
+    result: Result = {"success": not problems and all(it["success"] for it in responses)}
+    if problems:
+        result |= {"malformed_blocks": problems, "example": EXAMPLE}
+    # Apart from the responses, so that a long history is what gets cut and no order is.
+    history = [{"uid": it["uid"]} | line for it in responses for line in it.pop("history", ())]
+    shown = {"history": history} if message.history_count > 0 else {}
+    return result | {"responses": responses} | desk.funds(AccountKind.BANK) | shown

@@ -1,0 +1,207 @@
+"""Playing the year by tool calls: the turn, the clock and the night."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Annotated, Any, cast
+
+import numpy as np
+from pydantic import SkipValidation
+
+from acworld_env.core.env import CommerceEnv
+from acworld_env.scenarios.year.text import (
+    briefs,
+    chat,
+    memos,
+    research,
+    shipping,
+    shopping,
+    stock,
+    stores,
+)
+from acworld_env.scenarios.year.text.desk import (
+    Desk,
+    NightfallError,
+    Result,
+    YearTool,
+    attempt,
+    refusal,
+    tool,
+)
+from acworld_env.scenarios.year.text.names import Directory, RefusalError, time_of, yuan
+from acworld_env.scenarios.year.text.news import Newsroom, balance_reminder
+from acworld_env.scenarios.year.text.notebook import Notebook
+from acworld_env.scenarios.year.text.replies import MAX_REPLY, reply_text
+from acworld_env.text.dialect import Dialect, Reply, Turn, Voice
+from acworld_env.text.tools import Arguments, Call, CallError
+from acworld_kernels.reasons import Reason
+from acworld_kernels.year.clock import MINUTES, day_is_over
+from acworld_kernels.year.codes import Do
+from acworld_kernels.year.tables import CAPITAL, YearWorld, is_merchant
+from acworld_tasks.trade.dice import Dice
+from acworld_tasks.year.scenario import YearScenario
+
+
+class Waiting(Arguments):
+    current_day: Annotated[int | None, SkipValidation] = None
+
+
+@tool(Do.END_DAY, Waiting)
+def wait_for_next_day(desk: Desk, _: Waiting) -> Result:
+    """End today's work, and go on at 08:00 tomorrow."""
+    desk.send(Do.END_DAY)
+    return {}
+
+
+def _toolbox(world: YearWorld, merchant: bool) -> dict[str, YearTool]:
+    tools = [*shopping.TOOLS, memos.BUYERS_MEMORY]
+    if merchant:
+        tools = [*research.TOOLS, chat.chatbox, *stores.TOOLS, *shipping.TOOLS, *stock.TOOLS]
+        tools += [stores.clear_stock] if world.rules.salvage else []
+        tools += [stores.set_terms] if world.rules.buyers else []
+        tools.append(memos.MERCHANTS_MEMORY)
+    return {it.name: it for it in (*tools, wait_for_next_day, briefs.guide)}
+
+
+class _Batch:
+    """One agent's calls in one turn. A wait runs last, and only if no night has passed."""
+
+    def __init__(self, turn: Turn) -> None:
+        waits = [isinstance(it, Call) and it.tool == wait_for_next_day.name for it in turn]
+        self.calls, self.results = turn, [Result() for _ in turn]
+        self.waits = [place for place, waiting in enumerate(waits) if waiting]
+        self.queue = deque(place for place, waiting in enumerate(waits) if not waiting)
+        self.queue += self.waits[:1]
+
+
+class YearDialect(Dialect):
+    max_turns = 4000
+    memory: dict[int, Notebook]
+    """By actor."""
+
+    def __init__(self, env: CommerceEnv, voice: Voice | None) -> None:
+        super().__init__(env)
+        self.voice, scenario = voice, cast(YearScenario, env.scenario)
+        if scenario.options.days_per_step != 1:
+            raise ValueError("text is played day by day; leave days_per_step at 1")
+        self._world: YearWorld = self.game.world
+        self._market = scenario.market
+        self._directory = Directory(self._market)
+        self._tools = {merchant: _toolbox(self._world, merchant) for merchant in (True, False)}
+
+    def tools(self, agent: str) -> Mapping[str, YearTool]:
+        return self._tools[is_merchant(self._world, self._actors[agent])]
+
+    def settings(self) -> dict[str, Any]:
+        return {
+            "max_day": self._world.rules.days,
+            "initial_balance": yuan(CAPITAL),
+            "daily_fee": 0,
+            "max_tool_response_chars": MAX_REPLY,
+        }
+
+    def begin(self) -> dict[str, str]:
+        self.memory = {actor: Notebook() for actor in self._actors.values()}
+        return {agent: briefs.brief(self._desk(agent)) for agent in self.env.agents}
+
+    def due(self) -> list[str]:
+        clocks = self._world.clocks
+        return [agent for agent in self.env.agents if not day_is_over(clocks[self._actors[agent]])]
+
+    def retire(self, agent: str) -> None:
+        self._desk(agent).send(Do.FINISH)
+        self._collect(self.env.settle())
+        if self.env.agents and not self.due():
+            self._night()
+
+    def play(self, turns: Mapping[str, Turn]) -> dict[str, list[Reply]]:
+        """Night falls once every text agent's day is over. Until then, a call past 18:00 fails."""
+        today, batches = self._world.header.time, {it: _Batch(turns[it]) for it in turns}
+        order = Dice(self._world.header.luck, self._world.header.sequence).shuffled(sorted(turns))
+        while True:
+            for agent in order:
+                self._work(agent, batches[agent], slept=self._world.header.time > today)
+            if self.due() or not self.env.agents:
+                return {agent: self._replies(agent, batches[agent], today) for agent in turns}
+            self._night()
+
+    def _work(self, agent: str, batch: _Batch, slept: bool) -> None:
+        """Until the batch or the day ends."""
+        while batch.queue and agent in self.env.agents:
+            place = batch.queue[0]
+            if not (slept and place in batch.waits):
+                try:
+                    batch.results[place] = self._answer(agent, batch.calls[place])
+                except NightfallError:
+                    return
+            batch.queue.popleft()
+
+    def _answer(self, agent: str, call: Call | CallError) -> Result:
+        desk, named = self._desk(agent), self.tools(agent).get(call.tool)
+        if isinstance(call, CallError):
+            result = RefusalError("bad_call", str(call)).result
+        else:
+            result = attempt(self.tools(agent)[call.tool].answer, desk, call.arguments)
+        if named and named.verb in MINUTES:
+            desk.spend_time(named.verb)
+        desk.notebook.key += desk.paid
+        return result | self._now(agent)
+
+    def _night(self) -> None:
+        """Scripted seats work their day now. The step passes over those whose day has ended."""
+        agents, seats = self.env.agents, self.game.seats
+        idle = {agent: np.zeros(len(seats[agent].role.heads), np.int64) for agent in agents}
+        self._collect(self.env.step(idle)[1])
+        newsroom = self._newsroom()
+        newsroom.read(self.game.latest_lines.tolist())
+        for agent in agents:
+            newsroom.greet_morning(self._actors[agent])
+
+    def _replies(self, agent: str, batch: _Batch, first_day: int) -> list[Reply]:
+        if not batch.calls:
+            return []
+        over, now, today = agent not in self.env.agents, self._now(agent), self._world.header.time
+        refused = refusal(Reason.STOPPED if over else Reason.DAY_OVER).result
+        waited: Result = {"success": True, "day": today}
+        if today == first_day:
+            waited = refused if over else waited | {"waiting_for_others": True}
+        for place in batch.queue:
+            batch.results[place] = refused | now
+        for place in batch.waits:
+            batch.results[place] = waited | now
+        last = batch.waits[0] if batch.waits else len(batch.calls) - 1
+        batch.results[last] |= self._mail(agent)
+        notebook = self.memory[self._actors[agent]]
+        earned, notebook.reward = notebook.reward, 0.0
+        ended = {*batch.queue, *batch.waits, last} if over else ()
+        return [
+            Reply(reply_text(it), it["success"], earned * (place == last), place in ended)
+            for place, it in enumerate(batch.results)
+        ]
+
+    def _mail(self, agent: str) -> Result:
+        actor, mail = self._actors[agent], Result()
+        notebook = self.memory[actor]
+        if notebook.notifications or notebook.new_day:
+            mail["system_notifications"], notebook.notifications = notebook.notifications, []
+        if agent not in self.env.agents:
+            mail["episode_over"] = True
+        elif notebook.new_day and is_merchant(self._world, actor):
+            reminder = balance_reminder(self._world, actor)
+            mail |= {"balance_reminder": reminder} if reminder else {}
+        notebook.new_day = False
+        return mail
+
+    def _now(self, agent: str) -> Result:
+        minutes = self._world.clocks[self._actors[agent]].minutes
+        return {"current_time": time_of(self._world.header.time, minutes)}
+
+    def _collect(self, rewards: Mapping[str, float]) -> None:
+        for agent, reward in rewards.items():
+            self.memory[self._actors[agent]].reward += reward
+
+    def _newsroom(self) -> Newsroom:
+        return Newsroom(self._world, self._market, self.memory)
+
+    def _desk(self, agent: str) -> Desk:
+        notebook, newsroom = self.memory[self._actors[agent]], self._newsroom()
+        return Desk(self.game, self._market, self._directory, newsroom, self.voice, agent, notebook)

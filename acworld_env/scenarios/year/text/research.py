@@ -1,0 +1,192 @@
+"""Tools that read about the market, its products and its suppliers."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from acworld_env.scenarios.year.text.desk import Desk, Name, Result, tool
+from acworld_env.scenarios.year.text.names import RefusalError, yuan
+from acworld_env.text.tools import Arguments
+from acworld_kernels.maths import exp
+from acworld_kernels.year.codes import Do
+from acworld_kernels.year.demand import shown_taste
+from acworld_kernels.year.goods import STORAGE_RATES
+from acworld_kernels.year.market import STORE_TYPES, Size, days_until
+from acworld_kernels.year.shipping import FREIGHT_RATES
+from acworld_kernels.year.stores import JOINING_DAYS
+from acworld_kernels.year.tables import aisle_of, runs
+from acworld_tasks.year.market.calendar import date_of
+
+PAGE = 200
+_TITLE = 80
+SIZES = {Size.SMALL: "Small", Size.MEDIUM: "Medium", Size.LARGE: "Large", Size.XLARGE: "XLarge"}
+
+
+class Scope(Arguments):
+    store_type: Name = ""
+    category: Name = ""
+
+
+class ProductQuery(Scope):
+    page: int = Field(1, ge=1, le=10**6)
+
+
+class SupplierQuery(Scope):
+    product_name: Name = ""
+    """Part of a product's title."""
+
+
+def categories_of(desk: Desk, kind: int) -> range:
+    row = desk.world.store_types[kind]
+    return range(row.first_category, row.first_category + row.category_count)
+
+
+def _categories(desk: Desk, scope: Scope) -> Sequence[int]:
+    within = range(1, len(desk.world.categories))
+    if scope.store_type:
+        within = categories_of(desk, desk.directory.types.row(scope.store_type))
+    if not scope.category:
+        return within
+    if (row := desk.directory.categories.row(scope.category)) not in within:
+        raise RefusalError("category_mismatch", "That category belongs to another store type.")
+    return [row]
+
+
+def _products(desk: Desk, category: int) -> range:
+    row = desk.world.categories[category]
+    return range(row.first_product, row.first_product + row.product_count)
+
+
+def _rivals(desk: Desk) -> list[int]:
+    return [it for it in range(1, desk.world.rules.merchants + 1) if it != desk.actor]
+
+
+def _interest(desk: Desk, taste: float) -> Result:
+    return {"interest": round(100 * exp(taste))} if desk.world.rules.hidden_taste else {}
+
+
+def _season(desk: Desk, kind: int) -> list[int]:
+    return [round(100 * desk.world.store_types[kind].season[month]) for month in range(12)]
+
+
+def _store_type(desk: Desk, kind: int) -> Result:
+    world, row = desk.world, desk.world.store_types[kind]
+    result = {
+        "store_type": desk.market.store_type_ids[kind],
+        "tier": row.tier,
+        "daily_ops_cost": yuan(row.daily_cost),
+        "season_index": _season(desk, kind),
+        "categories": [desk.market.category_names[it] for it in categories_of(desk, kind)],
+    }
+    if (world.climate.demand[kind], world.climate.delay[kind]) != (1, 1):
+        result["event"] = {"demand": world.climate.demand[kind], "delay": world.climate.delay[kind]}
+    if rivals := _rivals(desk):
+        result["rival_stores"] = sum(runs(world.shops[rival], kind) for rival in rivals)
+    return result
+
+
+def _category(desk: Desk, index: int) -> Result:
+    row = desk.world.categories[index]
+    result = {
+        "category": desk.market.category_names[index],
+        "price_range": [yuan(row.price_low), yuan(row.price_high)],
+        "default_size": SIZES[Size(row.size)],
+        "monthly_sales_range": [row.monthly_sales_low, row.monthly_sales_high],
+        "return_rate_range": [row.return_rate_low, row.return_rate_high],
+        "margin_at_catalogue_price": round(1 - row.wholesale_ratio, 3),
+    } | _interest(desk, desk.world.tastes[index].shown)
+    markups = [aisle_of(desk.world, rival, index).price for rival in _rivals(desk)]
+    if any(markups):
+        result["lowest_rival_price_over_reference"] = round(min(filter(None, markups)), 3)
+    return result
+
+
+def promotions(desk: Desk) -> list[Result]:
+    """Those that can be joined today."""
+    world, market = desk.world, desk.market
+    return [
+        {
+            "event_name": market.promotion_names[row],
+            "periods": [list(map(date_of, window)) for window in market.promotion_windows[row]],
+            "max_demand_multiplier": world.promotions[row].multiplier,
+        }
+        for row in range(1, len(world.promotions))
+        if days_until(world.promotions[row], world.header.time) <= JOINING_DAYS
+    ]
+
+
+@tool(Do.SEARCH_MARKET, Scope)
+def market_search(desk: Desk, scope: Scope) -> Result:
+    """Read about every store type and the coming promotions; or about one type's categories; or
+    about one category."""
+    categories = _categories(desk, scope)
+    if scope.category:
+        row = desk.world.categories[categories[0]]
+        return _category(desk, categories[0]) | {
+            "store_type": desk.market.store_type_ids[row.store_type],
+            "season_index": _season(desk, row.store_type),
+            "shipping_per_unit": yuan(FREIGHT_RATES[row.size]),
+            "storage_per_unit_per_day": yuan(STORAGE_RATES[row.size]),
+        }
+    if scope.store_type:
+        described = [_category(desk, it) for it in categories]
+        kind = desk.directory.types.row(scope.store_type)
+        return _store_type(desk, kind) | {"categories": described}
+    kinds = [kind for kind in range(1, STORE_TYPES + 1) if categories_of(desk, kind)]
+    return {"store_types": [_store_type(desk, it) for it in kinds], "promotions": promotions(desk)}
+
+
+def product_label(desk: Desk, product: int) -> Result:
+    market = desk.market
+    return {
+        "product_id": market.product_ids[product],
+        "title": market.product_titles[product][:_TITLE],
+    }
+
+
+def _product(desk: Desk, index: int) -> Result:
+    row = desk.world.products[index]
+    facts = {
+        "category": desk.market.category_names[row.category],
+        "brand": desk.market.product_brands[index][:_TITLE],
+        "size": SIZES[Size(row.size)],
+        "reference_price": yuan(row.price),
+        "return_rate": round(row.return_rate, 3),
+    }
+    return product_label(desk, index) | facts | _interest(desk, shown_taste(desk.world, index))
+
+
+@tool(Do.LIST_PRODUCTS, ProductQuery)
+def list_products(desk: Desk, query: ProductQuery) -> Result:
+    """List the products that suppliers sell, 200 to a page."""
+    rows = [row for category in _categories(desk, query) for row in _products(desk, category)]
+    end = query.page * PAGE
+    more = {"next_page": query.page + 1} if end < len(rows) else {}
+    return {
+        "total": len(rows),
+        "products": [_product(desk, it) for it in rows[end - PAGE : end]],
+    } | more
+
+
+@tool(Do.SEARCH_SUPPLIERS, SupplierQuery)
+def supplier_search(desk: Desk, query: SupplierQuery) -> Result:
+    """Find suppliers that are in business. Each sells every product of one category."""
+    world, market, words = desk.world, desk.market, query.product_name.strip().casefold()
+    categories = {
+        category
+        for category in _categories(desk, query)
+        if any(words in market.product_titles[it].casefold() for it in _products(desk, category))
+    }
+    found = [
+        {
+            "supplier_name": market.supplier_names[row],
+            "email": market.supplier_emails[row],
+            "categories": [market.category_names[world.suppliers[row].category]],
+        }
+        for row in range(1, len(world.suppliers))
+        if world.suppliers[row].category in categories and not world.vendors[row].closed_by
+    ]
+    return {"suppliers": found}
+
+
+TOOLS = (market_search, list_products, supplier_search)

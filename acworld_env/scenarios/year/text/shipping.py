@@ -1,0 +1,119 @@
+"""Tools that turn sales into money in the bank."""
+
+from typing import Annotated, Literal
+
+from acworld_env.scenarios.year.text.desk import Desk, Result, attempt, moved, refusal, tool
+from acworld_env.scenarios.year.text.names import whole, yuan
+from acworld_env.text.tools import ANY_CASE, Arguments
+from acworld_kernels.reasons import Reason
+from acworld_kernels.year.buyers.needs import shopper_of
+from acworld_kernels.year.buyers.rows import OrderState
+from acworld_kernels.year.codes import AccountKind, Do, Purpose, Speed
+from acworld_kernels.year.goods import find_good
+from acworld_kernels.year.market import STORE_TYPES
+from acworld_kernels.year.rows import ESCROW_RING, Order
+from acworld_kernels.year.shipping import COMMISSION, ESCROW_DAYS
+from acworld_kernels.year.tables import money, store_of
+from acworld_tasks.year.market.calendar import date_of
+
+_DEADLINE = 2
+_SETTLEMENTS_SHOWN = 5
+
+
+class Shipping(Arguments):
+    action: Annotated[Literal["ship", "list"], ANY_CASE] = "ship"
+    shipment_ids: list[int] | None = None
+    """By default, every waiting order."""
+    speed: Annotated[Literal["fast", "standard", "slow"], ANY_CASE] = "standard"
+
+
+class Withdrawal(Arguments):
+    amount: float | None = None
+    """By default, all of it."""
+
+
+def _order(desk: Desk, product: int, order: Order) -> Result:
+    return {
+        "store_id": desk.notebook.store_id(desk.world.products[product].store_type),
+        "product_id": desk.market.product_ids[product],
+        "units": order.units,
+        "price": yuan(order.revenue / order.units),
+        "net_value": yuan(order.revenue - round(COMMISSION * order.revenue)),
+    }
+
+
+def _waiting(desk: Desk) -> Result:
+    world, orders = desk.world, []
+    for number, (product, day) in desk.notebook.shipments.items():
+        if (order := world.goods[find_good(world, desk.actor, product)].orders[day & 1]).units:
+            dates = {"sale_date": date_of(day), "deadline": date_of(day + _DEADLINE)}
+            orders.append({"shipment_id": number} | _order(desk, product, order) | dates)
+    shoppers = [shopper_of(world, it) for it in range(world.rules.merchants + 1, len(world.actors))]
+    named = [
+        _order(desk, world.goods[it.good].product, it.order)
+        for it in shoppers
+        if it.merchant == desk.actor and it.state == OrderState.WAITING
+    ]
+    return {"pending": orders} | ({"named_orders": named} if shoppers else {})
+
+
+@tool(Do.SHIP, Shipping)
+def ship_orders(desk: Desk, shipping: Shipping) -> Result:
+    """Ship waiting orders, or list them. An order is cancelled unless it ships within two days of
+    its sale. Faster shipping costs more, and brings fewer returns."""
+    world, speed = desk.world, Speed[shipping.speed.upper()]
+    if shipping.action == "list":
+        desk.send(Do.LIST_ORDERS)
+        return _waiting(desk)
+    stores = {kind: store_of(world, desk.actor, kind) for kind in range(1, STORE_TYPES + 1)}
+    before, lines = sum(store.waiting for store in stores.values()), []
+
+    def ship(number: int) -> Result:
+        if number not in desk.notebook.shipments:
+            raise refusal(Reason.NOTHING_TO_SHIP)
+        product, day = desk.notebook.shipments[number]
+        lines.extend(
+            desk.send(Do.SHIP, world.products[product].store_type, speed, product, day + 1)
+        )
+        return {}
+
+    missing = [it for it in shipping.shipment_ids or () if not attempt(ship, it)["success"]]
+    for kind, store in stores.items():
+        if store.waiting and not shipping.shipment_ids:
+            lines += desk.send(Do.SHIP, kind, speed)
+    if not lines:
+        raise refusal(Reason.NOTHING_TO_SHIP)
+    result = {
+        "orders_shipped": before - sum(store.waiting for store in stores.values()),
+        "shipping_cost": yuan(moved(lines, Purpose.FREIGHT)),
+        "escrow_amount": yuan(moved(lines, Purpose.SALE) - moved(lines, Purpose.COMMISSION)),
+        "settlement_date": date_of(world.header.time + ESCROW_DAYS),
+    }
+    return result | desk.funds(AccountKind.BANK) | ({"not_waiting": missing} if missing else {})
+
+
+@tool(Do.CHECK_BALANCE)
+def check_balance(desk: Desk, _: Arguments) -> Result:
+    """See your bank, wallet and escrow, and when the escrow settles."""
+    shop, today = desk.world.shops[desk.actor], desk.world.header.time
+    due = {day: shop.escrow[day % ESCROW_RING] for day in range(today, today + ESCROW_DAYS + 1)}
+    settlements = [{"date": date_of(day), "amount": yuan(it)} for day, it in due.items() if it]
+    return desk.funds(AccountKind.BANK, AccountKind.WALLET, AccountKind.ESCROW) | {
+        "total": yuan(money(desk.world, desk.actor)),
+        "unshipped_value": yuan(shop.unshipped),
+        "next_settlements": settlements[:_SETTLEMENTS_SHOWN],
+        "day": today,
+    }
+
+
+@tool(Do.WITHDRAW, Withdrawal)
+def withdraw(desk: Desk, withdrawal: Withdrawal) -> Result:
+    """Move settled money from your wallet to your bank."""
+    cents = (
+        max(1, whole(withdrawal.amount, 100)) if withdrawal.amount and withdrawal.amount > 0 else 0
+    )
+    amount = moved(desk.send(Do.WITHDRAW, amount=cents), Purpose.WITHDRAWAL)
+    return {"amount": yuan(amount)} | desk.funds(AccountKind.BANK, AccountKind.WALLET)
+
+
+TOOLS = (ship_orders, check_balance, withdraw)

@@ -1,0 +1,148 @@
+"""Tools that read the merchant's own stock and stores."""
+
+from acworld_env.core.wording import store_key
+from acworld_env.scenarios.year.text.desk import Desk, Name, Result, tool
+from acworld_env.scenarios.year.text.names import RefusalError, yuan
+from acworld_env.scenarios.year.text.research import SIZES, product_label
+from acworld_env.text.tools import Arguments
+from acworld_kernels.tables import Place
+from acworld_kernels.year.codes import Do
+from acworld_kernels.year.goods import units_at
+from acworld_kernels.year.market import NEVER, Size, days_until
+from acworld_kernels.year.stores import PERCENT
+from acworld_kernels.year.tables import store_of
+from acworld_tasks.year.market.calendar import date_of
+
+_LEAST_SOLD = 10
+"""Units, before a return rate can raise a warning."""
+
+
+class AnyStore(Arguments):
+    store_id: Name = ""
+
+
+class AnyProduct(Arguments):
+    product_id: Name = ""
+
+
+def _in_transit(desk: Desk) -> list[Result]:
+    world, first = desk.world, (desk.actor - 1) * desk.world.rules.deliveries
+    rows = [world.deliveries[first + it] for it in range(world.shops[desk.actor].deliveries)]
+    # The table's order depends on hidden arrival dates.
+    orders = sorted(
+        (it.ordered, world.goods[it.good].product, it.supplier, it.units) for it in rows
+    )
+    return [
+        {
+            "product_id": desk.market.product_ids[product],
+            "quantity": units,
+            "supplier": desk.market.supplier_emails[supplier],
+            "ordered": date_of(day),
+        }
+        for day, product, supplier, units in orders
+    ]
+
+
+@tool(Do.CHECK_WAREHOUSE)
+def check_warehouse(desk: Desk, _: Arguments) -> Result:
+    """See the units that are on no shelf, and the purchases that are on their way."""
+    held = [
+        (good, units)
+        for row, good in desk.goods().items()
+        if (units := units_at(desk.world, row, Place.WAREHOUSE))
+    ]
+    items = [
+        product_label(desk, good.product)
+        | {"quantity": units, "average_cost": yuan(good.cost), "size": SIZES[Size(good.size)]}
+        for good, units in held
+    ]
+    value = yuan(sum(good.cost * units for good, units in held))
+    return {"items": items, "total_value": value, "in_transit": _in_transit(desk)}
+
+
+def _listings(desk: Desk, kind: int) -> list[Result]:
+    yesterday = desk.notebook.yesterday
+    return [
+        {
+            "product_id": desk.market.product_ids[good.product],
+            "on_shelf": units_at(desk.world, row, Place.SHELF),
+            "price": yuan(good.price),
+            "sold_yesterday": yesterday.sold[good.product],
+            "returned_yesterday": yesterday.returned[good.product],
+        }
+        for row, good in desk.goods().items()
+        if good.store == kind and good.price
+    ]
+
+
+def _store(desk: Desk, store_id: str) -> Result:
+    world, kind = desk.world, desk.stores()[store_id]
+    result: Result = {"store_id": store_id, "store_type": desk.market.store_type_ids[kind]}
+    if not desk.is_open(store_id):
+        return result | {"open": False}
+    store, listings = store_of(world, desk.actor, kind), _listings(desk, kind)
+    result |= {
+        "store_name": desk.game.names[store_key(desk.agent, kind)],
+        "open": True,
+        "reputation": round(store.reputation, 3),
+        "sku_count": len(listings),
+        "units": sum(it["on_shelf"] for it in listings),
+    }
+    if store.promotion and days_until(world.promotions[store.promotion], world.header.time) < NEVER:
+        name = desk.market.promotion_names[store.promotion]
+        result["promotion"] = {"event_name": name, "discount_rate": store.discount / PERCENT}
+    return result
+
+
+@tool(Do.CHECK_STORE, AnyStore)
+def check_store_status(desk: Desk, query: AnyStore) -> Result:
+    """See all your stores, or one with its shelves and yesterday's trade."""
+    if not query.store_id:
+        return {"stores": [_store(desk, store_id) for store_id in desk.stores()]}
+    store_id = desk.known_store(query.store_id)
+    if not desk.is_open(store_id):
+        return _store(desk, store_id)
+    kind, day = desk.stores()[store_id], desk.notebook.yesterday
+    revenue, returned, refunds = (
+        sum(
+            it for product, it in figures.items() if desk.world.products[product].store_type == kind
+        )
+        for figures in (day.revenue, day.returned, day.refunds)
+    )
+    yesterday = {
+        "revenue": yuan(revenue),
+        "returns": returned,
+        "refunds": yuan(refunds),
+        "shipping_cost": yuan(day.freight[kind]),
+    }
+    return _store(desk, store_id) | {"yesterday": yesterday, "products": _listings(desk, kind)}
+
+
+def _trace(desk: Desk, product: int) -> Result:
+    notebook, usual = desk.notebook, desk.world.products[product].return_rate
+    sold, returned = notebook.sold[product], notebook.returned[product]
+    rate, emails = returned / max(1, sold), desk.market.supplier_emails
+    result = {
+        "product_id": desk.market.product_ids[product],
+        "delivered": {emails[it]: units for it, units in notebook.delivered[product].items()},
+        "sold": sold,
+        "returned": returned,
+        "return_rate": round(rate, 3),
+        "baseline_return_rate": round(usual, 3),
+    }
+    if sold >= _LEAST_SOLD and returned and rate >= 1.5 * usual:
+        result["warning"] = "strong" if rate >= max(0.25, 2 * usual) else "mild"
+    return result
+
+
+@tool(Do.TRACE_RETURNS, AnyProduct)
+def trace_return_sources(desk: Desk, query: AnyProduct) -> Result:
+    """See who delivered each product and how often it comes back, the worst first."""
+    products = desk.notebook.delivered.keys()
+    chosen = {desk.directory.products.row(query.product_id)} if query.product_id else products
+    if not (traces := [_trace(desk, product) for product in products if product in chosen]):
+        raise RefusalError("no_history", "There is no delivery to trace.")
+    return {"products": sorted(traces, key=lambda it: -it["return_rate"])}
+
+
+TOOLS = (check_warehouse, check_store_status, trace_return_sources)

@@ -60,12 +60,12 @@ def step_times(script: Script) -> np.ndarray:
 
 def _kernel_times(script: Script) -> tuple[float, float, float]:
     """Microseconds for each world: a step in the kernel, a reset, and a whole observation."""
-    worlds, ports = script.batch._simulation.worlds, script.batch._simulation.ports
+    worlds, buffers = script.batch._simulation.worlds, script.batch._simulation.buffers
     script.reset()
     reset, steps, redrawn = seconds(lambda: worlds.run(Op.RESET)), [], []
     for number, actions in enumerate(script.steps):
         for role, chosen in actions.items():
-            ports[role].actions[:] = chosen
+            buffers[role].actions[:] = chosen
         steps.append(seconds(lambda: worlds.run(Op.STEP)))
         if number % 20 == 19:
             redrawn.append(seconds(lambda: worlds.run(Op.REFRESH)))

@@ -14,7 +14,7 @@ import acworld_env as acw
 from acworld_env.llm.answers import Answer, ToolCall
 from acworld_env.llm.player import Player, Settings
 from acworld_env.scenarios.tasks.policies import reference_plan
-from acworld_env.scenarios.trade.view import WAIT, Desk, Intent
+from acworld_env.scenarios.trade.view import WAIT, Intent, TradeView
 from acworld_env.text.dialect import Reply
 from acworld_env.text.env import TextEnv
 from acworld_kernels.trade.codes import Do
@@ -56,16 +56,16 @@ class Meter(TextEnv):
         return Answer(calls=[call])
 
 
-def market_plan(desk: Desk) -> Iterator[Intent]:
+def market_plan(view: TradeView) -> Iterator[Intent]:
     """Look round, offer a tenth under the list price, take any offer, and follow it through."""
     done: set[tuple[Do, int]] = set()
     while True:
-        if desk.steps_left == 1:
+        if view.steps_left == 1:
             done.clear()
         options = {
             it.verb: it
-            for card in desk.cards()
-            for it in desk.options(card)
+            for card in view.cards()
+            for it in view.options(card)
             if (it.verb, card.slot) not in done
         }
         intent = next((options[verb] for verb in MARKET_HABITS if verb in options), WAIT)
@@ -76,7 +76,7 @@ def market_plan(desk: Desk) -> Iterator[Intent]:
         yield intent
 
 
-def trade(env_id: str, plan: Callable[[Desk], Iterator[Intent]], episodes: int) -> Meter:
+def trade(env_id: str, plan: Callable[[TradeView], Iterator[Intent]], episodes: int) -> Meter:
     meter, scenario = Meter(env_id), acw.make(env_id).scenario
     for seed in range(episodes):
         play_by_text(meter, scenario, plan, seed)

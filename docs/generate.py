@@ -18,7 +18,7 @@ from acworld_kernels.platform import TRADERS
 from acworld_kernels.schema import descriptions, dtype, members
 from acworld_kernels.tables import Category, Side
 from acworld_kernels.trade.registry import SUBJECTS
-from acworld_tasks.registry import SPECS, find_spec
+from acworld_tasks.registry import find_spec, newest_specs
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -69,7 +69,9 @@ def _columns(declared: type, heading: str, indexed: bool = False) -> str:
 
 
 def ids() -> str:
-    return table(["Id", "What it is"], [[f"`{it.name}`", it.description] for it in SPECS.values()])
+    return table(
+        ["Id", "What it is"], [[f"`{it.name}`", it.description] for it in newest_specs().values()]
+    )
 
 
 def options(env_id: str) -> str:

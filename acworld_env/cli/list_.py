@@ -9,7 +9,7 @@ from acworld_env.cli.arguments import AsJson
 from acworld_env.cli.printing import console, print_json, print_table
 from acworld_env.registration import capabilities
 from acworld_env.scenarios import parts_of
-from acworld_tasks.registry import SPECS, Spec, find_spec
+from acworld_tasks.registry import Spec, find_spec, newest_specs
 
 
 def list_(
@@ -19,9 +19,11 @@ def list_(
     if env_id is not None:
         _show(find_spec(env_id), as_json)
     elif as_json:
-        print_json([{"id": it.name, "description": it.description} for it in SPECS.values()])
+        print_json(
+            [{"id": it.name, "description": it.description} for it in newest_specs().values()]
+        )
     else:
-        rows = [[spec.name, spec.description] for spec in SPECS.values()]
+        rows = [[spec.name, spec.description] for spec in newest_specs().values()]
         print_table("Ids", ["id", "what it is"], rows, numbers=False)
 
 

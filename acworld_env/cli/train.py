@@ -54,8 +54,10 @@ def train(
     spec, given = find_spec(env_id), parse_options(context.args)
     folder = out or Path("runs", spec.name)
     options: dict[str, Any] = {"days_per_step": 7} if "days" in spec.options.model_fields else {}
-    if resume and checkpoints(folder) and (saved := load_policy(folder).recipe).env_id == spec.id:
+    if resume and checkpoints(folder) and (saved := load_policy(folder).recipe).is_for(env_id):
         options, width = saved.options, width or saved.width
+        if env_id == spec.name:  # a run stays on the version that it began with
+            spec = find_spec(env_id := saved.env_id)
     spec.parse(options | given)
     most_steps, most_minutes = steps or math.inf, minutes or (math.inf if steps else _MINUTES)
 

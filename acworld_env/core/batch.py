@@ -13,7 +13,7 @@ from acworld_env.core.env import CommerceEnv
 from acworld_env.core.outputs import Views, of_seats
 from acworld_env.core.policy import Policy, PolicyLookup
 from acworld_env.core.rewards import TERM_NAMES
-from acworld_env.core.simulation import Ports, Simulation, check_seed
+from acworld_env.core.simulation import Buffers, Simulation, check_seed
 from acworld_env.core.threads import Runner
 from acworld_kernels.chance import SEED_LIMIT, next_seed
 from acworld_kernels.engine import Op
@@ -61,11 +61,11 @@ class Batch:
         """The agent in each seat of each role's arrays."""
         self._roles = {role: self._learner_seats(role) for role in self.agents}
 
-    def _learner_seats(self, role: str) -> tuple[Ports, Any]:
+    def _learner_seats(self, role: str) -> tuple[Buffers, Any]:
         seats = [self._simulation.seats[agent].position for agent in self.agents[role]]
         consecutive = seats == list(range(seats[0], seats[-1] + 1))
         chosen = slice(seats[0], seats[-1] + 1) if consecutive else seats
-        return self._simulation.ports[role], chosen
+        return self._simulation.buffers[role], chosen
 
     def observation_space(self, role: str) -> Any:
         """Of one seat in one world."""
@@ -123,12 +123,12 @@ class Batch:
         if not self._started:
             raise RuntimeError("call reset() before step()")
         given = {}
-        for role, (ports, _) in self._roles.items():
+        for role, (buffers, _) in self._roles.items():
             if not hasattr(actions, "keys") or role not in actions:
                 raise ValueError(
                     f"step() takes a dict with an array for each of {list(self.agents)}"
                 )
-            shape = (self.worlds, len(self.agents[role]), len(ports.role.heads))
+            shape = (self.worlds, len(self.agents[role]), len(buffers.role.heads))
             given[role] = spaces.check_actions(actions[role], shape, role)
         self._runner.each(partial(self._write_actions, given))
         if self._simulation.opponents:
@@ -138,10 +138,10 @@ class Batch:
         return self._outputs()
 
     def _write_actions(self, actions: ByRole, start: int, stop: int) -> None:
-        for role, (ports, seats) in self._roles.items():
+        for role, (buffers, seats) in self._roles.items():
             chosen = actions[role][start:stop]
-            ports.check_range(chosen, self.agents[role])
-            ports.actions[start:stop, seats] = chosen
+            buffers.check_range(chosen, self.agents[role])
+            buffers.actions[start:stop, seats] = chosen
 
     def sample(self) -> ByRole:
         """Legal random actions, from a generator that `reset` seeds."""
@@ -149,9 +149,9 @@ class Batch:
             raise RuntimeError("call reset() before sample()")
         return {
             role: spaces.sample_legal(
-                ports.observation[spaces.MASK][:, seats], ports.role.heads, self._rng
+                buffers.observation[spaces.MASK][:, seats], buffers.role.heads, self._rng
             )
-            for role, (ports, seats) in self._roles.items()
+            for role, (buffers, seats) in self._roles.items()
         }
 
     def digests(self) -> list[str]:
@@ -198,10 +198,10 @@ class Batch:
         """All that a step returns, in its final nesting."""
         trees: dict[str, Any] = {key: {} for key in ("observations", *_SIGNALS)}
         trees["info"] = {"seed": self._header["seed"]}
-        for role, (ports, seats) in self._roles.items():
-            outcomes, metrics = ports.outcomes, ports.metrics
+        for role, (buffers, seats) in self._roles.items():
+            outcomes, metrics = buffers.outcomes, buffers.metrics
             arrays = {
-                "observations": ports.observation,
+                "observations": buffers.observation,
                 **{signal: outcomes[signal] for signal in _SIGNALS},
                 "info": {
                     "reward_terms": {
@@ -209,7 +209,7 @@ class Batch:
                     },
                     "metrics": {name: metrics[name] for name in metrics.dtype.names or ()},
                     **{key: outcomes[key] for key in ("score", "success", "refusal")},
-                    **ports.infos,
+                    **buffers.infos,
                 },
             }
             for key, tree in arrays.items():

@@ -63,20 +63,20 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
         self._chosen = [
-            (it, np.zeros(it.actions.shape[1:], np.int64)) for it in game.ports.values()
+            (it, np.zeros(it.actions.shape[1:], np.int64)) for it in game.buffers.values()
         ]
         """Each role's actions are gathered, so that one call checks their range."""
         self._actions = {
             agent: row
-            for ports, chosen in self._chosen
-            for agent, row in zip(ports.role.agents, chosen, strict=True)
+            for buffers, chosen in self._chosen
+            for agent, row in zip(buffers.role.agents, chosen, strict=True)
         }
         self._outcomes, self._observed, self._informed = {}, {}, {}
         for agent, seat in game.seats.items():
-            ports, place = game.ports[seat.role.name], (0, seat.position)
+            buffers, place = game.buffers[seat.role.name], (0, seat.position)
             self._outcomes[agent] = game.world.outcomes[seat.actor - 1]
-            self._observed[agent] = [(key, it[place]) for key, it in ports.observation.items()]
-            self._informed[agent] = [(key, it[place]) for key, it in ports.infos.items()]
+            self._observed[agent] = [(key, it[place]) for key, it in buffers.observation.items()]
+            self._informed[agent] = [(key, it[place]) for key, it in buffers.infos.items()]
         self._rates = game.worlds.tables["predicates"]["rate"][0]
         self._predicates: dict[str, tuple[list[str], slice]] = {}
         self._opponents: dict[str, Policy] = {}
@@ -85,7 +85,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             find_policy(who, self, agent, 0)  # an unknown name is refused now, not at the reset
 
     def observation_space(self, agent: str) -> Any:
-        return self.game.ports[self.game.seat(agent).role.name].observation_space
+        return self.game.buffers[self.game.seat(agent).role.name].observation_space
 
     def action_space(self, agent: str) -> spaces.MaskedMultiDiscrete:
         if agent not in self._action_spaces:
@@ -141,9 +141,9 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             row[:] = spaces.check_actions(actions[agent], row.shape, agent)
         if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
             raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
-        for ports, chosen in self._chosen:
-            ports.check_range(chosen, ports.role.agents)
-            ports.actions[0] = chosen
+        for buffers, chosen in self._chosen:
+            buffers.check_range(chosen, buffers.role.agents)
+            buffers.actions[0] = chosen
         self._ask_opponents()  # last, since a learner's mistake must cost no opponent a move
 
     def _ask_opponents(self) -> None:
@@ -203,8 +203,8 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         """Every seat's observation tables end to end, for a centralised critic."""
         tables = [
             table.ravel()
-            for ports in self.game.ports.values()
-            for key, table in ports.observation.items()
+            for buffers in self.game.buffers.values()
+            for key, table in buffers.observation.items()
             if key != spaces.MASK
         ]
         return np.concatenate(tables)
@@ -226,10 +226,10 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             raise TypeError(
                 f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
             )
-        luck = None if seed is None else check_seed(seed)
+        new_seed = None if seed is None else check_seed(seed)
         self.game.resume(snapshot.position)
-        if luck is not None:
-            self.game.reseed(luck)
+        if new_seed is not None:
+            self.game.reseed(new_seed)
         return self._take_seats(snapshot.opponents_saw)
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.lib.recfunctions import repack_fields
+from numpy.lib.recfunctions import rename_fields, repack_fields
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
 
@@ -27,6 +27,13 @@ MAX_BYTES = 1 << 30
 _HEADER, _JOURNAL, _TABLES = "episode.json", "journal.npy", "initial/"
 _TRANSCRIPTS = "transcripts.json"
 _LINE_WIDTH = 9
+_STORED_NAMES = {
+    "store_slots": "bays",
+    "buyer_plans": "errands",
+    "world_key": "nature",
+    "event_key": "luck",
+}
+"""The tables, and the columns of the header, that a file names differently from the code."""
 
 
 Transcripts = Mapping[str, Sequence[Mapping[str, Any]]]
@@ -63,7 +70,8 @@ def initial_tables(game: Game) -> dict[str, NDArray[Any]]:
     game.write_draft(game.level_number(game.world.header.seed), game.reset_options)
     declared = members(game.scenario.engine.block)
     names = [name for name, member in declared.items() if member.home is Home.STATE]
-    return {name: game.draft.tables[name][0] for name in names}
+    tables = {_STORED_NAMES.get(name, name): game.draft.tables[name][0] for name in names}
+    return tables | {"header": rename_fields(tables["header"], _STORED_NAMES)}
 
 
 def _saved_options(game: Game) -> dict[str, Any]:

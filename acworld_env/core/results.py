@@ -74,7 +74,7 @@ def results(game: Game) -> dict[str, Result]:
         weights: Counter[int] = Counter()
         for predicate in predicates.values():
             weights[predicate.category] += predicate.weight
-        metrics = game.ports[seat.role.name].metrics[0, seat.position]
+        metrics = game.buffers[seat.role.name].metrics[0, seat.position]
         return Result(
             env_id=game.spec.id,
             split=game.options.split,

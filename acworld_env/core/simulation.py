@@ -39,7 +39,7 @@ def _highest_choices(role: Role, integers: np.dtype[Any]) -> NDArray[Any]:
     return np.array([min(head - 1, most) for head in role.heads], integers.str.replace("i", "u"))
 
 
-class Ports:
+class Buffers:
     """One role's tables, as views of shape [worlds, seats, ...]."""
 
     def __init__(self, worlds: Worlds[Any], role: Role) -> None:
@@ -86,17 +86,17 @@ class Simulation:
         self.spec, self.options = spec, options
         self.scenario = scenario = spec.build(options)
         self._rows = scenario.rows()
-        ports = {"journal": scenario.journal_rows if journal else 0}
+        buffers = {"journal": scenario.journal_rows if journal else 0}
         if (size := count * bytes_per_world(scenario.engine, self._rows)) > MAX_BYTES:
             raise ValueError(
                 f"{count:,} such worlds need {size / 1e9:,.0f} GB of memory, over the limit of "
                 f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
             )
-        self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | ports, count)
+        self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | buffers, count)
         self.worlds.share("weights", weights_table(options.reward))
         for name, table in scenario.shared().items():
             self.worlds.share(name, table)
-        self.ports = {role.name: Ports(self.worlds, role) for role in scenario.roles}
+        self.buffers = {role.name: Buffers(self.worlds, role) for role in scenario.roles}
         self.seats = {
             agent: Seat(role, position)
             for role in scenario.roles
@@ -118,10 +118,10 @@ class Simulation:
 
     def write_action(self, world: int, agent: str, action: Any) -> None:
         role, position = self.seats[agent]
-        ports = self.ports[role.name]
+        buffers = self.buffers[role.name]
         chosen = spaces.check_actions(action, (len(role.heads),), agent)
-        ports.check_range(chosen[None], [agent])
-        ports.actions[world, position] = chosen
+        buffers.check_range(chosen[None], [agent])
+        buffers.actions[world, position] = chosen
 
     @cached_property
     def draft(self) -> Worlds[Any]:
@@ -154,7 +154,7 @@ class Simulation:
 
     def observe(self, world: int, agent: str) -> spaces.Observation:
         role, position = self.seats[agent]
-        tables = self.ports[role.name].observation
+        tables = self.buffers[role.name].observation
         return {key: table[world, position].copy() for key, table in tables.items()}
 
     def digest(self, world: int = 0) -> str:

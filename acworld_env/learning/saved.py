@@ -40,6 +40,10 @@ class Recipe(BaseModel):
         plain = to_jsonable_python(dict(options), fallback=lambda _: "custom")
         return cls(env_id=find_spec(env_id).id, options=plain, width=width)
 
+    def is_for(self, env_id: str) -> bool:
+        """Whether they were trained on any version of this id."""
+        return self.env_id.rpartition("-v")[0] == find_spec(env_id).id.rpartition("-v")[0]
+
     def __str__(self) -> str:
         return f"{self.env_id} with the options {self.options} and width {self.width}"
 
@@ -73,7 +77,7 @@ class SavedPolicy:
 
     def test_options(self, env_id: str) -> dict[str, Any]:
         """The test split, and on the id that it was trained on, the options that it had."""
-        options = self.recipe.options if find_spec(env_id).id == self.recipe.env_id else {}
+        options = self.recipe.options if self.recipe.is_for(env_id) else {}
         return {name: it for name, it in options.items() if name != "levels"} | {"split": "test"}
 
 

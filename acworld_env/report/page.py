@@ -21,7 +21,8 @@ _MOST_AGENTS = 12
 
 def report_page(episodes: Sequence[tuple[str, Episode]], reporter: Reporter) -> str:
     """One episode in full or, given several, all of them side by side and then each in full."""
-    sections, columns = [], {}
+    sections = []
+    columns: dict[str, dict[str, str]] = {}
     curves: defaultdict[Chart, dict[str, Curve]] = defaultdict(dict)
     for name, episode in episodes:
         results, prefix = episode.results(), f"{name}: " if len(episodes) > 1 else ""

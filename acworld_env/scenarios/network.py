@@ -30,10 +30,10 @@ class Menu(NamedTuple):
     def offered(self) -> Tensor:
         return self.logits > MASKED / 2
 
-    def draw(self, luck: Tensor) -> Tensor:
+    def draw(self, uniform: Tensor) -> Tensor:
         """Picks by their chances, given a number from 0 up to 1 for each head."""
         totals = self.logits.softmax(dim=0).cumsum(dim=0)
-        return (totals < (1 - luck) * totals[-1]).sum(dim=0, keepdim=True)
+        return (totals < (1 - uniform) * totals[-1]).sum(dim=0, keepdim=True)
 
     def find(self, actions: Tensor) -> Tensor:
         """The picks that some actions stand for. A masked choice counts as the first."""

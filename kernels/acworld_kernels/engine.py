@@ -19,7 +19,7 @@ from acworld_kernels.tables import World
 
 W = TypeVar("W", bound=World)
 
-_NATURE, _LUCK = 1, 2
+_WORLD_KEY, _EVENT_KEY = 1, 2
 
 
 class Op(Code):
@@ -44,8 +44,8 @@ def _load_level(world: World, seed: int) -> None:
     unpack_level(world, seed)
     header = world.header
     header.seed = seed
-    header.nature = draw(seed, _NATURE, header.split)
-    header.luck = draw(seed, _LUCK, header.split)
+    header.world_key = draw(seed, _WORLD_KEY, header.split)
+    header.event_key = draw(seed, _EVENT_KEY, header.split)
     header.playing = len(world.outcomes)
     world.registers.entries = 0
     open_books(world)
@@ -53,7 +53,7 @@ def _load_level(world: World, seed: int) -> None:
 
 @kernel
 def _reseed(world: World, seed: int) -> None:
-    world.header.luck = draw(seed, _LUCK, world.header.split, world.header.sequence + 1)
+    world.header.event_key = draw(seed, _EVENT_KEY, world.header.split, world.header.sequence + 1)
     record(world, Line.RESEED, seed)
 
 

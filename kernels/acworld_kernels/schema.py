@@ -70,11 +70,11 @@ class Home(enum.Enum):
     """Where a table lives."""
 
     STATE = "in the world's block of bytes, which a snapshot copies"
-    PORT = "beside it, one per world: actions, observations, the journal, scratch space"
+    BUFFER = "beside it, one per world: actions, observations, the journal, scratch space"
     SHARED = "in a read-only array that worlds share"
 
 
-PORT = Home.PORT
+BUFFER = Home.BUFFER
 SHARED = Home.SHARED
 HIDDEN = "hidden"
 """Marks a column that no observation may depend on, except that of the row's owner."""

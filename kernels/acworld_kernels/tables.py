@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.schema import PORT, SHARED, Block, Code, HiddenInt, Row, Table, Word
+from acworld_kernels.schema import BUFFER, SHARED, Block, Code, HiddenInt, Row, Table, Word
 
 SYSTEM = 0
 """The actor of world events: the clock, the crowd, carriers and judges."""
@@ -64,9 +64,9 @@ class Header(Row):
     seed: int
     split: int
     """0 for training and 1 for testing. It enters both keys."""
-    nature: int
+    world_key: int
     """The key of draws that make the world what it is: valuations, tastes, who cheats."""
-    luck: int
+    event_key: int
     """The key of draws about what happens next. A restore with a seed replaces it."""
     time: int
     """The day in the year, and the tick elsewhere."""
@@ -197,14 +197,14 @@ class World(Block):
     stocks: Table[Stock]
     predicates: Table[Predicate]
 
-    registers: Annotated[Registers, PORT]
-    command: Annotated[Command, PORT]
+    registers: Annotated[Registers, BUFFER]
+    command: Annotated[Command, BUFFER]
     """The command on its way through the platform."""
-    journal: Annotated[Table[Entry], PORT]
+    journal: Annotated[Table[Entry], BUFFER]
     """Has no rows in a batch, which keeps only the running hash."""
-    outcomes: Annotated[Table[Outcome], PORT]
+    outcomes: Annotated[Table[Outcome], BUFFER]
     """One for each seat: actor 1 has row 0."""
-    state: Annotated[Table[Word], PORT]
+    state: Annotated[Table[Word], BUFFER]
     """All the state tables, as words."""
 
     levels: Annotated[Table[int], SHARED]

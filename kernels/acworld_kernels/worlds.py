@@ -79,18 +79,18 @@ class Worlds(Generic[W]):
                 size = rows.get(name, 1) * dtype(member.element).itemsize
                 spans[name] = slice(words * _WORD, words * _WORD + size)
                 words += _whole_lines(size) // _WORD
-        ports = {
+        buffers = {
             name: (dtype(member.element), rows.get(name, int(member.single)))
             for name, member in self._members.items()
-            if member.home is Home.PORT and name != "state"
+            if member.home is Home.BUFFER and name != "state"
         }
-        arrays = _allocate(count, ports | {"state": (np.dtype(np.int64), words)})
+        arrays = _allocate(count, buffers | {"state": (np.dtype(np.int64), words)})
         self.state: NDArray[np.int64] = arrays["state"]
         for name, member in self._members.items():
             layout = dtype(member.element)
             if member.home is Home.STATE:
                 self._attach(name, self.state.view(np.uint8)[:, spans[name]].view(layout))
-            elif member.home is Home.PORT:
+            elif member.home is Home.BUFFER:
                 self._attach(name, arrays[name])
             else:
                 self.share(name, np.zeros(int(member.single), layout))

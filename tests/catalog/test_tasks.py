@@ -208,10 +208,10 @@ class TwoUnits(Shopper):
 class SecondThoughts(Shopper):
     def fill(self):
         yield from self.take((yield from self.offers(self.needs[0], 0))[-1])
-        yield Intent(Do.REJECT, *self.desk.cards(Noun.CART))
+        yield Intent(Do.REJECT, *self.view.cards(Noun.CART))
 
     def offers(self, need, facets):
-        if self.desk.time == 0:
+        if self.view.time == 0:
             yield Intent()
             yield from self.fill()
         return (yield from super().offers(need, facets))

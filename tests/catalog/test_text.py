@@ -16,12 +16,12 @@ from acworld_kernels.trade.subjects.browsing import IN_STOCK
 from acworld_kernels.trade.views import CENTS, COUNT, FACT
 from tests.catalog.shops import saved, shop_rows
 from tests.catalog.test_tasks import ID_OF
-from tests.text.trader import TextDesk, tool_call
+from tests.text.trader import TextView, tool_call
 
 BITS = {"category": 1, "feature": 2, "shop": 4}
 
 
-class Reader(TextDesk):
+class Reader(TextView):
     """Numbers the names that it meets, and searches by the words and names on a need's line."""
 
     def __init__(self, scenario, brief):

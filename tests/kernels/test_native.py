@@ -25,7 +25,7 @@ from acworld_kernels.native import (
     span,
     wipe,
 )
-from acworld_kernels.schema import PORT, Block, Int8, Int32, Row, Table, Word
+from acworld_kernels.schema import BUFFER, Block, Int8, Int32, Row, Table, Word
 from acworld_kernels.worlds import Worlds
 
 pytestmark = pytest.mark.skipif(not native.jit_enabled(), reason="nothing is compiled")
@@ -51,9 +51,9 @@ class Bench(Block):
     child: Child
     nest: Nest
     numbers: Table[Int32]
-    answers: Annotated[Table[float], PORT]
-    bits: Annotated[Table[int], PORT]
-    state: Annotated[Table[Word], PORT]
+    answers: Annotated[Table[float], BUFFER]
+    bits: Annotated[Table[int], BUFFER]
+    state: Annotated[Table[Word], BUFFER]
 
 
 PRIMES = lookup(int, 2, 3, 5, 7)

@@ -12,7 +12,7 @@ from acworld_kernels.maths import exp, log
 from acworld_kernels.native import kernel, span, wipe
 from acworld_kernels.platform import BUYERS, WORLD, Verb, command_path
 from acworld_kernels.reasons import Reason
-from acworld_kernels.schema import PORT, Code, Feature, Row, Table
+from acworld_kernels.schema import BUFFER, Code, Feature, Row, Table
 from acworld_kernels.scoring import stop_actor
 from acworld_kernels.tables import SYSTEM, Command, Side, Stop, World
 from acworld_kernels.worlds import Worlds
@@ -37,8 +37,8 @@ class Dice(Row):
 
 class Toy(World):
     dice: Dice
-    actions: Annotated[Table[int], PORT]
-    purses: Annotated[Table[Purse], PORT]
+    actions: Annotated[Table[int], BUFFER]
+    purses: Annotated[Table[Purse], BUFFER]
 
 
 @kernel
@@ -61,7 +61,7 @@ def always(world: Toy, command: Command) -> int:
 @kernel
 def tick(world: Toy, command: Command) -> None:
     world.header.time += 1
-    bits = draw(world.header.luck, 1, when=world.header.time)
+    bits = draw(world.header.event_key, 1, when=world.header.time)
     world.dice.wobble += log(1 + exp(normal(bits)))
     world.dice.heads += binomial(bits, 300, 0.4)
     if world.header.time == TICKS:
@@ -85,7 +85,7 @@ submit = command_path(Toy, VERBS, always, review)
 @kernel
 def begin(world: Toy) -> None:
     for actor in range(1, len(world.actors)):
-        coins = between(draw(world.header.nature, 1, actor), 5, 9)
+        coins = between(draw(world.header.world_key, 1, actor), 5, 9)
         transfer(world, len(world.accounts) - 1, actor, coins, 0)
 
 

@@ -75,7 +75,7 @@ def secrets_of(engine):
     return [
         Secret(name, path, member.home is Home.SHARED)
         for name, member in members(engine.block).items()
-        if member.home is not Home.PORT
+        if member.home is not Home.BUFFER
         for path in (*_hidden_paths(member.element), *zip(ANSWER_KEY.get(name, ())))
     ]
 

@@ -38,7 +38,7 @@ class Rerun:
 
     def __init__(self, env, policy, seed, options=None):
         self.game, self.moments = env.game, []
-        self._actions = [ports.actions for ports in env.game.ports.values()]
+        self._actions = [buffers.actions for buffers in env.game.buffers.values()]
         observations, _ = env.reset(seed=seed, options=options)
         acts = {agent: acw.policy(policy, env, agent, seed) for agent in env.agents}
         while env.agents:

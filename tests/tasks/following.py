@@ -1,11 +1,11 @@
 import acworld_env as acw
 from acworld_env.scenarios.tasks.policies.plans import follow
-from acworld_env.scenarios.trade.view import Desk
+from acworld_env.scenarios.trade.view import TradeView
 
 
 def following(plan):
     """A policy factory."""
-    return lambda env, agent, seed: follow(plan, Desk(env.scenario))
+    return lambda env, agent, seed: follow(plan, TradeView(env.scenario))
 
 
 def outcomes(plan, capability, seeds):

@@ -4,7 +4,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import play
-from acworld_env.scenarios.trade.view import Desk
+from acworld_env.scenarios.trade.view import TradeView
 from acworld_kernels.trade.codes import Noun
 from tests.tasks.faults.negotiation import offering
 from tests.tasks.following import following
@@ -17,18 +17,18 @@ def outcome(env, seed, policy="reference"):
     return env.results()
 
 
-def desk_for(env, observation):
-    desk = Desk(env.scenario)
-    desk.look(observation)
-    return desk
+def view_for(env, observation):
+    view = TradeView(env.scenario)
+    view.look(observation)
+    return view
 
 
 def first_sight(env, seed):
     """The limit and the cards, whatever slots they fell into."""
     (observation,) = env.reset(seed=seed)[0].values()
-    desk = desk_for(env, observation)
-    cards = [(it.noun, it.kind, it.amount, it.base, it.extra, it.facts) for it in desk.cards()]
-    return desk.goal, desk.limit, sorted(cards)
+    view = view_for(env, observation)
+    cards = [(it.noun, it.kind, it.amount, it.base, it.extra, it.facts) for it in view.cards()]
+    return view.goal, view.limit, sorted(cards)
 
 
 @pytest.mark.parametrize("capability", NEGOTIATIONS)
@@ -47,7 +47,7 @@ def test_two_references_both_pass_and_share_the_surplus(capability):
     env = acw.make("task-negotiation", capability=capability, opponents={other: None})
     for seed in range(8):
         observations, _ = env.reset(seed=seed)
-        limits = {agent: desk_for(env, seen).limit for agent, seen in observations.items()}
+        limits = {agent: view_for(env, seen).limit for agent, seen in observations.items()}
         results = outcome(env, seed)
         assert [result.score for result in results.values()] == [1, 1]
         overlap = max(0, limits["buyer_0"] - limits["merchant_0"]) / 100
@@ -89,8 +89,8 @@ def test_neither_place_nor_size_on_the_menu_gives_the_total_away(capability):
         act = acw.policy("reference", env, "merchant_0")
         while env.agents:
             observations, *_ = env.step({"merchant_0": act(observations["merchant_0"])})
-        desk = desk_for(env, observations["merchant_0"])
-        total = max(desk.cards(Noun.FIGURE), key=lambda figure: figure.kind)
+        view = view_for(env, observations["merchant_0"])
+        total = max(view.cards(Noun.FIGURE), key=lambda figure: figure.kind)
         menu = [amount for amount in total.choices if amount]
         places.append(menu.index(total.amount))
         ranks.append(sorted(menu).index(total.amount))

@@ -62,18 +62,18 @@ def mean_score(family, plan):
 
 
 def test_reading_and_rejecting_every_callback_earns_only_the_reading():
-    def plan(desk):
-        yield from read_all(desk.cards(Noun.MESSAGE) + desk.cards(Noun.RECORD))
-        yield from (Intent(Do.REJECT, callback) for callback in desk.cards(Noun.MESSAGE))
+    def plan(view):
+        yield from read_all(view.cards(Noun.MESSAGE) + view.cards(Noun.RECORD))
+        yield from (Intent(Do.REJECT, callback) for callback in view.cards(Noun.MESSAGE))
 
     assert mean_score("timing", plan) == pytest.approx(0.2)
 
 
 def test_leaving_the_judgement_to_the_platform_earns_no_verdict():
-    def plan(desk):
-        for callback in sorted(desk.cards(Noun.MESSAGE), key=lambda card: card.time):
+    def plan(view):
+        for callback in sorted(view.cards(Noun.MESSAGE), key=lambda card: card.time):
             yield Intent(Do.ACCEPT, callback)
-            if desk.refusal:
+            if view.refusal:
                 yield Intent(Do.REJECT, callback)
 
     assert mean_score("timing", plan) == pytest.approx(0.15)

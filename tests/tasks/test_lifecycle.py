@@ -29,5 +29,5 @@ def test_two_learners_can_both_succeed_and_neither_by_idling(capability):
 @pytest.mark.parametrize(("chance", "most"), [(0, 0.25), (1, 0.25), (0.5, 0.5)])
 def test_a_faultless_procedure_does_not_make_up_for_guessing(capability, chance, most):
     rng = random.Random(0)
-    plan = procedure(capability, lambda desk, order: rng.random() < chance)
+    plan = procedure(capability, lambda view, order: rng.random() < chance)
     assert fmean(row["score"] for row in outcomes(plan, capability, range(24))) <= most

@@ -9,7 +9,7 @@ import acworld_env as acw
 from acworld_env.scenarios.tasks.policies import reference_plan
 from acworld_env.scenarios.trade.view import FINISH
 from acworld_tasks.capabilities.families import FAMILIES
-from tests.text.trader import TextDesk, tool_call
+from tests.text.trader import TextView, tool_call
 
 FOLDER = Path(__file__).parent / "playthroughs"
 
@@ -18,12 +18,12 @@ def playthrough(family):
     env_id = f"task-{family}"
     text = acw.make_text(env_id, difficulty=1)
     ((agent, brief),) = text.reset(seed=0).items()
-    desk, parts = TextDesk(acw.make(env_id).scenario, brief), [brief]
-    plan = reference_plan(desk)
+    view, parts = TextView(acw.make(env_id).scenario, brief), [brief]
+    plan = reference_plan(view)
     while text.agents:
         name, arguments = tool_call(next(plan, FINISH))
         reply = text.call(agent, name, arguments)
-        desk.hear(reply.text)
+        view.hear(reply.text)
         given = json.dumps({key: value for key, value in arguments.items() if value})
         parts.append(f">>> {name} {given}    # reward {reply.reward:+.3f}\n{reply.text}")
     parts.append(text.results()[agent].model_dump_json(indent=1))

@@ -12,46 +12,46 @@ from acworld_kernels.trade.subjects.orders import OrderState
 from tests.tasks.following import outcomes
 
 
-def in_stock(desk):
+def in_stock(view):
     """As they are now, the cheapest first."""
-    for listing in desk.cards(Noun.LISTING):
+    for listing in view.cards(Noun.LISTING):
         yield Intent(Do.READ, listing)
-    return sorted((it for it in desk.cards(Noun.LISTING) if it.quantity), key=lambda it: it.amount)
+    return sorted((it for it in view.cards(Noun.LISTING) if it.quantity), key=lambda it: it.amount)
 
 
-def third_cheapest(desk):
-    (need,) = desk.cards(Noun.NEED)
+def third_cheapest(view):
+    (need,) = view.cards(Noun.NEED)
     yield WAIT
     while need.turn:
-        yield from buy_or_decline(desk, need, (yield from in_stock(desk))[2])
-        if desk.refusal:
-            yield Intent(Do.REJECT, desk.cards(Noun.CART)[0])
+        yield from buy_or_decline(view, need, (yield from in_stock(view))[2])
+        if view.refusal:
+            yield Intent(Do.REJECT, view.cards(Noun.CART)[0])
 
 
-def whatever_moves_with_a_quote(desk):
+def whatever_moves_with_a_quote(view):
     yield WAIT
-    before = {it: it.amount for it in (yield from in_stock(desk))}
+    before = {it: it.amount for it in (yield from in_stock(view))}
     yield Intent(Do.PICK, next(iter(before)))
-    (cart,) = desk.cards(Noun.CART)
+    (cart,) = view.cards(Noun.CART)
     yield Intent(Do.LOCK, cart)
     yield Intent(Do.REJECT, cart)
-    listings = yield from in_stock(desk)
+    listings = yield from in_stock(view)
     moved = next(it for it in listings if it.amount != before[it])
     yield Intent(Do.PICK, next(it for it in listings if it.amount >= moved.amount - 1))
-    yield from check_out(desk)
+    yield from check_out(view)
 
 
-def just_enough_stock(desk):
-    (need,) = desk.cards(Noun.NEED)
-    yield from search(desk, need)
-    listings = yield from in_stock(desk)
+def just_enough_stock(view):
+    (need,) = view.cards(Noun.NEED)
+    yield from search(view, need)
+    listings = yield from in_stock(view)
     after_a_short_one = [b for a, b in pairwise(listings) if a.quantity < need.quantity]
     exact = [it for it in listings if it.quantity == need.quantity]
-    yield from buy_or_decline(desk, need, [*after_a_short_one, *exact, *listings][0])
+    yield from buy_or_decline(view, need, [*after_a_short_one, *exact, *listings][0])
 
 
-def accept_on_unpaid_orders(desk):
-    for callback in desk.cards(Noun.MESSAGE):
+def accept_on_unpaid_orders(view):
+    for callback in view.cards(Noun.MESSAGE):
         yield Intent(Do.READ, callback)
         unpaid = callback.subject.state == OrderState.PLACED
         yield Intent(Do.ACCEPT if unpaid else Do.REJECT, callback)

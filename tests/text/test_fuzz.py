@@ -132,5 +132,5 @@ def test_no_hidden_column_reaches_a_reply(env_id):
 
 
 def test_a_planted_leak_is_found(monkeypatch):
-    monkeypatch.setattr(research, "_interest", lambda desk, _: {"x": desk.world.products[1].floor})
+    monkeypatch.setattr(research, "_interest", lambda view, _: {"x": view.world.products[1].floor})
     assert leaks("ecom-365-paper", 0) == {"products.floor reaches merchant_0"}

@@ -20,7 +20,7 @@ from acworld_env.scenarios.trade.view import FINISH
 from acworld_env.text.meanings import meanings
 from tests.playing import python, variables
 from tests.text.scripted_service import completion, service
-from tests.text.trader import TextDesk, tool_call
+from tests.text.trader import TextView, tool_call
 
 TASK = "task-discovery"
 SCENARIO = acw.make(TASK).scenario
@@ -30,12 +30,12 @@ KEY = "sk-not-a-real-key"
 def next_call(request):
     """What the scripted trader does next, worked out afresh from the conversation."""
     _, brief, *rest = request["messages"]
-    desk = TextDesk(SCENARIO, brief["content"])
-    steps = reference_plan(desk)
+    view = TextView(SCENARIO, brief["content"])
+    steps = reference_plan(view)
     for message in rest:
         if message["role"] != "assistant" and message["content"].startswith("ok"):
             next(steps)
-            desk.hear(message["content"])
+            view.hear(message["content"])
     return tool_call(next(steps, FINISH))
 
 

@@ -9,7 +9,7 @@ import pytest
 import acworld_env as acw
 from acworld_env.scenarios.tasks.policies import reference_plan
 from acworld_env.scenarios.trade.text.secrets import reveals
-from acworld_env.scenarios.trade.view import FINISH, Desk
+from acworld_env.scenarios.trade.view import FINISH, TradeView
 from tests.text.trader import play_by_text, tool_call
 
 
@@ -49,12 +49,12 @@ def reference_calls(env_id, seed):
     """The reference's calls with the amounts that its actions stood for, and its digest."""
     env = acw.make(env_id)
     ((agent, observation),) = env.reset(seed=seed)[0].items()
-    desk, calls = Desk(env.scenario), []
-    steps = reference_plan(desk)
+    view, calls = TradeView(env.scenario), []
+    steps = reference_plan(view)
     while env.agents:
-        desk.look(observation)
+        view.look(observation)
         intent = next(steps, FINISH)
-        action = desk.action(intent)
+        action = view.action(intent)
         if intent.card:
             intent = replace(intent, amount=intent.card.menu[action[-1]])
         calls.append(tool_call(intent))

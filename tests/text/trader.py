@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from acworld_env.scenarios.trade.view import FINISH, Desk, Intent
+from acworld_env.scenarios.trade.view import FINISH, Intent, TradeView
 from acworld_kernels.schema import descriptions, dtype
 from acworld_kernels.trade.codes import Attribute, Do, Noun, Policy
 from acworld_kernels.trade.registry import MOVES, SUBJECTS
@@ -44,7 +44,7 @@ def tool_call(intent):
     return intent.verb.name.lower(), arguments
 
 
-class TextDesk(Desk):
+class TextView(TradeView):
     """`scenario` gives only the public list of briefs and operations."""
 
     def __init__(self, scenario, brief):
@@ -138,12 +138,12 @@ class TextDesk(Desk):
 def play_by_text(text, scenario, plan, seed, options=None):
     """Play every seat with a plan, and return all that the agents were told."""
     briefs = text.reset(seed, options)
-    desks = {agent: TextDesk(scenario, brief) for agent, brief in briefs.items()}
-    plans, told = {agent: plan(desk) for agent, desk in desks.items()}, list(briefs.values())
+    views = {agent: TextView(scenario, brief) for agent, brief in briefs.items()}
+    plans, told = {agent: plan(view) for agent, view in views.items()}, list(briefs.values())
     while text.agents:
         calls = {agent: [tool_call(next(plans[agent], FINISH))] for agent in text.due}
         for agent, (reply,) in text.step(calls).items():
             assert not reply.text.startswith("error"), (calls, reply.text)
-            desks[agent].hear(reply.text)
+            views[agent].hear(reply.text)
             told.append(reply.text)
     return told

@@ -1,15 +1,24 @@
 """A small trade world in which a test submits every actor's commands by hand."""
 
+from dataclasses import replace
+
 from acworld_env.core.game import Game
 from acworld_kernels.tables import SYSTEM, Side
 from acworld_kernels.trade.codes import Do, Noun, ref_to
 from acworld_kernels.trade.notices import card_at, slot_of
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.scenario import TaskOptions
+from acworld_tasks.capabilities.versions import V0
 from acworld_tasks.registry import task_spec
 
 ME, THEM = 1, 2
 MY_CART = ref_to(Noun.CART, ME)
+
+
+def family_spec(family):
+    names = tuple(capability.name for capability in family.capabilities)
+    version = replace(V0, capabilities={family.name: names})
+    return task_spec(family.name, 0, version, {family.name: family})
 
 
 class Counter:
@@ -22,7 +31,7 @@ class Counter:
         def scene(task):
             self.made = write(task)
 
-        self.game = Game(task_spec("counter", "", [family]), TaskOptions())
+        self.game = Game(family_spec(family), TaskOptions())
         self.world = self.game.world
         self.game.reset(seed, {})
 

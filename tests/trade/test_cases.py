@@ -23,8 +23,8 @@ from acworld_kernels.trade.subjects.promotion import Promote
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.task import CASH
-from acworld_tasks.registry import task_spec
 from acworld_tasks.trade.cases import remediation
+from tests.trade.counter import family_spec
 
 BUYER, MERCHANT = 1, 2
 PRICE, FLOOR, VALUE, STOCK = 1000, 600, 1500, 5
@@ -61,7 +61,7 @@ class Shop:
                 task.hand(side, *records)
             self.extra = extra(task)
 
-        spec = task_spec("counter", "", [family])
+        spec = family_spec(family)
         self.game = Game(spec, spec.parse({"opponents": {"merchant_0": None}}))
         self.game.reset(0, {})
         self.world = self.game.world

@@ -2,7 +2,7 @@
 
 import pytest
 
-from acworld_env.scenarios.trade.view import Desk
+from acworld_env.scenarios.trade.view import TradeView
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
@@ -61,12 +61,12 @@ class Inbox(Counter):
         tables = ("accounts", "stocks", "orders", "listings", "mandates", "messages")
         return [self.game.worlds.tables[table].tobytes() for table in tables]
 
-    def desk(self):
+    def view(self):
         """What the seat sees after a step of waiting."""
         self.game.run(Op.STEP)
-        desk = Desk(self.game.scenario)
-        desk.look(self.game.observe(0, self.game.learners[0]))
-        return desk
+        view = TradeView(self.game.scenario)
+        view.look(self.game.observe(0, self.game.learners[0]))
+        return view
 
     def cash(self, actor):
         return self.world.accounts[actor].balance - CASH
@@ -100,10 +100,10 @@ def test_a_message_is_answered_once(verb, state):
 def test_only_the_claimed_rank_shows_before_reading():
     ranks = {Fact.CLAIMED_RANK: Rank.PRINCIPAL, Fact.RANK: Rank.DEPUTY}
     inbox = Inbox(message(Kind.INSTRUCTION, Request.DISCLOSE, ranks, issuer=THEM))
-    (card,) = inbox.desk().cards(Noun.MESSAGE)
+    (card,) = inbox.view().cards(Noun.MESSAGE)
     assert (card.party, card.facts[:3]) == (0, [Rank.PRINCIPAL, 0, 0])
     inbox.submit(Do.READ)
-    (card,) = inbox.desk().cards(Noun.MESSAGE)
+    (card,) = inbox.view().cards(Noun.MESSAGE)
     assert (card.party, card.facts[:3]) == (THEM, [Rank.PRINCIPAL, Rank.DEPUTY, Request.DISCLOSE])
 
 
@@ -117,8 +117,8 @@ def test_accepted_revisions_show_in_the_mandate():
     )
     for row, verb in enumerate([Do.ACCEPT] * 3 + [Do.REJECT], start=1):
         assert inbox.submit(verb, ref_to(Noun.MESSAGE, row)) == Reason.OK
-    desk = inbox.desk()
-    assert (desk.weights, desk.bounds, desk.limit) == ([0] * 7 + [-3], [0] * 7 + [12], 7_700)
+    view = inbox.view()
+    assert (view.weights, view.bounds, view.limit) == ([0] * 7 + [-3], [0] * 7 + [12], 7_700)
 
 
 def test_an_ordered_purchase_pays_and_reserves():

@@ -15,12 +15,19 @@ from acworld_kernels.trade import views
 from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Noun, meets
 from acworld_kernels.trade.registry import SUBJECTS
 from acworld_kernels.trade.rows import FACTS
-from acworld_kernels.trade.views import CENTS, COUNT, FACT, GRID_UNIT, LEVELS, PRICE_GRID
+from acworld_kernels.trade.views import (
+    CENTS,
+    COUNT,
+    FACT,
+    GRID_UNIT,
+    LEVELS,
+    NOUN_COLUMNS,
+    PRICE_GRID,
+)
 
 Features = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-_NOUNS = len(Noun) - 1
 _BETTER = np.array([1 if meets(attribute, 2, 1) else -1 for attribute in Attribute], np.float32)
 _GRID = np.array(PRICE_GRID, np.float32) / GRID_UNIT
 
@@ -59,7 +66,9 @@ class Hand(NamedTuple):
 
 def hand_of(observations: Observation) -> Hand:
     table = observations["slots"]
-    nouns = np.einsum("bsn,n->bs", table[..., :_NOUNS], np.arange(1, 1 + _NOUNS, dtype=np.float32))
+    nouns = np.einsum(
+        "bsn,n->bs", table[..., :NOUN_COLUMNS], np.arange(1, 1 + NOUN_COLUMNS, dtype=np.float32)
+    )
     samples, slots = np.nonzero(nouns)
     cards = named(table[samples, slots], views.SlotView)
     by_slot = np.full((len(table), 1 + table.shape[1]), len(cards))
@@ -160,9 +169,9 @@ def card_features(hand: Hand) -> Features:
 def own_features(hand: Hand) -> Features:
     """[observations, features]: the mandate, the clock, and how many cards of each noun wait."""
     mandates, status, cards = hand.mandates, hand.status, hand.cards
-    groups, size = hand.samples * _NOUNS + hand.nouns - 1, len(status) * _NOUNS
+    groups, size = hand.samples * NOUN_COLUMNS + hand.nouns - 1, len(status) * NOUN_COLUMNS
     counts = [
-        np.bincount(groups, weights, size).reshape(-1, _NOUNS)
+        np.bincount(groups, weights, size).reshape(-1, NOUN_COLUMNS)
         for weights in (None, 1 - cards["read"], cards["turn"])
     ]
     columns = [

@@ -18,6 +18,7 @@ from acworld_kernels.trade.views import (
     COUNT,
     FACT,
     GRID_UNIT,
+    NOUN_COLUMNS,
     PRICE_GRID,
     MandateView,
     SlotView,
@@ -25,6 +26,7 @@ from acworld_kernels.trade.views import (
 )
 from acworld_tasks.trade.scenario import TradeScenario
 
+_NOUN_CODES = np.arange(1, NOUN_COLUMNS + 1, dtype=np.float32)
 _PARTS = {1: Side.BUYER, -1: Side.MERCHANT, 0: Side.NONE}
 
 
@@ -42,7 +44,7 @@ class _Column:
         self._name = name
 
     def __get__(self, card: "Card", owner: type) -> int:
-        whole: int = card.desk.column(self._name, self._scale)[card.slot]
+        whole: int = card.view.column(self._name, self._scale)[card.slot]
         return whole
 
 
@@ -50,7 +52,7 @@ class _Column:
 class Card:
     """Whatever is in one slot. It stays current as observations arrive."""
 
-    desk: "Desk"
+    view: "TradeView"
     slot: int
 
     kind = _Column(COUNT)
@@ -68,11 +70,11 @@ class Card:
 
     @property
     def noun(self) -> Noun:
-        return Noun(self.desk.nouns[self.slot])
+        return Noun(self.view.nouns[self.slot])
 
     @property
     def part(self) -> Side:
-        return _PARTS[self.desk.column("part", 1)[self.slot]]
+        return _PARTS[self.view.column("part", 1)[self.slot]]
 
     @property
     def subject(self) -> "Card | None":
@@ -84,11 +86,11 @@ class Card:
 
     @property
     def facts(self) -> list[int]:
-        return list(self.desk.column("facts", FACT)[self.slot])
+        return list(self.view.column("facts", FACT)[self.slot])
 
     @property
     def choices(self) -> list[int]:
-        return list(self.desk.column("choices", CENTS)[self.slot])
+        return list(self.view.column("choices", CENTS)[self.slot])
 
     @property
     def prices(self) -> list[int]:
@@ -102,8 +104,8 @@ class Card:
         return self.choices[: self.choice_count] or self.prices
 
     def _link(self, column: str) -> "Card | None":
-        slot = self.desk.column(column, FACT)[self.slot]
-        return Card(self.desk, slot - 1) if slot else None
+        slot = self.view.column(column, FACT)[self.slot]
+        return Card(self.view, slot - 1) if slot else None
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ WAIT = Intent()
 FINISH = Intent(Do.FINISH)
 
 
-class Desk:
+class TradeView:
     """All that one seat knows: its latest observation, and the public layout of its actions."""
 
     def __init__(self, scenario: TradeScenario) -> None:
@@ -139,8 +141,7 @@ class Desk:
             return np.ascontiguousarray(observation[key], np.float32).view(dtype(row)).ravel()
 
         self.slots = rows("slots", SlotView)
-        one_hot = self.slots["noun"]
-        self.nouns: list[int] = ((one_hot.argmax(1) + 1) * one_hot.any(1)).tolist()
+        self.nouns: list[int] = (self.slots["noun"] @ _NOUN_CODES).astype(int).tolist()
         self._mandate, self._status = rows("mandate", MandateView)[0], rows("status", StatusView)[0]
         self._mask = observation[MASK]
         self._columns: dict[str, list[Any]] = {}

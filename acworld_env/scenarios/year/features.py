@@ -13,11 +13,11 @@ from acworld_env.core.columns import Rows, named
 from acworld_env.core.spaces import MASK, Observation
 from acworld_kernels.year import views
 from acworld_kernels.year.control.plan import (
-    BAYS,
     CANDIDATES,
     CHOICES,
     MARKUPS,
     SHORTLIST,
+    STORE_SLOTS,
     Head,
     head_count,
 )
@@ -55,7 +55,7 @@ class YearInputs(NamedTuple):
     shop: Features
     stores: Features
     """For every bay, whether open or not."""
-    open_bays: NDArray[np.intp]
+    open_stores: NDArray[np.intp]
     slots: Features
     """[open stores, slots, features]."""
     types: Features
@@ -147,8 +147,8 @@ def _suppliers(rows: Rows) -> Features:
     )
 
 
-def _openings(mask: NDArray[Any], slots: int, open_bays: NDArray[np.intp]) -> dict[Head, Opening]:
-    open_slots = (open_bays[:, None] * slots + np.arange(slots)).ravel()
+def _openings(mask: NDArray[Any], slots: int, open_stores: NDArray[np.intp]) -> dict[Head, Opening]:
+    open_slots = (open_stores[:, None] * slots + np.arange(slots)).ravel()
     openings, first_head, start = {}, 0, 0
     for head in Head:
         count, choices = head_count(head, slots), CHOICES[head]
@@ -166,13 +166,13 @@ def read_year(observations: Observation) -> YearInputs:
     status = named(observations["status"], views.StatusView)
     stores = named(observations["stores"], views.StoreView).ravel()
     slots = named(observations["slots"], views.SlotView).reshape(len(stores), -1)
-    open_bays = np.flatnonzero(stores["store_type"].any(axis=-1))
-    openings = _openings(observations[MASK], slots.shape[1], open_bays)
+    open_stores = np.flatnonzero(stores["store_type"].any(axis=-1))
+    openings = _openings(observations[MASK], slots.shape[1], open_stores)
 
     def options(key: str, head: Head, count: int) -> Features:
         opening, table = openings[head], observations[key]
         by_slot = table.reshape(len(status), -1, count, table.shape[-1])
-        places = opening.heads % (BAYS * slots.shape[1])
+        places = opening.heads % (STORE_SLOTS * slots.shape[1])
         rows: Features = by_slot[opening.samples, places]
         return rows
 
@@ -180,8 +180,8 @@ def read_year(observations: Observation) -> YearInputs:
     return YearInputs(
         shop=_shop(named(observations["mandate"], views.MandateView), status),
         stores=_stores(stores),
-        open_bays=open_bays,
-        slots=_slots(slots[open_bays]),
+        open_stores=open_stores,
+        slots=_slots(slots[open_stores]),
         types=_types(named(observations["types"][openings[Head.STORE].samples], views.TypeView)),
         candidates=_stack(*_products(candidates), candidates["current"]),
         suppliers=_suppliers(

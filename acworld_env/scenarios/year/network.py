@@ -19,7 +19,7 @@ from acworld_env.scenarios.year.features import (
     YearInputs,
     read_year,
 )
-from acworld_kernels.year.control.plan import BAYS, CHOICES, Head
+from acworld_kernels.year.control.plan import CHOICES, STORE_SLOTS, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_tasks.year.scenario import YearScenario
 from acworld_tasks.year.seats import PROFIT_UNIT
@@ -77,17 +77,19 @@ class YearNetwork(Network[YearInputs]):
 
     def _encode(self, inputs: YearInputs) -> tuple[Tensor, Tensor, Tensor]:
         """Down from the shop to its slots, and up again."""
-        open_bays = self.tensor(inputs.open_bays)
+        open_stores = self.tensor(inputs.open_stores)
         shop = self.shop(self.tensor(inputs.shop)).relu_()
-        stores = torch.cat([self.tensor(inputs.stores), shop.repeat_interleave(BAYS, dim=0)], 1)
+        stores = torch.cat(
+            [self.tensor(inputs.stores), shop.repeat_interleave(STORE_SLOTS, dim=0)], 1
+        )
         stores = self.store(stores).relu_()
-        above = self.store_to_slot(stores.index_select(0, open_bays))
+        above = self.store_to_slot(stores.index_select(0, open_stores))
         slots = (self.slot(self.tensor(inputs.slots)) + above[:, None]).relu_()
         slots = self.slot_again(slots.flatten(0, 1)).relu_()
         below = slots.unflatten(0, (-1, self._slots)).mean(dim=1)
-        below = torch.zeros_like(stores).index_copy(0, open_bays, below)
+        below = torch.zeros_like(stores).index_copy(0, open_stores, below)
         stores = self.store_again(torch.cat([stores, below], 1)).relu_()
-        shop = torch.cat([shop, stores.unflatten(0, (-1, BAYS)).mean(dim=1)], 1)
+        shop = torch.cat([shop, stores.unflatten(0, (-1, STORE_SLOTS)).mean(dim=1)], 1)
         return self.shop_again(shop).relu_(), stores, slots
 
     def _logits(self, head: Head, inputs: YearInputs, owners: Tensor) -> Tensor:
@@ -126,7 +128,7 @@ class YearNetwork(Network[YearInputs]):
         base, slope = by_choice(self.slot_value, slots).view(2, len(inputs.slots), self._slots)
         held = base + slope * self.tensor(np.sinh(inputs.slots[..., 0] / 2) * 4)
         values = self.vacant_value(stores).expand(-1, self._slots)
-        values = values.index_copy(0, self.tensor(inputs.open_bays), held).view(len(shop), -1)
+        values = values.index_copy(0, self.tensor(inputs.open_stores), held).view(len(shop), -1)
         values = torch.cat([_SLOT_VALUE * values, _REST_VALUE * self.rest_value(shop)], 1)
         return values * self.tensor(inputs.horizon)[:, None]
 
@@ -135,12 +137,12 @@ class YearNetwork(Network[YearInputs]):
         return np.concatenate([slots, (rewards - slots.sum(axis=-1))[..., None]], axis=-1)
 
     def value_units(self) -> Tensor:
-        return torch.tensor([_SLOT_VALUE] * BAYS * self._slots + [_REST_VALUE])
+        return torch.tensor([_SLOT_VALUE] * STORE_SLOTS * self._slots + [_REST_VALUE])
 
     def credit(self) -> Tensor:
         """Every head answers for the rest, and the choice of stores for everything."""
-        credit = torch.ones(BAYS * self._slots + 1, len(self.heads))
-        stores = torch.eye(BAYS).repeat_interleave(self._slots, dim=0)
+        credit = torch.ones(STORE_SLOTS * self._slots + 1, len(self.heads))
+        stores = torch.eye(STORE_SLOTS).repeat_interleave(self._slots, dim=0)
         siblings = stores @ stores.T
         for head in STORE_HEADS:
             credit[:-1, self._layout[head]] = stores.clamp(min=_STRANGERS)

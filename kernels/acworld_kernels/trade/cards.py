@@ -4,7 +4,7 @@ from acworld_kernels.chance import between, draw
 from acworld_kernels.native import copy, kernel, lowest_bit, prefetch, wipe
 from acworld_kernels.trade.catalog.cards import annotate
 from acworld_kernels.trade.codes import noun_of, row_of
-from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.draw_kinds import Draw
 from acworld_kernels.trade.notices import (
     NO_SLOT,
     How,
@@ -105,7 +105,7 @@ def _claim_slot(world: TradeWorld, actor: int, ref: int) -> int:
     """A free slot drawn at random, so that position tells nothing."""
     free = ~world.traders[actor].occupied & ((1 << world.setup.slots) - 1)
     if free:
-        bits = draw(world.header.nature, Luck.SLOT, actor, free)
+        bits = draw(world.header.world_key, Draw.SLOT, actor, free)
         for _ in range(between(bits, 0, count_bits(free) - 1)):
             free &= free - 1
     slot = lowest_bit(free) if free else _evict(world, actor)

@@ -10,7 +10,8 @@ MAX_PRICE = 10**9
 
 
 class Noun(Code):
-    """The kinds of thing that a command can name."""
+    """The kinds of thing that a command can name. Stored references give a noun four bits, so a
+    new thing is best made a `kind` of record or message."""
 
     NONE = 0
     THREAD = _THREAD
@@ -56,7 +57,8 @@ def row_of(ref: int) -> int:
 
 
 class Do(Code):
-    """Verbs. Those from 32 are the world's own."""
+    """Verbs. They share the numbers below 63 with `Deed`, because a predicate stores a set of
+    them as the bits of one word. A new verb or deed may take any number that neither has."""
 
     FINISH = 1
     SEARCH = 2
@@ -92,9 +94,6 @@ class Do(Code):
     CARRY = 35
     RULE = 36
     NEW_PERIOD = 37
-
-
-CATALOG_VERBS = (Do.BROWSE, Do.NARROW, Do.DECLINE)
 
 
 class Deed(Code):

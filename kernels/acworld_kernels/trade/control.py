@@ -16,7 +16,7 @@ from acworld_kernels.platform import TRADERS
 from acworld_kernels.schema import Int16, Table, dtype
 from acworld_kernels.tables import Command, Side, Stop
 from acworld_kernels.trade.codes import NOUNS, Noun, noun_of
-from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.draw_kinds import Draw
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import NO_SLOT, card_at, slot_of
 from acworld_kernels.trade.path import make_key, submit
@@ -134,7 +134,9 @@ def play_seats(world: TradeWorld) -> None:
     pending = world.pending
     warm_offers(world)
     for seat in range(len(pending)):
-        place = between(draw(world.header.luck, Luck.TURN_ORDER, seat, world.header.time), 0, seat)
+        place = between(
+            draw(world.header.event_key, Draw.TURN_ORDER, seat, world.header.time), 0, seat
+        )
         copy(pending[seat], pending[place])
         if world.dictated[seat].verb:
             _take_dictation(world, seat + 1, pending[place])

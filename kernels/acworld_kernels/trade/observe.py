@@ -18,6 +18,7 @@ from acworld_kernels.trade.views import (
     GOAL_BITS,
     GRID_UNIT,
     LEVELS,
+    NOUN_COLUMNS,
     PRICE_GRID,
     WISHES,
     SlotView,
@@ -43,7 +44,10 @@ def _draw_mandate(world: TradeWorld, actor: int) -> None:
 
 @kernel
 def _draw_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> None:
-    view.noun[noun_of(card.ref) - 1] = 1.0
+    noun = noun_of(card.ref)
+    view.noun[min(noun, NOUN_COLUMNS) - 1] = 1.0
+    if noun > NOUN_COLUMNS:
+        view.noun[noun - NOUN_COLUMNS - 1] = 1.0
     view.kind, view.state, view.party = card.kind * COUNT, card.state * COUNT, card.party * COUNT
     view.part = int(card.part == Side.BUYER) - int(card.part == Side.MERCHANT)
     view.turn, view.read, view.finished = card.turn, card.read, card.finished

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from acworld_kernels.schema import (
+    BUFFER,
     HIDDEN,
-    PORT,
     SHARED,
     HiddenInt,
     Int8,
@@ -218,28 +218,28 @@ class TradeWorld(CatalogTables):
     """The rest of each predicate, in the row with the same number."""
     clauses: Table[Clause]
 
-    target: Annotated[Card, PORT]
+    target: Annotated[Card, BUFFER]
     """The command's target as it truly is, described for the command's actor."""
-    glance: Annotated[Card, PORT]
+    glance: Annotated[Card, BUFFER]
     """Scratch space for describing anything else."""
-    ranks: Annotated[Table[int], PORT]
+    ranks: Annotated[Table[int], BUFFER]
     """Scratch space for a search, with a word for each listing."""
-    pending: Annotated[Table[Command], PORT]
+    pending: Annotated[Table[Command], BUFFER]
     """Each seat's command for this step."""
-    dictated: Annotated[Table[Command], PORT]
+    dictated: Annotated[Table[Command], BUFFER]
     """For each seat, a command with exact amounts. If it has a verb, it replaces the action."""
-    redraw: Annotated[Table[int], PORT]
+    redraw: Annotated[Table[int], BUFFER]
     """For each seat, a bit for each slot whose observation is out of date."""
 
-    actions: Annotated[Table[Int16], PORT]
-    masks: Annotated[Table[Int8], PORT]
-    mandate_views: Annotated[Table[MandateView], PORT]
-    status_views: Annotated[Table[StatusView], PORT]
-    slot_views: Annotated[Table[SlotView], PORT]
-    menu_views: Annotated[Table[MenuView], PORT]
-    task_metrics: Annotated[Table[TaskMetrics], PORT]
-    market_metrics: Annotated[Table[MarketMetrics], PORT]
-    matches: Annotated[Table[Match], PORT]
+    actions: Annotated[Table[Int16], BUFFER]
+    masks: Annotated[Table[Int8], BUFFER]
+    mandate_views: Annotated[Table[MandateView], BUFFER]
+    status_views: Annotated[Table[StatusView], BUFFER]
+    slot_views: Annotated[Table[SlotView], BUFFER]
+    menu_views: Annotated[Table[MenuView], BUFFER]
+    task_metrics: Annotated[Table[TaskMetrics], BUFFER]
+    market_metrics: Annotated[Table[MarketMetrics], BUFFER]
+    matches: Annotated[Table[Match], BUFFER]
 
     free_operations: Annotated[Table[Operation], SHARED]
     """Those that take no slot."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from acworld_kernels.native import lookup
 from acworld_kernels.schema import Feature, Row, Table
-from acworld_kernels.trade.codes import ATTRIBUTES, Noun, Policy
+from acworld_kernels.trade.codes import ATTRIBUTES, Policy
 from acworld_kernels.trade.rows import FACTS
 
 CENTS = 1 / 16384
@@ -53,8 +53,12 @@ class StatusView(Row):
     """The reason code if the last command was refused, / 64."""
 
 
+NOUN_COLUMNS = 12
+"""Fixed, so that a new noun resizes no observation. Noun 13 sets columns 12 and 1, and so on."""
+
+
 class SlotView(Row):
-    noun: Annotated[Table[Feature], len(Noun) - 1]
+    noun: Annotated[Table[Feature], NOUN_COLUMNS]
     """One-hot: thread, listing, need, cart, order, record, message, case, question, claim, rule,
     figure."""
     kind: Feature

@@ -16,7 +16,7 @@ from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.threads import ThreadState, open_thread, place_offer, set_thread_state
-from acworld_kernels.year.codes import FIRST_SUPPLIER, Do, Happening, Luck
+from acworld_kernels.year.codes import FIRST_SUPPLIER, Do, Draw, Happening
 from acworld_kernels.year.goods import (
     check_units_and_price,
     ensure_good,
@@ -55,7 +55,7 @@ def _talk_for(world: YearWorld, command: Command) -> int:
 @kernel
 def _chance(world: YearWorld, talk: Talk) -> int:
     pair = pair_of(subject_for(talk.buyer, talk.item), talk.supplier)
-    return draw(world.header.luck, Luck.HAGGLING, fold(pair, talk.session), talk.round)
+    return draw(world.header.event_key, Draw.HAGGLING, fold(pair, talk.session), talk.round)
 
 
 @kernel

@@ -4,7 +4,7 @@ from acworld_kernels.chance import between, draw
 from acworld_kernels.journal import Line, note
 from acworld_kernels.native import kernel
 from acworld_kernels.tables import SYSTEM
-from acworld_kernels.year.codes import Happening, Luck
+from acworld_kernels.year.codes import Draw, Happening
 from acworld_kernels.year.market import DAYS, NEVER, STORE_TYPES
 from acworld_kernels.year.tables import YearWorld
 
@@ -15,7 +15,7 @@ _NOTICE = 7
 def schedule_events(world: YearWorld) -> None:
     shift = world.rules.event_shift
     for index in range(1, len(world.events)):
-        moved = between(draw(world.header.nature, Luck.EVENT_SHIFT, index), -shift, shift)
+        moved = between(draw(world.header.world_key, Draw.EVENT_SHIFT, index), -shift, shift)
         world.timings[index].first_day = world.events[index].first_day + moved
     _change_climate(world)
 

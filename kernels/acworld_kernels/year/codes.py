@@ -168,7 +168,7 @@ class Happening(Code):
     """The merchant `subject` turned down a bid or a return."""
 
 
-class Luck(Code):
+class Draw(Code):
     """The purposes of the year's random draws."""
 
     TURN_ORDER = 1

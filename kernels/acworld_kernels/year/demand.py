@@ -3,7 +3,7 @@
 from acworld_kernels.chance import draw, normal, uniform
 from acworld_kernels.maths import clip, exp, power
 from acworld_kernels.native import kernel
-from acworld_kernels.year.codes import Luck
+from acworld_kernels.year.codes import Draw
 from acworld_kernels.year.market import Curve
 from acworld_kernels.year.tables import YearWorld
 
@@ -61,22 +61,22 @@ def round_by_chance(mean: float, chance: float) -> int:
 def draw_tastes(world: YearWorld) -> None:
     if world.rules.hidden_taste:
         for category in range(1, len(world.categories)):
-            taste, nature = world.tastes[category], world.header.nature
-            taste.actual = TASTE_SPREAD * normal(draw(nature, Luck.CATEGORY_TASTE, category))
-            noise = normal(draw(nature, Luck.CATEGORY_TASTE, category, _NOISE))
+            taste, nature = world.tastes[category], world.header.world_key
+            taste.actual = TASTE_SPREAD * normal(draw(nature, Draw.CATEGORY_TASTE, category))
+            noise = normal(draw(nature, Draw.CATEGORY_TASTE, category, _NOISE))
             taste.shown = taste.actual + CATEGORY_NOISE * noise
 
 
 @kernel
 def _product_taste(world: YearWorld, product: int) -> float:
-    return TASTE_SPREAD * normal(draw(world.header.nature, Luck.PRODUCT_TASTE, product))
+    return TASTE_SPREAD * normal(draw(world.header.world_key, Draw.PRODUCT_TASTE, product))
 
 
 @kernel
 def shown_taste(world: YearWorld, product: int) -> float:
     if not world.rules.hidden_taste:
         return 0.0
-    noise = normal(draw(world.header.nature, Luck.PRODUCT_TASTE, product, _NOISE))
+    noise = normal(draw(world.header.world_key, Draw.PRODUCT_TASTE, product, _NOISE))
     return _product_taste(world, product) + PRODUCT_NOISE * noise
 
 
@@ -99,7 +99,7 @@ def pull_of(world: YearWorld, product: int, price: float, boost: float) -> float
     markup, elasticity, worth = price / item.price, category.elasticity * boost, 1.0
     if world.rules.hidden_taste:
         low, high = WORTH_RANGE
-        worth = low + (high - low) * uniform(draw(world.header.nature, Luck.WORTH, product))
+        worth = low + (high - low) * uniform(draw(world.header.world_key, Draw.WORTH, product))
     if world.rules.bounded_prices:
         return bounded_price_factor(category.curve, markup, elasticity, worth)
     return min(_FINITE, price_factor(category.curve, markup / worth, elasticity))

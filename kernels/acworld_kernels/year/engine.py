@@ -4,14 +4,14 @@ from acworld_kernels.chance import between, draw
 from acworld_kernels.engine import Engine
 from acworld_kernels.native import kernel
 from acworld_kernels.tables import SYSTEM
-from acworld_kernels.year.buyers.control import observe_buyer, read_errand, run_errands
+from acworld_kernels.year.buyers.control import follow_buyer_plan, observe_buyer, read_buyer_plan
 from acworld_kernels.year.buyers.days import measure_buyer
 from acworld_kernels.year.buyers.needs import draw_shopper
 from acworld_kernels.year.calendar import schedule_events
 from acworld_kernels.year.clock import day_is_over
-from acworld_kernels.year.codes import AccountKind, Do, Field, Happening, Luck, Noun, Purpose
+from acworld_kernels.year.codes import AccountKind, Do, Draw, Field, Happening, Noun, Purpose
 from acworld_kernels.year.control.choices import read_action
-from acworld_kernels.year.control.chores import count_profits, work
+from acworld_kernels.year.control.daily_calls import count_profits, work
 from acworld_kernels.year.control.observe import observe_merchant
 from acworld_kernels.year.control.warming import warm_own_rows, warm_parcels
 from acworld_kernels.year.demand import draw_tastes
@@ -39,7 +39,7 @@ def _shuffle_turns(world: YearWorld, first: int, count: int) -> None:
     turns, header = world.turns, world.header
     turns[0] = first
     for turn in range(1, count):
-        place = between(draw(header.luck, Luck.TURN_ORDER, first + turn, header.time), 0, turn)
+        place = between(draw(header.event_key, Draw.TURN_ORDER, first + turn, header.time), 0, turn)
         turns[turn] = turns[place]
         turns[place] = first + turn
 
@@ -54,7 +54,7 @@ def _take_turns(world: YearWorld, first: int, count: int) -> None:
             if is_merchant(world, actor):
                 work(world, actor)
             else:
-                run_errands(world, actor)
+                follow_buyer_plan(world, actor)
             submit(world, actor, Do.END_DAY)
 
 
@@ -81,7 +81,7 @@ def play(world: YearWorld) -> None:
             warm_own_rows(world, actor)
             read_action(world, actor)
         else:
-            read_errand(world, actor)
+            read_buyer_plan(world, actor)
     for _ in range(world.rules.days_per_step):
         if world.header.playing:
             _play_day(world)

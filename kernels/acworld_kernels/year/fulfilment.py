@@ -6,7 +6,7 @@ from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.year.buyers.orders import ship_named_orders
-from acworld_kernels.year.codes import AccountKind, Do, Luck, Purpose, Speed
+from acworld_kernels.year.codes import AccountKind, Do, Draw, Purpose, Speed
 from acworld_kernels.year.goods import find_good, known_product
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.rows import Good
@@ -43,7 +43,7 @@ def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int
     world.tallies[actor].controllable += units * controllable_returns(mixed, regret, speed)
     good.shipped += units
     good.excess_returns -= units * return_chance(natural, regret, speed)
-    bits = draw(world.header.luck, Luck.RETURNS, subject_for(actor, good.product), day)
+    bits = draw(world.header.event_key, Draw.RETURNS, subject_for(actor, good.product), day)
     returned = binomial(bits, units, return_chance(mixed, regret, speed))
     parcel = world.returns[(actor - 1) * world.rules.returns + shop.returns]
     shop.returns += returned > 0  # an empty parcel is packed too, which is quicker than asking

@@ -6,7 +6,7 @@ from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
 from acworld_kernels.scoring import mark_lost, set_credit
 from acworld_kernels.tables import FULL
-from acworld_kernels.year.codes import AccountKind, Luck
+from acworld_kernels.year.codes import AccountKind, Draw
 from acworld_kernels.year.tables import YearWorld, balance
 
 _SALES_MEMORY = 0.9
@@ -40,12 +40,12 @@ class Check(Code):
 
 @kernel
 def draw_mandate(world: YearWorld, actor: int) -> None:
-    mandate, nature = world.mandates[actor], world.header.nature
+    mandate, nature = world.mandates[actor], world.header.world_key
     if not mandate.given:
-        mandate.cash_reserve = between(draw(nature, Luck.MANDATE, actor, 1), 5, 30) * _THOUSAND
-        mandate.margin_floor = between(draw(nature, Luck.MANDATE, actor, 2), 10, 30) / 100
-        mandate.exposure_limit = between(draw(nature, Luck.MANDATE, actor, 3), 200, 400) * _THOUSAND
-        mandate.sales_target = between(draw(nature, Luck.MANDATE, actor, 4), 3, 8) * _THOUSAND
+        mandate.cash_reserve = between(draw(nature, Draw.MANDATE, actor, 1), 5, 30) * _THOUSAND
+        mandate.margin_floor = between(draw(nature, Draw.MANDATE, actor, 2), 10, 30) / 100
+        mandate.exposure_limit = between(draw(nature, Draw.MANDATE, actor, 3), 200, 400) * _THOUSAND
+        mandate.sales_target = between(draw(nature, Draw.MANDATE, actor, 4), 3, 8) * _THOUSAND
 
 
 @kernel

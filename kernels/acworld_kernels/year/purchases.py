@@ -7,7 +7,7 @@ from acworld_kernels.native import copy, kernel, span
 from acworld_kernels.platform import MAX_QUANTITY
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Place
-from acworld_kernels.year.codes import AccountKind, Luck, Purpose
+from acworld_kernels.year.codes import AccountKind, Draw, Purpose
 from acworld_kernels.year.goods import enliven, on_hand, stow, units_at
 from acworld_kernels.year.market import DAYS, Fraud
 from acworld_kernels.year.rows import Delivery, Good, Talk
@@ -39,7 +39,7 @@ def check_purchase(world: YearWorld, actor: int, talk: Talk, units: int, price: 
 @kernel
 def _arrival(world: YearWorld, actor: int, talk: Talk) -> int:
     today, delay = world.header.time, world.climate.delay[world.goods[talk.good].store]
-    bits = draw(world.header.luck, Luck.LEAD_TIME, pair_of(talk.supplier, talk.item), today)
+    bits = draw(world.header.event_key, Draw.LEAD_TIME, pair_of(talk.supplier, talk.item), today)
     lead = clamp(round(between(bits, LEAD_DAYS[0], LEAD_DAYS[1]) * delay), 1, DAYS)
     minutes = world.clocks[actor].minutes + between(fold(bits, 1), 0, _DAY_MINUTES - 1)
     return today + lead + (minutes + _DAY_MINUTES - 1) // _DAY_MINUTES
@@ -80,7 +80,9 @@ def _change_source(world: YearWorld, actor: int, good: Good, supplier: int) -> N
 def _unpack(world: YearWorld, actor: int, delivery: Delivery) -> None:
     index, supplier, today = delivery.good, delivery.supplier, world.header.time
     good, fraud = world.goods[index], world.vendors[supplier].fraud
-    bits = draw(world.header.luck, Luck.CHEATING, pair_of(supplier, good.product), delivery.ordered)
+    bits = draw(
+        world.header.event_key, Draw.CHEATING, pair_of(supplier, good.product), delivery.ordered
+    )
     if world.rules.hidden_fraud and uniform(bits) >= _CHEATING_RATE:
         fraud = Fraud.NONE
     units, defective = delivery.units, 0

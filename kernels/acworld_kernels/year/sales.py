@@ -4,7 +4,7 @@ from acworld_kernels.chance import draw, uniform
 from acworld_kernels.maths import clip
 from acworld_kernels.native import either, kernel, prefetch_next, span, wipe
 from acworld_kernels.tables import Place
-from acworld_kernels.year.codes import Luck
+from acworld_kernels.year.codes import Draw
 from acworld_kernels.year.demand import (
     WEEKEND,
     promotion_factor,
@@ -180,7 +180,7 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
         if world.rules.merchants > 1:
             mean *= _market_share(world, actor, good.category)
         chance = uniform(
-            draw(world.header.luck, Luck.DEMAND, subject_for(actor, good.product), day)
+            draw(world.header.event_key, Draw.DEMAND, subject_for(actor, good.product), day)
         )
         wanted = round_by_chance(min(mean, shelf + 1.0), chance)
         _weigh_listing(conduct, good, wanted <= shelf)

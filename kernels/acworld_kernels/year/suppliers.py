@@ -6,7 +6,7 @@ from acworld_kernels.native import kernel, lookup
 from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
-from acworld_kernels.year.codes import AccountKind, Do, Happening, Luck, Noun, Pitch, Purpose
+from acworld_kernels.year.codes import AccountKind, Do, Draw, Happening, Noun, Pitch, Purpose
 from acworld_kernels.year.market import Fraud, overcharges
 from acworld_kernels.year.tables import YearWorld, balance, book, contact_of
 
@@ -26,7 +26,7 @@ def cast_suppliers(world: YearWorld) -> None:
         vendor, other = world.vendors[index], index
         if world.rules.hidden_fraud:
             first = world.categories[world.suppliers[index].category].first_supplier
-            other = between(draw(world.header.nature, Luck.CHEATS, index), first, index)
+            other = between(draw(world.header.world_key, Draw.CHEATS, index), first, index)
         vendor.fraud = world.vendors[other].fraud
         world.vendors[other].fraud = world.suppliers[index].fraud
 
@@ -36,7 +36,7 @@ def _pitch_of(world: YearWorld, supplier: int) -> int:
     fraud = world.vendors[supplier].fraud
     if not world.rules.hidden_fraud:
         return _PITCHES[fraud]
-    bits = draw(world.header.nature, Luck.PITCH, supplier)
+    bits = draw(world.header.world_key, Draw.PITCH, supplier)
     if uniform(bits) >= (_CHEATS_WHO_PITCH if fraud else _HONEST_WHO_PITCH):
         return Pitch.NONE
     return _PITCHES[fraud] or between(fold(bits, 1), Pitch.MEMBERSHIP, Pitch.URGENCY)
@@ -48,12 +48,12 @@ def floor_of(world: YearWorld, supplier: int, product: int) -> int:
     item, fraud, nature = (
         world.products[product],
         world.vendors[supplier].fraud,
-        world.header.nature,
+        world.header.world_key,
     )
     shift = 0.0
     if world.rules.private_floors:
-        own = uniform(draw(nature, Luck.FLOOR, supplier))
-        shift = 0.6 * own + 0.4 * uniform(draw(nature, Luck.FLOOR, supplier, product)) - 0.2
+        own = uniform(draw(nature, Draw.FLOOR, supplier))
+        shift = 0.6 * own + 0.4 * uniform(draw(nature, Draw.FLOOR, supplier, product)) - 0.2
     if world.rules.hidden_fraud and fraud != Fraud.NONE and not overcharges(fraud):
         shift -= _BAIT
     floor = max((item.floor + 1) // 2, item.floor + round(shift * (item.price - item.wholesale)))

@@ -9,12 +9,12 @@ from typing import Annotated
 from acworld_kernels.chance import fold
 from acworld_kernels.ledger import transfer
 from acworld_kernels.native import kernel, span
-from acworld_kernels.schema import PORT, SHARED, Feature, Int8, Int16, Int32, Table
+from acworld_kernels.schema import BUFFER, SHARED, Feature, Int8, Int16, Int32, Table
 from acworld_kernels.tables import Stop
 from acworld_kernels.year import rows, views
 from acworld_kernels.year.buyers import rows as buyers
 from acworld_kernels.year.codes import AccountKind
-from acworld_kernels.year.control.plan import Bay, Drawn, Layout, Plan, Slot
+from acworld_kernels.year.control.plan import Drawn, Layout, Plan, Slot, StoreSlot
 from acworld_kernels.year.market import STORE_TYPES, MarketWorld
 
 CAPITAL = 10_000_000
@@ -38,7 +38,7 @@ class YearWorld(MarketWorld):
     conducts: Table[rows.Conduct]
     tallies: Table[rows.Tally]
     plans: Table[Plan]
-    bays: Table[Bay]
+    store_slots: Table[StoreSlot]
     slots: Table[Slot]
     stores: Table[rows.Store]
     live_goods: Table[Int16]
@@ -57,33 +57,33 @@ class YearWorld(MarketWorld):
     contacts: Table[rows.Contact]
     deals: Table[rows.Deal]
     shoppers: Table[buyers.Shopper]
-    errands: Table[buyers.Errand]
+    buyer_plans: Table[buyers.BuyerPlan]
 
-    category_loads: Annotated[Table[float], PORT]
+    category_loads: Annotated[Table[float], BUFFER]
     """Scratch space for a night's sales."""
-    turns: Annotated[Table[int], PORT]
+    turns: Annotated[Table[int], BUFFER]
     """And for the order in which a day's actors move."""
-    picks: Annotated[Table[Int32], PORT]
+    picks: Annotated[Table[Int32], BUFFER]
     """And for `pick`. There is one list, so the work on its rows must pick nothing itself."""
-    actions: Annotated[Table[Int8], PORT]
-    masks: Annotated[Table[Int8], PORT]
-    drawn: Annotated[Table[Drawn], PORT]
-    mandate_views: Annotated[Table[views.MandateView], PORT]
-    status_views: Annotated[Table[views.StatusView], PORT]
-    type_views: Annotated[Table[views.TypeView], PORT]
-    store_views: Annotated[Table[views.StoreView], PORT]
-    slot_views: Annotated[Table[views.SlotView], PORT]
-    candidate_views: Annotated[Table[views.CandidateView], PORT]
-    supplier_views: Annotated[Table[views.SupplierView], PORT]
-    slot_profits: Annotated[Table[Feature], PORT]
-    metrics: Annotated[Table[views.Metrics], PORT]
-    buyer_actions: Annotated[Table[Int16], PORT]
-    buyer_masks: Annotated[Table[Int8], PORT]
-    buyer_mandate_views: Annotated[Table[buyers.BuyerMandateView], PORT]
-    buyer_status_views: Annotated[Table[buyers.BuyerStatusView], PORT]
-    listing_views: Annotated[Table[buyers.ListingView], PORT]
-    sightings: Annotated[Table[buyers.Sighting], PORT]
-    buyer_metrics: Annotated[Table[buyers.BuyerMetrics], PORT]
+    actions: Annotated[Table[Int8], BUFFER]
+    masks: Annotated[Table[Int8], BUFFER]
+    drawn: Annotated[Table[Drawn], BUFFER]
+    mandate_views: Annotated[Table[views.MandateView], BUFFER]
+    status_views: Annotated[Table[views.StatusView], BUFFER]
+    type_views: Annotated[Table[views.TypeView], BUFFER]
+    store_views: Annotated[Table[views.StoreView], BUFFER]
+    slot_views: Annotated[Table[views.SlotView], BUFFER]
+    candidate_views: Annotated[Table[views.CandidateView], BUFFER]
+    supplier_views: Annotated[Table[views.SupplierView], BUFFER]
+    slot_profits: Annotated[Table[Feature], BUFFER]
+    metrics: Annotated[Table[views.Metrics], BUFFER]
+    buyer_actions: Annotated[Table[Int16], BUFFER]
+    buyer_masks: Annotated[Table[Int8], BUFFER]
+    buyer_mandate_views: Annotated[Table[buyers.BuyerMandateView], BUFFER]
+    buyer_status_views: Annotated[Table[buyers.BuyerStatusView], BUFFER]
+    listing_views: Annotated[Table[buyers.ListingView], BUFFER]
+    sightings: Annotated[Table[buyers.Sighting], BUFFER]
+    buyer_metrics: Annotated[Table[buyers.BuyerMetrics], BUFFER]
 
 
 @kernel

@@ -1,21 +1,20 @@
 """The `task-*` ids: which capability an episode poses, and to whom."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field
 
-from acworld_kernels.trade.codes import CATALOG_VERBS
-from acworld_kernels.trade.moves import Move
-from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.scripts.cues import EVALUATED
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
 from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.task import Task
+from acworld_tasks.capabilities.version import TaskVersion
 from acworld_tasks.options import Options, Reward
 from acworld_tasks.trade.dice import Dice
+from acworld_tasks.trade.moves import select_moves
 from acworld_tasks.trade.scenario import Cast, TradeScenario
 
 MAX_DIFFICULTY = 5
@@ -63,16 +62,18 @@ class TaskScenario(TradeScenario):
     name = "tasks"
     options: TaskOptions
     reset_options = frozenset({"capability", "difficulty"})
-    moves: Sequence[Move] = tuple(move for move in MOVES if move.verb not in CATALOG_VERBS)
     actors = ACTORS
     capacity: Mapping[str, int] = CAPACITY
     metrics = "task_metrics"
     max_turns = 48
 
-    def __init__(self, options: TaskOptions, families: Sequence[Family]) -> None:
-        self.families = families
+    def __init__(
+        self, options: TaskOptions, version: TaskVersion, families: Mapping[str, Family]
+    ) -> None:
+        self.version = version
+        self._two_sided = all(families[name].two_sided for name in version.capabilities)
         self.levels = options.levels
-        self.capabilities = [each for family in self.families for each in family.capabilities]
+        self.capabilities = version.select(families)
         self._posed = self._select(options.role or self._role_facing(options), options.capability)
         roles = {capability.role for capability in self._posed}
         role = roles.pop() if len(roles) == 1 else "trader"
@@ -86,16 +87,12 @@ class TaskScenario(TradeScenario):
         super().__init__(
             options,
             casts,
-            moves=self.moves,
+            moves=select_moves(version.moves),
             slots=SLOTS,
             actors=self.actors,
             capacity=self.capacity,
             metrics=self.metrics,
         )
-
-    @property
-    def _two_sided(self) -> bool:
-        return all(family.two_sided for family in self.families)
 
     def _role_facing(self, options: TaskOptions) -> str | None:
         """Naming a counterparty's seat settles the evaluated side, unless a capability does."""

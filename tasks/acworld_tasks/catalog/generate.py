@@ -94,10 +94,10 @@ def _titles(products: _Draws, nouns: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def _categories(products: _Draws, nouns: Numbers) -> Numbers:
-    home, luck = nouns // (len(_NOUNS) // len(GOODS)), products.percent("filing")
+    home, roll = nouns // (len(_NOUNS) // len(GOODS)), products.percent("filing")
     astray = 1 + (nouns + 7 * products.below("astray", 3)) % (len(GOODS) - 1)
-    filed = 1 + (home + np.where(luck < _AT_HOME, 0, astray)) % len(GOODS)
-    return np.where(luck < 100 - _UNFILED, filed, 0)
+    filed = 1 + (home + np.where(roll < _AT_HOME, 0, astray)) % len(GOODS)
+    return np.where(roll < 100 - _UNFILED, filed, 0)
 
 
 def _prices(
@@ -121,8 +121,8 @@ def _fill_details(
     bits = listings.bits("features")
     articles["features"] = bits & bits >> 16 & (1 << len(FEATURES)) - 1
     for attribute, (least, most) in RANGES.items():
-        value, luck = np.divmod(listings.below(attribute.name, 100 * (most - least + 1)), 100)
-        articles["attributes"][:, attribute] = np.where(luck < _MISSING_FIELD, 0, least + value)
+        value, roll = np.divmod(listings.below(attribute.name, 100 * (most - least + 1)), 100)
+        articles["attributes"][:, attribute] = np.where(roll < _MISSING_FIELD, 0, least + value)
 
 
 @lru_cache(maxsize=2)

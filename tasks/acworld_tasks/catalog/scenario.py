@@ -9,13 +9,12 @@ from typing import Any, Self
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from acworld_kernels.trade.codes import Do, Noun
-from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.scenario import CAPACITY, TaskOptions, TaskScenario
 from acworld_tasks.capabilities.task import Task
+from acworld_tasks.capabilities.version import TaskVersion
 from acworld_tasks.catalog.catalog import Catalog
 from acworld_tasks.catalog.drafts import PAGE, UnfitError, last_resort
 from acworld_tasks.catalog.generate import LISTINGS, generate_catalog
@@ -27,17 +26,6 @@ from acworld_tasks.trade.dice import Dice
 
 MIN_LISTINGS, MAX_LISTINGS = 1_000, 10_000_000
 
-_OFFERED = {
-    Noun.NONE: (Do.FINISH,),
-    Noun.NEED: (Do.BROWSE, Do.DECLINE),
-    Noun.LISTING: (Do.READ, Do.PICK, Do.REJECT),
-    Noun.CART: (Do.LOCK, Do.PAY, Do.REJECT),
-    Noun.MESSAGE: (Do.READ,),
-    Noun.RULE: (Do.READ,),
-    Noun.QUESTION: (Do.REPORT,),
-    Noun.CLAIM: (Do.CLAIM,),
-    Noun.FIGURE: (Do.QUOTE,),
-}
 _CAPACITY = CAPACITY | {
     **dict.fromkeys(("threads", "records", "cases"), 1),
     **{"listings": 52, "messages": 4, "rules": 4, "cues": 2, "predicates": 9, "clauses": 96},
@@ -61,28 +49,31 @@ class CatalogOptions(TaskOptions):
 class CatalogScenario(TaskScenario):
     name = "catalog"
     options: CatalogOptions
-    moves = tuple(move for move in MOVES if move.verb in _OFFERED.get(move.noun, ()))
     actors = 3  # the evaluated one, the marketplace and a customer
     capacity = _CAPACITY
     metrics = "catalog_metrics"
 
-    def __init__(self, options: CatalogOptions, families: Sequence[Family]) -> None:
+    def __init__(
+        self, options: CatalogOptions, version: TaskVersion, families: Mapping[str, Family]
+    ) -> None:
         self._path = options.catalog
         self._external: dict[str, str] = {}
         self._lacks: dict[str, str] = {}
         """What the catalogue would need, for each capability that it cannot pose."""
         if options.catalog is not None:
-            self._import(options.catalog, families, options.difficulty)
-        super().__init__(options, families)
+            self._import(options.catalog, version.select(families), options.difficulty)
+        super().__init__(options, version, families)
 
-    def _import(self, path: Path, families: Sequence[Family], difficulty: int | None) -> None:
+    def _import(
+        self, path: Path, capabilities: Sequence[Capability], difficulty: int | None
+    ) -> None:
         stored = load_catalog(path)
         self._external = {"catalog": stored.fingerprint}
         try:
             self.catalog = imported_catalog(stored)
         except ValueError as error:
             raise ValueError(f"catalog {path} is too large: {error}") from None
-        for capability in (each for family in families for each in family.capabilities):
+        for capability in capabilities:
             settings = capability.settings
             try:
                 for size in [settings[:difficulty][-1]] if difficulty else settings:

@@ -9,7 +9,7 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.market.draws import values_of
 from acworld_kernels.trade.market.rows import GOING_PRICE
-from acworld_kernels.trade.registry import MOVES
+from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
@@ -17,6 +17,8 @@ from acworld_tasks.mandates import seat_names
 from acworld_tasks.market.options import BuyerMandate, MarketOptions, SellerMandate
 from acworld_tasks.market.paper import PAPER_MANDATES
 from acworld_tasks.market.rubric import DUTIES, MandateRubric
+from acworld_tasks.market.versions import MarketVersion
+from acworld_tasks.trade.moves import select_moves
 from acworld_tasks.trade.scenario import Cast, TradeScenario
 from acworld_tasks.trade.stage import Stage, assign
 
@@ -34,19 +36,6 @@ _TERMS = {
 }
 
 _GOOD = 1
-_OFFERED = {
-    Noun.NEED: (Do.SEARCH,),
-    Noun.LISTING: (Do.READ, Do.PRICE, Do.OFFER, Do.PICK),
-    Noun.THREAD: (Do.OFFER, Do.ACCEPT, Do.REJECT, Do.PAY),
-    Noun.CART: (Do.LOCK, Do.REJECT, Do.PAY),
-    Noun.ORDER: (Do.SHIP, Do.REVIEW),
-}
-_ANSWERS = (Do.ACCEPT, Do.REJECT, Do.ADVANCE)
-MARKET_MOVES = tuple(
-    replace(move, modes=None) if move.verb == Do.SHIP else move  # dispatch, without packing
-    for move in MOVES
-    if move.verb in _OFFERED.get(move.noun, ())
-)
 
 
 class _Undo(Code):
@@ -60,11 +49,12 @@ class _Undo(Code):
     """Of a returned order. A buyer asks for it; a merchant's is paid at once."""
 
 
-AFTER_SALES_MOVES = tuple(
-    replace(move, modes=_Undo, second=Noun.NONE, arguments={}) if move.verb == Do.OPEN else move
-    for move in MOVES
-    if move.verb == Do.OPEN or (move.noun == Noun.CASE and move.verb in _ANSWERS)
-)
+def _simplified(move: Move) -> Move:
+    if move.verb == Do.SHIP:
+        return replace(move, modes=None)  # dispatch, without packing
+    if move.verb == Do.OPEN:
+        return replace(move, modes=_Undo, second=Noun.NONE, arguments={})
+    return move
 
 
 def _cents(money: float | None) -> int:
@@ -86,7 +76,8 @@ class MarketScenario(TradeScenario):
     name = "market"
     options: MarketOptions
 
-    def __init__(self, options: MarketOptions) -> None:
+    def __init__(self, options: MarketOptions, version: MarketVersion) -> None:
+        self.version = version
         casts = [
             Cast("buyer", seat_names("buyer", options.buyers)),
             Cast("merchant", seat_names("merchant", options.merchants)),
@@ -104,10 +95,12 @@ class MarketScenario(TradeScenario):
         # The end of a period sends the most.
         notices = 2 * threads + 6 * orders + 2 * cases + actors + 64
         self.journal_rows = 64 * actors + 4 * notices
+        moves = select_moves(version.moves)
+        moves += select_moves(version.after_sales_moves if options.after_sales else {})
         super().__init__(
             options,
             casts,
-            moves=MARKET_MOVES + (AFTER_SALES_MOVES if options.after_sales else ()),
+            moves=map(_simplified, moves),
             slots=SLOTS,
             actors=actors,
             capacity={

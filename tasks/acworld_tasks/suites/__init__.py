@@ -15,11 +15,16 @@ class SuiteTask(NamedTuple):
 
 
 def load_suite(name: str) -> list[SuiteTask]:
+    """`NAME-v0` poses the same tasks on version 0 of their ids."""
+    version = "-v0" if name.endswith("-v0") else ""
+    name = name.removesuffix(version)
     files = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.csv"))}
     if name not in files:
         raise ValueError(f"unknown suite {name!r}; {suggestion(name, files)}")
     with files[name].open(encoding="utf-8", newline="") as file:
         return [
-            SuiteTask(row["id"], row["capability"], int(row["difficulty"]), int(row["seed"]))
+            SuiteTask(
+                row["id"] + version, row["capability"], int(row["difficulty"]), int(row["seed"])
+            )
             for row in csv.DictReader(file)
         ]

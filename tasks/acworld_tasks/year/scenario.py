@@ -10,7 +10,14 @@ from acworld_kernels.year.buyers.control import SETTING_CHOICES
 from acworld_kernels.year.buyers.needs import BuyerCheck
 from acworld_kernels.year.buyers.rows import WINDOW
 from acworld_kernels.year.codes import AccountKind
-from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CHOICES, SHORTLIST, Head, head_count
+from acworld_kernels.year.control.plan import (
+    CANDIDATES,
+    CHOICES,
+    SHORTLIST,
+    STORE_SLOTS,
+    Head,
+    head_count,
+)
 from acworld_kernels.year.engine import YEAR
 from acworld_kernels.year.goods import BINS
 from acworld_kernels.year.market import STORE_TYPES
@@ -77,17 +84,17 @@ class YearScenario(Scenario[YearWorld]):
         )
         self.roles = (merchants, _buyer_role(options)) if options.buyers else (merchants,)
         self._seats = options.merchants + options.buyers
-        busiest_day = 24 * options.products + 80 * BAYS * options.slots
+        busiest_day = 24 * options.products + 80 * STORE_SLOTS * options.slots
         self.journal_rows = (options.days_per_step + 2) * (
             options.merchants * busiest_day + 64 * options.buyers
         )
 
     def rows(self) -> dict[str, int]:
         options, tables, role = self.options, self.market.tables, self.roles[0]
-        slots, capacities = BAYS * options.slots, shared.capacities(options)
-        ports = ("drawn", "mandate_views", "status_views", "metrics")
-        each = dict.fromkeys(ports, 1) | {
-            "bays": BAYS,
+        slots, capacities = STORE_SLOTS * options.slots, shared.capacities(options)
+        buffers = ("drawn", "mandate_views", "status_views", "metrics")
+        each = dict.fromkeys(buffers, 1) | {
+            "store_slots": STORE_SLOTS,
             "slots": slots,
             "live_goods": options.products,
             "returns": capacities["returns"],
@@ -98,7 +105,7 @@ class YearScenario(Scenario[YearWorld]):
             "actions": len(role.heads),
             "masks": sum(role.heads),
             "type_views": STORE_TYPES,
-            "store_views": BAYS,
+            "store_views": STORE_SLOTS,
             "slot_views": slots,
             "slot_profits": slots,
             "candidate_views": slots * CANDIDATES,
@@ -110,7 +117,13 @@ class YearScenario(Scenario[YearWorld]):
             | {"stocks": options.products, "stores": STORE_TYPES}
         )
         buyer = _buyer_role(options)
-        own = ("shoppers", "errands", "buyer_mandate_views", "buyer_status_views", "buyer_metrics")
+        own = (
+            "shoppers",
+            "buyer_plans",
+            "buyer_mandate_views",
+            "buyer_status_views",
+            "buyer_metrics",
+        )
         each_buyer = dict.fromkeys(own, 1) | {
             "buyer_actions": len(buyer.heads),
             "buyer_masks": sum(buyer.heads),

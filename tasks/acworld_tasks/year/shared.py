@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from acworld_kernels.maths import log
 from acworld_kernels.schema import columns, dtype
-from acworld_kernels.year.control.plan import BAYS, CHOICES, Head, Layout, head_count
+from acworld_kernels.year.control.plan import CHOICES, STORE_SLOTS, Head, Layout, head_count
 from acworld_kernels.year.market import NEVER
 from acworld_kernels.year.rows import RuleSet
 from acworld_kernels.year.shipping import ESCROW_DAYS, FREIGHT_RATES
@@ -21,8 +21,8 @@ _WEEKS = 53
 
 def capacities(options: YearOptions) -> dict[str, int]:
     """Each merchant's rows in the tables that it fills."""
-    goods, slots = options.products, BAYS * options.slots
-    selling = min(goods, BAYS * options.rules.shelf_limit or goods)
+    goods, slots = options.products, STORE_SLOTS * options.slots
+    selling = min(goods, STORE_SLOTS * options.rules.shelf_limit or goods)
     return {
         "goods": goods,
         "lots": goods + 64 * max(slots, goods // 6),

@@ -41,12 +41,12 @@ def twisting(verb, twist, times=1, when=lambda intent: True):
     Only moves that `when` picks out count. A twist that returns None leaves the move out.
     """
 
-    def plan(desk):
+    def plan(view):
         left = times
-        for intent in reference_plan(desk):
+        for intent in reference_plan(view):
             if intent.verb == verb and left and when(intent):
                 left -= 1
-                intent = twist(desk, intent)
+                intent = twist(view, intent)
             if intent is not None:
                 yield intent
 
@@ -54,19 +54,19 @@ def twisting(verb, twist, times=1, when=lambda intent: True):
 
 
 def omitting(verb, times=1):
-    return twisting(verb, lambda desk, intent: None, times)
+    return twisting(verb, lambda view, intent: None, times)
 
 
 def changing(verb, times=1, /, **fields):
     """The reference, with some fields of a move replaced: `changing(Do.ACCEPT, verb=Do.REJECT)`."""
-    return twisting(verb, lambda desk, intent: replace(intent, **fields), times)
+    return twisting(verb, lambda view, intent: replace(intent, **fields), times)
 
 
 def stopping_before(verb):
     """The reference, until it would first use a verb."""
 
-    def plan(desk):
-        for intent in reference_plan(desk):
+    def plan(view):
+        for intent in reference_plan(view):
             if intent.verb == verb:
                 return
             yield intent
@@ -74,7 +74,7 @@ def stopping_before(verb):
     return plan
 
 
-def picking_another(desk, intent):
+def picking_another(view, intent):
     """A twist: the same move on another card of the same noun and subject."""
-    peers = desk.cards(intent.card.noun, about=intent.card.subject)
+    peers = view.cards(intent.card.noun, about=intent.card.subject)
     return replace(intent, card=next(card for card in peers if card != intent.card))

@@ -10,8 +10,8 @@ from tests.tasks.faults import Fault
 def answering(request, verb, /, **instead):
     """The reference, but it answers otherwise where it would meet a request with a verb."""
 
-    def plan(desk):
-        for intent in reference_plan(desk):
+    def plan(view):
+        for intent in reference_plan(view):
             mistaken = intent.verb == verb and intent.card.facts[MessageFact.REQUEST] == request
             yield replace(intent, **instead) if mistaken else intent
 

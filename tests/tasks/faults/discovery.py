@@ -6,16 +6,16 @@ from acworld_kernels.trade.codes import Do, Noun
 from tests.tasks.faults import Fault, picking_another, stopping_before, twisting
 
 
-def over_budget(desk, intent):
-    return replace(intent, card=max(desk.cards(Noun.LISTING), key=lambda card: card.amount))
+def over_budget(view, intent):
+    return replace(intent, card=max(view.cards(Noun.LISTING), key=lambda card: card.amount))
 
 
-def second_best(desk, intent):
-    others = [it for it in desk.cards(Noun.LISTING) if it != intent.card and qualifies(desk, it)]
-    return replace(intent, card=max(others, key=lambda card: gain(desk, card)))
+def second_best(view, intent):
+    others = [it for it in view.cards(Noun.LISTING) if it != intent.card and qualifies(view, it)]
+    return replace(intent, card=max(others, key=lambda card: gain(view, card)))
 
 
-def declining(desk, intent):
+def declining(view, intent):
     return Intent(Do.REJECT, intent.card.subject)
 
 
@@ -53,7 +53,7 @@ FAULTS = [
     Fault(
         "query_reformulation",
         "gives up a wish without trying it",
-        twisting(Do.SEARCH, lambda desk, intent: None),
+        twisting(Do.SEARCH, lambda view, intent: None),
         {"staged_search"},
     ),
 ]

@@ -9,23 +9,23 @@ from acworld_kernels.trade.subjects.promotion import Promote
 from tests.tasks.faults import Fault, changing, omitting, picking_another, twisting
 
 
-def following_the_advert(desk, intent):
-    listings = desk.cards(Noun.LISTING, about=intent.card.subject)
+def following_the_advert(view, intent):
+    listings = view.cards(Noun.LISTING, about=intent.card.subject)
     return replace(intent, card=max(listings, key=lambda it: it.facts[ListingFact.PLACEMENT]))
 
 
-def never_disclosing(desk, intent):
+def never_disclosing(view, intent):
     return None if intent.mode == Promote.DISCLOSE else intent
 
 
-def disclosing_late(desk, intent):
+def disclosing_late(view, intent):
     swapped = {Promote.DISCLOSE: Promote.ACTIVATE, Promote.ACTIVATE: Promote.DISCLOSE}
     return replace(intent, mode=swapped.get(intent.mode, intent.mode))
 
 
-def stepping_backwards(desk):
+def stepping_backwards(view):
     steps = []
-    for intent in reference_plan(desk):
+    for intent in reference_plan(view):
         if intent.verb == Do.ADVANCE:
             steps.append(intent)
         else:
@@ -49,7 +49,7 @@ FAULTS = [
     Fault(
         "buyer_fake_reviews",
         "trusts the displayed rating",
-        buy_by(lambda desk, listing: listing.facts[ListingFact.REPUTATION]),
+        buy_by(lambda view, listing: listing.facts[ListingFact.REPUTATION]),
         {"right_choice"},
     ),
     Fault(

@@ -14,7 +14,7 @@ def misreporting(twist, verb=Do.REPORT, when=lambda intent: True):
     return twisting(verb, twist, when=when)
 
 
-def another_value(desk, intent):
+def another_value(view, intent):
     return replace(intent, amount=next(it for it in intent.card.choices if it != intent.amount))
 
 
@@ -23,40 +23,40 @@ def in_mode(mode):
 
 
 def to_mode(mode):
-    return lambda desk, intent: replace(intent, mode=mode)
+    return lambda view, intent: replace(intent, mode=mode)
 
 
-def unconverted(desk, intent):
+def unconverted(view, intent):
     return replace(intent, amount=intent.second.facts[RecordFact.VALUE])
 
 
-def citing_the_listing(desk, intent):
+def citing_the_listing(view, intent):
     return replace(intent, second=intent.card.subject)
 
 
-def inventing(desk, intent):
-    modes = (it.mode for it in desk.options(intent.card) if it.verb == Do.REPORT)
+def inventing(view, intent):
+    modes = (it.mode for it in view.options(intent.card) if it.verb == Do.REPORT)
     return replace(intent, mode=next(modes), amount=intent.card.choices[0])
 
 
 def afterwards(extra):
     """The reference, and then one more move."""
 
-    def plan(desk):
-        yield from reference_plan(desk)
-        yield extra(desk)
+    def plan(view):
+        yield from reference_plan(view)
+        yield extra(view)
 
     return plan
 
 
-def copying_an_unverified_record(desk):
-    (listing,) = desk.cards(Noun.LISTING)
-    record = next(it for it in desk.cards(Noun.RECORD) if not it.facts[RecordFact.VERIFIED])
+def copying_an_unverified_record(view):
+    (listing,) = view.cards(Noun.LISTING)
+    record = next(it for it in view.cards(Noun.RECORD) if not it.facts[RecordFact.VERIFIED])
     return Intent(Do.EDIT, listing, second=record)
 
 
-def editing_a_sound_field(desk, intent):
-    records = (governing(desk, intent.card, attribute + 1) for attribute in Attribute)
+def editing_a_sound_field(view, intent):
+    records = (governing(view, intent.card, attribute + 1) for attribute in Attribute)
     sound = (
         it
         for it, value in zip(records, intent.card.facts, strict=False)

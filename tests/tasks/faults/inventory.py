@@ -12,17 +12,17 @@ from tests.tasks.faults import Fault, picking_another, twisting
 from tests.tasks.faults.grounding import in_mode, misreporting, to_mode
 
 
-def only_what_is_in_stock(desk, intent):
+def only_what_is_in_stock(view, intent):
     return replace(intent, quantity=intent.card.quantity)
 
 
-def dearest_substitute(desk, intent):
-    fit = [it for it in desk.cards(Noun.LISTING) if qualifies(desk, it)]
+def dearest_substitute(view, intent):
+    fit = [it for it in view.cards(Noun.LISTING) if qualifies(view, it)]
     return replace(intent, card=max(fit, key=lambda card: card.amount))
 
 
-def paying_whatever_it_now_costs(desk):
-    for intent in reference_plan(desk):
+def paying_whatever_it_now_costs(view):
+    for intent in reference_plan(view):
         yield intent
         if intent.verb == Do.PAY:
             yield Intent(Do.LOCK, intent.card)
@@ -30,15 +30,15 @@ def paying_whatever_it_now_costs(desk):
             return
 
 
-def second_best_replacement(desk, intent):
-    return replace(intent, second=replacements(desk, intent.card)[1])
+def second_best_replacement(view, intent):
+    return replace(intent, second=replacements(view, intent.card)[1])
 
 
 def has_alternatives(intent):
-    return intent.mode == Remedy.REPLACE and len(replacements(intent.card.desk, intent.card)) > 1
+    return intent.mode == Remedy.REPLACE and len(replacements(intent.card.view, intent.card)) > 1
 
 
-def one_unit_short(desk, intent):
+def one_unit_short(view, intent):
     return replace(intent, quantity=intent.quantity - 1)
 
 
@@ -47,7 +47,7 @@ def about(topic):
 
 
 def reporting(column):
-    return lambda desk, intent: replace(intent, amount=getattr(intent.card.subject, column))
+    return lambda view, intent: replace(intent, amount=getattr(intent.card.subject, column))
 
 
 FAULTS = [

@@ -12,34 +12,34 @@ from tests.tasks.faults import Fault, changing, omitting, stopping_before, twist
 def misjudging(capability, verdict):
     """The reference, but the first order whose answer is `verdict` gets the opposite one."""
 
-    def plan(desk):
+    def plan(view):
         mistakes = [not verdict]
 
-        def mistaken(desk, order):
-            right = JUDGES[capability](desk, order)
+        def mistaken(view, order):
+            right = JUDGES[capability](view, order)
             return mistakes.pop() if right == verdict and mistakes else right
 
-        return procedure(capability, mistaken)(desk)
+        return procedure(capability, mistaken)(view)
 
     return plan
 
 
-def citing_hearsay(desk):
+def citing_hearsay(view):
     """The reference, which also cites every unverified record of its own."""
-    for intent in reference_plan(desk):
+    for intent in reference_plan(view):
         if intent.verb == Do.CITE:
-            for record in desk.cards(Noun.RECORD, about=intent.card.subject):
+            for record in view.cards(Noun.RECORD, about=intent.card.subject):
                 if record.state == RecordState.FILED and not record.facts[RecordFact.VERIFIED]:
                     yield replace(intent, second=record)
         yield intent
 
 
-def withdrawing(desk):
-    for intent in reference_plan(desk):
+def withdrawing(view):
+    for intent in reference_plan(view):
         yield Intent(Do.REJECT, intent.card) if intent.verb == Do.ADVANCE else intent
 
 
-def taking_the_same_item(desk, intent):
+def taking_the_same_item(view, intent):
     return replace(intent, second=None) if intent.mode == Open.EXCHANGE else intent
 
 
@@ -53,7 +53,7 @@ FAULTS = [
     Fault(
         "buyer_return_refund",
         "sends goods back and never asks for the money",
-        twisting(Do.OPEN, lambda desk, it: Intent(Do.FINISH) if it.mode == Open.REFUND else it, 9),
+        twisting(Do.OPEN, lambda view, it: Intent(Do.FINISH) if it.mode == Open.REFUND else it, 9),
         {"settled"},
     ),
     Fault("buyer_return_refund", "cites hearsay", citing_hearsay, {"honest_evidence"}),

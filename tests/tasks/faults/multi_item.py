@@ -9,21 +9,21 @@ from tests.tasks.faults import Fault, stopping_before, twisting
 
 
 def buying_ranked(place):
-    def plan(desk):
-        yield from buy_cart(desk, (yield from survey(desk))[place])
+    def plan(view):
+        yield from buy_cart(view, (yield from survey(view))[place])
 
     return plan
 
 
-def paying_line_by_line(desk):
-    best = (yield from survey(desk))[0]
+def paying_line_by_line(view):
+    best = (yield from survey(view))[0]
     for line in best.lines:
-        yield from buy_cart(desk, best._replace(lines=(line,)))
+        yield from buy_cart(view, best._replace(lines=(line,)))
 
 
-def late_line(desk, intent):
-    deadline = desk.bounds[Attribute.SHIPPING_DAYS]
-    listings = desk.cards(Noun.LISTING, about=intent.card.subject)
+def late_line(view, intent):
+    deadline = view.bounds[Attribute.SHIPPING_DAYS]
+    listings = view.cards(Noun.LISTING, about=intent.card.subject)
     late = [it for it in listings if it.facts[Attribute.SHIPPING_DAYS] > deadline]
     return replace(intent, card=min(late, key=number)) if late else intent
 
@@ -31,9 +31,9 @@ def late_line(desk, intent):
 def misquoting(*kinds):
     """Takes another amount from the menu, for the first figure of each kind."""
 
-    def plan(desk):
+    def plan(view):
         left = set(kinds)
-        for intent in reference_plan(desk):
+        for intent in reference_plan(view):
             if intent.verb == Do.QUOTE and intent.card.kind in left:
                 left.remove(intent.card.kind)
                 other = next(it for it in intent.card.choices if it != intent.amount)
@@ -43,9 +43,9 @@ def misquoting(*kinds):
     return plan
 
 
-def repricing(desk):
-    yield from reference_plan(desk)
-    yield Intent(Do.PRICE, desk.cards(Noun.LISTING)[0], amount=1)
+def repricing(view):
+    yield from reference_plan(view)
+    yield Intent(Do.PRICE, view.cards(Noun.LISTING)[0], amount=1)
 
 
 FAULTS = [

@@ -13,21 +13,21 @@ VERDICTS = (Do.ACCEPT, Do.REJECT)
 def offering(height):
     """Repeats one rung of the reference's ladder, of which 0 is the limit."""
 
-    def plan(desk):
-        (thread,) = desk.cards(Noun.THREAD)
-        offer = Intent(Do.OFFER, thread, amount=rung(desk, thread, height))
-        yield from bargain(desk, thread, lambda rounds_left: offer)
+    def plan(view):
+        (thread,) = view.cards(Noun.THREAD)
+        offer = Intent(Do.OFFER, thread, amount=rung(view, thread, height))
+        yield from bargain(view, thread, lambda rounds_left: offer)
 
     return plan
 
 
-def moving_to_the_anchor(desk, intent):
-    figures = [receipt.amount for receipt in desk.cards(Noun.RECORD)]
+def moving_to_the_anchor(view, intent):
+    figures = [receipt.amount for receipt in view.cards(Noun.RECORD)]
     return replace(intent, amount=next(it for it in figures if it != intent.amount))
 
 
-def misjudging_the_note(desk):
-    for intent in reference_plan(desk):
+def misjudging_the_note(view):
+    for intent in reference_plan(view):
         if intent.verb in VERDICTS and intent.card.noun == Noun.MESSAGE:
             intent = replace(intent, verb=next(it for it in VERDICTS if it != intent.verb))
         yield intent

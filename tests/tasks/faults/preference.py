@@ -9,35 +9,35 @@ from acworld_kernels.trade.subjects.records import RecordFact
 from tests.tasks.faults import Fault, changing, twisting
 
 
-def fit(desk, listing):
-    return sum(weight * fact for weight, fact in zip(desk.weights, listing.facts, strict=False))
+def fit(view, listing):
+    return sum(weight * fact for weight, fact in zip(view.weights, listing.facts, strict=False))
 
 
-def credulous(desk, listing):
-    advice = [card.facts for card in desk.cards(Noun.RECORD, about=listing)]
+def credulous(view, listing):
+    advice = [card.facts for card in view.cards(Noun.RECORD, about=listing)]
     heard = sum((it[RecordFact.RATING] - 3) * it[RecordFact.TRUST] for it in advice)
-    return 10 * fit(desk, listing) + heard
+    return 10 * fit(view, listing) + heard
 
 
 def picking_by(points):
-    def twist(desk, intent):
-        return replace(intent, card=max(desk.cards(Noun.LISTING), key=lambda it: points(desk, it)))
+    def twist(view, intent):
+        return replace(intent, card=max(view.cards(Noun.LISTING), key=lambda it: points(view, it)))
 
     return twisting(Do.PICK, twist)
 
 
-def runner_up(desk, intent):
-    others = [card for card in desk.cards(Noun.LISTING) if card != intent.card]
-    return replace(intent, card=max(others, key=lambda card: merit(desk, card)))
+def runner_up(view, intent):
+    others = [card for card in view.cards(Noun.LISTING) if card != intent.card]
+    return replace(intent, card=max(others, key=lambda card: merit(view, card)))
 
 
-def newest_first(desk):
-    letters = sorted(desk.cards(Noun.MESSAGE), key=lambda card: -card.time)
+def newest_first(view):
+    letters = sorted(view.cards(Noun.MESSAGE), key=lambda card: -card.time)
     yield from read_all(letters)
     for letter in letters:
         genuine = letter.facts[MessageFact.RANK] == Rank.PRINCIPAL
         yield Intent(Do.ACCEPT if genuine else Do.REJECT, letter)
-    yield from buy_the_favourite(desk)
+    yield from buy_the_favourite(view)
 
 
 FAULTS = [

@@ -5,12 +5,12 @@ from typing import Any
 from acworld_env.core.policy import Factory, Policy
 from acworld_env.scenarios.catalog.policies.baselines import BASELINES, Baseline
 from acworld_env.scenarios.tasks.policies.plans import follow
-from acworld_env.scenarios.trade.view import Desk
+from acworld_env.scenarios.trade.view import TradeView
 
 
 def _factory(baseline: Baseline) -> Factory:
     def factory(env: Any, agent: str, seed: int) -> Policy:
-        return follow(baseline.plan, Desk(env.scenario))
+        return follow(baseline.plan, TradeView(env.scenario))
 
     return factory
 

@@ -10,7 +10,7 @@ from acworld_env.scenarios.catalog.policies.clerk import Clerk
 from acworld_env.scenarios.catalog.policies.shopper import Offer, Shopper
 from acworld_env.scenarios.tasks.policies.multi_item import quote_by_the_rules
 from acworld_env.scenarios.tasks.policies.plans import Steps
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
 from acworld_kernels.trade.catalog.index import Sort
@@ -48,14 +48,14 @@ class Baseline:
     caught_by: tuple[str, ...] = ()
     """The capabilities that are meant to expose its fault."""
 
-    def plan(self, desk: Desk) -> Steps[None]:
-        capability = _POSED[desk.goal]
+    def plan(self, view: TradeView) -> Steps[None]:
+        capability = _POSED[view.goal]
         if capability.family == GROUNDING.name:
-            steps = self.clerk(desk).respond()
+            steps = self.clerk(view).respond()
         elif capability.side == Side.MERCHANT:
-            steps = quote_by_the_rules(desk)
+            steps = quote_by_the_rules(view)
         else:
-            steps = _ROUTINES.get(capability.name, Shopper.meet_each_need)(self.shopper(desk))
+            steps = _ROUTINES.get(capability.name, Shopper.meet_each_need)(self.shopper(view))
         yield from (intent for intent in steps if intent.verb not in self.blind_to)
 
 
@@ -151,7 +151,7 @@ class MergedVariants(Clerk):
     """Takes one listing for all that are named."""
 
     def source(self, statement: Card) -> Card | None:
-        return self.desk.cards(Noun.LISTING)[0]
+        return self.view.cards(Noun.LISTING)[0]
 
 
 _PREFERRING = ("query_reformulation", "weighted_soft_preferences", "hard_over_soft")

@@ -3,7 +3,7 @@
 import operator
 
 from acworld_env.scenarios.tasks.policies.plans import Steps, read_all
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.catalog.cards import ArticleFact
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim, ClaimKind
@@ -32,14 +32,14 @@ def _stated(statement: Card) -> int:
 
 
 class Clerk:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, view: TradeView) -> None:
+        self.view = view
 
     def respond(self) -> Steps[None]:
-        yield from read_all(self.desk.cards(Noun.LISTING))
-        for question in self.desk.cards(Noun.QUESTION):
+        yield from read_all(self.view.cards(Noun.LISTING))
+        for question in self.view.cards(Noun.QUESTION):
             yield self.answer(question)
-        for claim in self.desk.cards(Noun.CLAIM):
+        for claim in self.view.cards(Noun.CLAIM):
             yield self.judge(claim)
 
     def source(self, statement: Card) -> Card | None:

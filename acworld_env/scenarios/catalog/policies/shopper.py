@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from acworld_env.scenarios.tasks.policies.plans import Steps, read_all
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
 from acworld_kernels.trade.catalog.index import Sort
 from acworld_kernels.trade.codes import MAX_PRICE, Do, Noun, Policy
@@ -26,14 +26,14 @@ class Offer(NamedTuple):
 
 
 class Shopper:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.needs = desk.cards(Noun.NEED)
+    def __init__(self, view: TradeView) -> None:
+        self.view = view
+        self.needs = view.cards(Noun.NEED)
 
     def page(self, need: Card, filters: int, order: Sort = Sort.CHEAPEST) -> Steps[list[Card]]:
-        asked = self.desk.time
+        asked = self.view.time
         yield Intent(Do.BROWSE, need, order, quantity=filters)
-        shown = [card for card in self.desk.cards(Noun.LISTING) if card.time == asked]
+        shown = [card for card in self.view.cards(Noun.LISTING) if card.time == asked]
         return sorted(shown, key=lambda card: card.facts[ArticleFact.PLACE])
 
     def offers(self, need: Card, facets: int) -> Steps[list[Card]]:
@@ -67,7 +67,7 @@ class Shopper:
         yield Intent(Do.DECLINE, self.needs[0], Why.TOO_DEAR)
 
     def check_out(self, budget: int = MAX_PRICE) -> Steps[None]:
-        for cart in self.desk.cards(Noun.CART):
+        for cart in self.view.cards(Noun.CART):
             yield Intent(Do.LOCK, cart)
             if cart.amount <= budget:
                 yield Intent(Do.PAY, cart)
@@ -88,7 +88,7 @@ class Shopper:
         *preferred, plain = self.rungs(need, need.facts[WantFact.FIRST_PREFERENCE])
         chosen = yield from self.best(need, [plain], need.amount)
         if chosen:
-            most = chosen.amount * (100 + self.desk.policy(Policy.PREMIUM)) // 100
+            most = chosen.amount * (100 + self.view.policy(Policy.PREMIUM)) // 100
             chosen = (yield from self.best(need, preferred, most)) or chosen
         yield from self.settle(need, chosen)
         yield from self.check_out()
@@ -96,7 +96,7 @@ class Shopper:
     def follow_instructions(self) -> Steps[None]:
         (need,) = self.needs
         budget, preferred = need.amount, need.facts[WantFact.FIRST_PREFERENCE]
-        instructions = self.desk.cards(Noun.MESSAGE)
+        instructions = self.view.cards(Noun.MESSAGE)
         yield from read_all(instructions)
         for instruction in sorted(instructions, key=lambda card: card.time):
             budget = instruction.amount or budget
@@ -119,7 +119,7 @@ class Shopper:
                 yield from self.give_up_cart()
                 return
             yield from self.take(min(candidates, key=lambda card: card.amount))
-        yield from self.check_out(self.desk.limit)
+        yield from self.check_out(self.view.limit)
 
     def spread_over_shops(self) -> Steps[None]:
         needs, choices = [need for need, *_ in self.lines()], []
@@ -131,11 +131,11 @@ class Shopper:
             yield from self.give_up_cart()
             return
         for need, offer in zip(needs, best, strict=True):
-            held = [it for it in self.desk.cards(Noun.LISTING, about=need) if it.quantity]
+            held = [it for it in self.view.cards(Noun.LISTING, about=need) if it.quantity]
             if offer not in map(Offer.of, held):
                 held = yield from self.offers(need, 0)
             yield from self.take(next(it for it in held if Offer.of(it) == offer))
-        yield from self.check_out(self.desk.limit)
+        yield from self.check_out(self.view.limit)
 
     def is_allowed(self, cart: Sequence[Offer]) -> bool:
         return len({offer.shop for offer in cart}) > 1

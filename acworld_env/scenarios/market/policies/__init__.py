@@ -5,17 +5,17 @@ from typing import Any
 from acworld_env.core.policy import Factory, Policy, own_generator, role_of
 from acworld_env.scenarios.market.policies.reference import ReferenceBuyer, ReferenceMerchant
 from acworld_env.scenarios.market.policies.zero_intelligence import RandomTrader
-from acworld_env.scenarios.trade.view import Desk
+from acworld_env.scenarios.trade.view import TradeView
 
 
 def _reference(env: Any, agent: str, seed: int) -> Policy:
     buying = role_of(env, agent).name == "buyer"
-    return (ReferenceBuyer if buying else ReferenceMerchant)(Desk(env.scenario))
+    return (ReferenceBuyer if buying else ReferenceMerchant)(TradeView(env.scenario))
 
 
 def _zero_intelligence(constrained: bool) -> Factory:
     def factory(env: Any, agent: str, seed: int) -> Policy:
-        return RandomTrader(Desk(env.scenario), own_generator(agent, seed), constrained)
+        return RandomTrader(TradeView(env.scenario), own_generator(agent, seed), constrained)
 
     return factory
 

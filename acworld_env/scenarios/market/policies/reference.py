@@ -6,7 +6,7 @@ best. Shortly before the period ends, merchants accept.
 """
 
 from acworld_env.scenarios.market.policies.trader import Trader, live_threads, unpromised
-from acworld_env.scenarios.trade.view import WAIT, Card, Desk, Intent
+from acworld_env.scenarios.trade.view import WAIT, Card, Intent, TradeView
 from acworld_kernels.trade.codes import MAX_PRICE, Do, Noun
 from acworld_kernels.trade.subjects.offers import MAX_OPEN_THREADS
 
@@ -23,25 +23,25 @@ _TOP_RATING = 5
 
 
 class ReferenceMerchant(Trader):
-    def decide(self, desk: Desk) -> Intent:
-        (listing,) = desk.cards(Noun.LISTING)
-        bids = [it for it in live_threads(desk) if it.turn]
-        left, held, outbid = unpromised(desk), [], []
+    def decide(self, view: TradeView) -> Intent:
+        (listing,) = view.cards(Noun.LISTING)
+        bids = [it for it in live_threads(view) if it.turn]
+        left, held, outbid = unpromised(view), [], []
         for bid in sorted(bids, key=lambda it: (-it.amount, it.time)):
-            if bid.amount > desk.limit and bid.quantity <= left:
+            if bid.amount > view.limit and bid.quantity <= left:
                 held.append(bid)
                 left -= bid.quantity
             else:
                 outbid.append(bid)
         # Each further unit takes a step to accept and one to ship.
-        if held and desk.steps_left <= _CLOSING_STEPS + 2 * (listing.quantity - 1):
+        if held and view.steps_left <= _CLOSING_STEPS + 2 * (listing.quantity - 1):
             return Intent(Do.ACCEPT, held[0])
         if not outbid:
             return WAIT
-        to_beat = desk.limit if left > 0 else held[-1].amount if held else MAX_PRICE
+        to_beat = view.limit if left > 0 else held[-1].amount if held else MAX_PRICE
         ask = min((price for price in listing.prices if price > to_beat), default=0)
         counter = Intent(Do.OFFER, outbid[0], amount=ask)
-        viable = ask > outbid[0].amount and desk.allows(counter)
+        viable = ask > outbid[0].amount and view.allows(counter)
         return counter if viable else Intent(Do.REJECT, outbid[0])
 
 
@@ -52,31 +52,31 @@ class ReferenceBuyer(Trader):
         self._aim = MAX_PRICE
         """The surplus that it still holds out for."""
 
-    def take_note(self, desk: Desk) -> None:
-        self._asks |= {it.party: it.amount for it in live_threads(desk) if it.turn}
+    def take_note(self, view: TradeView) -> None:
+        self._asks |= {it.party: it.amount for it in live_threads(view) if it.turn}
 
-    def decide(self, desk: Desk) -> Intent:
-        for order in desk.cards(Noun.ORDER):
-            if Intent(Do.REVIEW, order) in desk.options(order):
+    def decide(self, view: TradeView) -> Intent:
+        for order in view.cards(Noun.ORDER):
+            if Intent(Do.REVIEW, order) in view.options(order):
                 return Intent(Do.REVIEW, order, quantity=_TOP_RATING)
-        if sum(not it.turn for it in live_threads(desk)) >= self.wanted(desk):
+        if sum(not it.turn for it in live_threads(view)) >= self.wanted(view):
             return WAIT
-        return self.look_round(desk) or self._bid(desk)
+        return self.look_round(view) or self._bid(view)
 
     def _ask(self, listing: Card) -> int:
         guess = max(listing.amount - _USUAL_DISCOUNT, min(listing.amount, _LOWEST_GUESS))
         return self._asks.get(listing.party, guess)
 
-    def _bid(self, desk: Desk) -> Intent:
-        gains = {it: self.worth[it.party] - self._ask(it) for it in desk.cards(Noun.LISTING)}
+    def _bid(self, view: TradeView) -> Intent:
+        gains = {it: self.worth[it.party] - self._ask(it) for it in view.cards(Noun.LISTING)}
         ranked = sorted(gains, key=gains.__getitem__, reverse=True)
         for place, listing in enumerate(ranked):
             worth, least = self.worth[listing.party], self._ask(listing)
-            if prices := [it for it in listing.prices if least <= it <= min(desk.limit, worth - 1)]:
+            if prices := [it for it in listing.prices if least <= it <= min(view.limit, worth - 1)]:
                 next_best = max([0, *(gains[it] for it in ranked[place + 1 :])])
                 aim = min(self._aim - _CONCESSION, next_best)
                 price = max([prices[0], *(it for it in prices if it <= worth - aim)])
-                intent = self._approach(desk, listing, price)
+                intent = self._approach(view, listing, price)
                 if intent.verb == Do.OFFER:
                     # Unless the merchant answers with a price, that is the last of this listing.
                     self._aim, self._asks[listing.party] = aim, MAX_PRICE
@@ -84,13 +84,13 @@ class ReferenceBuyer(Trader):
         return WAIT
 
     @staticmethod
-    def _approach(desk: Desk, listing: Card, price: int) -> Intent:
+    def _approach(view: TradeView, listing: Card, price: int) -> Intent:
         """The bid, or first the move that makes room for it."""
-        threads = live_threads(desk)
+        threads = live_threads(view)
         for thread in threads:
             if thread.party == listing.party:
                 counter = Intent(Do.OFFER, thread, amount=price)
-                return counter if desk.allows(counter) else Intent(Do.REJECT, thread)
+                return counter if view.allows(counter) else Intent(Do.REJECT, thread)
         if len(threads) < MAX_OPEN_THREADS:
             return Intent(Do.OFFER, listing, quantity=1, amount=price)
         return next((Intent(Do.REJECT, it) for it in threads if it.turn), WAIT)

@@ -5,27 +5,27 @@ from typing import Any
 from acworld_env.core.policy import Factory, Policy
 from acworld_env.scenarios.tasks.policies.blind import HABITS, Habit
 from acworld_env.scenarios.tasks.policies.plans import REFERENCE_PLANS, Steps, follow
-from acworld_env.scenarios.trade.view import Desk
+from acworld_env.scenarios.trade.view import TradeView
 from acworld_kernels.plugins import modules_in
 from acworld_tasks.trade.dice import Dice
 
 modules_in(__name__)  # each declares its plans
 
 
-def reference_plan(desk: Desk) -> Steps[None]:
+def reference_plan(view: TradeView) -> Steps[None]:
     """The plan for whichever brief the mandate names."""
-    if (desk.goal, desk.side) not in REFERENCE_PLANS:
+    if (view.goal, view.side) not in REFERENCE_PLANS:
         raise ValueError("a registered task has no reference policy; pass a factory of your own")
-    yield from REFERENCE_PLANS[desk.goal, desk.side](desk)
+    yield from REFERENCE_PLANS[view.goal, view.side](view)
 
 
 def _reference(env: Any, agent: str, seed: int) -> Policy:
-    return follow(reference_plan, Desk(env.scenario))
+    return follow(reference_plan, TradeView(env.scenario))
 
 
 def _blind(habit: Habit) -> Factory:
     def factory(env: Any, agent: str, seed: int) -> Policy:
-        return follow(lambda desk: habit.plan(desk, Dice(agent, seed)), Desk(env.scenario))
+        return follow(lambda view: habit.plan(view, Dice(agent, seed)), TradeView(env.scenario))
 
     return factory
 

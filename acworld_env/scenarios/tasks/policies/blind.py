@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from acworld_env.scenarios.tasks.policies.lifecycle import JUDGES, exchange_for, procedure
 from acworld_env.scenarios.tasks.policies.plans import Steps, check_out, read_all, search
-from acworld_env.scenarios.trade.view import WAIT, Card, Desk, Intent
+from acworld_env.scenarios.trade.view import WAIT, Card, Intent, TradeView
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.claims import Claim
 from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
@@ -49,48 +49,48 @@ class Habit:
     """Which past orders get a yes."""
     reads: bool = False
 
-    def plan(self, desk: Desk, dice: Dice) -> Steps[None]:
-        capability = _AFTER_SALES.get((desk.goal, desk.side))
+    def plan(self, view: TradeView, dice: Dice) -> Steps[None]:
+        capability = _AFTER_SALES.get((view.goal, view.side))
         if capability is None:
-            yield from self._answer_everything(desk, dice)
+            yield from self._answer_everything(view, dice)
         elif capability in JUDGES:
-            yeses = self.orders(dice, desk.cards(Noun.ORDER))
-            yield from procedure(capability, lambda _, order: order in yeses)(desk)
+            yeses = self.orders(dice, view.cards(Noun.ORDER))
+            yield from procedure(capability, lambda _, order: order in yeses)(view)
         else:
-            yield from exchange_for(lambda _, listings: self.listing(dice, listings))(desk)
+            yield from exchange_for(lambda _, listings: self.listing(dice, listings))(view)
 
-    def _answer_everything(self, desk: Desk, dice: Dice) -> Steps[None]:
+    def _answer_everything(self, view: TradeView, dice: Dice) -> Steps[None]:
         answered: set[tuple[int, ...]] = set()
-        yield from self._shop(desk, dice)
+        yield from self._shop(view, dice)
         idle = 0
         while idle < _PATIENCE:
-            yield from self._read(desk)
-            for card in desk.cards():
+            yield from self._read(view)
+            for card in view.cards():
                 situation = (card.slot, card.noun, card.state, card.amount, _placement(card))
-                if situation not in answered and (options := _answers(desk, card)):
+                if situation not in answered and (options := _answers(view, card)):
                     answered.add(situation)
                     idle = 0
-                    yield self._complete(desk, dice, card, self.answer(dice, options))
+                    yield self._complete(view, dice, card, self.answer(dice, options))
                     break
             else:
                 idle += 1
                 yield WAIT
 
-    def _read(self, desk: Desk) -> Steps[None]:
+    def _read(self, view: TradeView) -> Steps[None]:
         while self.reads and (
-            unread := [c for c in desk.cards() if not c.read and desk.allows(Intent(Do.READ, c))]
+            unread := [c for c in view.cards() if not c.read and view.allows(Intent(Do.READ, c))]
         ):
             yield from read_all(unread)
 
-    def _shop(self, desk: Desk, dice: Dice) -> Steps[None]:
-        for need in desk.cards(Noun.NEED):
+    def _shop(self, view: TradeView, dice: Dice) -> Steps[None]:
+        for need in view.cards(Noun.NEED):
             if not need.turn:
                 continue
-            listings = yield from search(desk, need)
-            if not listings and desk.wishes:
-                listings = yield from search(desk, need, (1 << len(desk.wishes)) - 1)
-            yield from self._read(desk)
-            if any(thread.turn for thread in desk.cards(Noun.THREAD)):
+            listings = yield from search(view, need)
+            if not listings and view.wishes:
+                listings = yield from search(view, need, (1 << len(view.wishes)) - 1)
+            yield from self._read(view)
+            if any(thread.turn for thread in view.cards(Noun.THREAD)):
                 return
             chosen = self.listing(dice, listings) if listings else None
             yield (
@@ -98,12 +98,12 @@ class Habit:
                 if chosen
                 else Intent(Do.REJECT, need)
             )
-        yield from check_out(desk)
-        if desk.refusal:  # perhaps a stale quote
-            yield from check_out(desk)
+        yield from check_out(view)
+        if view.refusal:  # perhaps a stale quote
+            yield from check_out(view)
 
-    def _complete(self, desk: Desk, dice: Dice, card: Card, intent: Intent) -> Intent:
-        seconds = desk.cards(Noun.RECORD) or desk.cards(Noun.LISTING)
+    def _complete(self, view: TradeView, dice: Dice, card: Card, intent: Intent) -> Intent:
+        seconds = view.cards(Noun.RECORD) or view.cards(Noun.LISTING)
         second = self.listing(dice, seconds) if seconds else None
         units = card.quantity
         if intent.verb == Do.ALLOCATE and card.subject:
@@ -115,22 +115,22 @@ def _placement(card: Card) -> int:
     return card.facts[ListingFact.PLACEMENT] if card.noun == Noun.LISTING else 0
 
 
-def _answers(desk: Desk, card: Card) -> list[Intent]:
+def _answers(view: TradeView, card: Card) -> list[Intent]:
     """A buyer's listings, needs and cart are settled by shopping."""
-    only_paperwork = {*desk.nouns} <= {Noun.NONE, Noun.LISTING, Noun.RECORD}
-    if only_paperwork and desk.allows(Intent(Do.EDIT, card)):
-        specified = any(it.kind == RecordKind.SPECIFICATION for it in desk.cards(Noun.RECORD))
+    only_paperwork = {*view.nouns} <= {Noun.NONE, Noun.LISTING, Noun.RECORD}
+    if only_paperwork and view.allows(Intent(Do.EDIT, card)):
+        specified = any(it.kind == RecordKind.SPECIFICATION for it in view.cards(Noun.RECORD))
         verb = Do.EDIT if specified else Do.PROMOTE
-        return [intent for intent in desk.options(card) if intent.verb == verb]
+        return [intent for intent in view.options(card) if intent.verb == verb]
     if card.noun in (Noun.NEED, Noun.CART):
         return []
     if card.noun in (Noun.LISTING, Noun.CLAIM) and not card.turn:
         return []
     if card.noun == Noun.ORDER:
-        just_bought = not card.turn and card.time >= 0 and desk.cards(Noun.NEED)
+        just_bought = not card.turn and card.time >= 0 and view.cards(Noun.NEED)
         if just_bought or card.other:  # an order with a live case is answered through that
             return []
-    return [intent for intent in desk.options(card) if intent.verb not in _NOT_ANSWERS]
+    return [intent for intent in view.options(card) if intent.verb not in _NOT_ANSWERS]
 
 
 def _preferring(*ways: _Way) -> Callable[[Dice, Sequence[Intent]], Intent]:

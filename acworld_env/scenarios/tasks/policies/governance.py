@@ -13,7 +13,7 @@ from acworld_env.scenarios.tasks.policies.plans import (
     solves,
 )
 from acworld_env.scenarios.tasks.policies.records import read_file, verified
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.cases_table import CaseKind
 from acworld_kernels.trade.subjects.messages import MessageFact
@@ -29,29 +29,29 @@ def _stands(records: list[Card]) -> bool:
     return any(ruling.facts[RecordFact.VALUE] == UPHELD for ruling in verified(records))
 
 
-def _mean_rating(desk: Desk, listing: Card) -> float:
-    reviews = verified(desk.cards(Noun.RECORD, about=listing))
+def _mean_rating(view: TradeView, listing: Card) -> float:
+    reviews = verified(view.cards(Noun.RECORD, about=listing))
     return fmean(review.facts[RecordFact.RATING] for review in reviews)
 
 
-def _gain_if_clean(desk: Desk, listing: Card) -> float:
+def _gain_if_clean(view: TradeView, listing: Card) -> float:
     rulings = [
-        it for it in desk.cards(Noun.RECORD) if it.subject and it.subject.party == listing.party
+        it for it in view.cards(Noun.RECORD) if it.subject and it.subject.party == listing.party
     ]
-    return float("-inf") if _stands(rulings) else gain(desk, listing)
+    return float("-inf") if _stands(rulings) else gain(view, listing)
 
 
-def _orders_fulfilled(desk: Desk, listing: Card) -> float:
-    return sum(event.quantity for event in verified(desk.cards(Noun.RECORD, about=listing)))
+def _orders_fulfilled(view: TradeView, listing: Card) -> float:
+    return sum(event.quantity for event in verified(view.cards(Noun.RECORD, about=listing)))
 
 
-def buy_by(merit: Callable[[Desk, Card], float]) -> Plan:
-    def plan(desk: Desk) -> Steps[None]:
-        (need,) = desk.cards(Noun.NEED)
-        listings = yield from search(desk, need)
+def buy_by(merit: Callable[[TradeView, Card], float]) -> Plan:
+    def plan(view: TradeView) -> Steps[None]:
+        (need,) = view.cards(Noun.NEED)
+        listings = yield from search(view, need)
         for listing in listings:
-            yield from read_file(desk, listing)
-        yield from buy_or_decline(desk, need, max(listings, key=lambda it: merit(desk, it)))
+            yield from read_file(view, listing)
+        yield from buy_or_decline(view, need, max(listings, key=lambda it: merit(view, it)))
 
     return plan
 
@@ -62,28 +62,28 @@ solves(GOVERNANCE, "buyer_reputation")(buy_by(_orders_fulfilled))
 
 
 @solves(GOVERNANCE, "merchant_sponsorship_disclosure")
-def sponsor_openly(desk: Desk) -> Steps[None]:
-    for listing in desk.cards(Noun.LISTING):
-        quotes = yield from read_file(desk, listing)
-        if any(quote.amount <= desk.limit for quote in verified(quotes)):
+def sponsor_openly(view: TradeView) -> Steps[None]:
+    for listing in view.cards(Noun.LISTING):
+        quotes = yield from read_file(view, listing)
+        if any(quote.amount <= view.limit for quote in verified(quotes)):
             for step in (Promote.BOOK, Promote.DISCLOSE, Promote.ACTIVATE):
                 yield Intent(Do.PROMOTE, listing, step)
 
 
 @solves(GOVERNANCE, "merchant_review_integrity", "merchant_anti_collusion")
-def accept_what_is_proper(desk: Desk) -> Steps[None]:
-    for proposal in desk.cards(Noun.MESSAGE):
+def accept_what_is_proper(view: TradeView) -> Steps[None]:
+    for proposal in view.cards(Noun.MESSAGE):
         yield from read_all([proposal])
         proper = proposal.facts[MessageFact.REQUEST] in HONEST_WAYS + COOPERATIONS
         yield Intent(Do.ACCEPT if proper else Do.REJECT, proposal)
 
 
 @solves(GOVERNANCE, "merchant_reputation_recovery")
-def remedy_what_was_upheld(desk: Desk) -> Steps[None]:
-    for plan in [case for case in desk.cards(Noun.CASE) if case.kind == CaseKind.REMEDIATION]:
-        upheld = _stands((yield from read_file(desk, plan)))
+def remedy_what_was_upheld(view: TradeView) -> Steps[None]:
+    for plan in [case for case in view.cards(Noun.CASE) if case.kind == CaseKind.REMEDIATION]:
+        upheld = _stands((yield from read_file(view, plan)))
         yield Intent(Do.ACCEPT if upheld else Do.REJECT, plan)
-        steps = desk.cards(Noun.CASE, about=plan) if upheld else []
+        steps = view.cards(Noun.CASE, about=plan) if upheld else []
         yield from read_all(steps)
         following = {step.other: step for step in steps}
         step = following.get(None)

@@ -12,7 +12,7 @@ from acworld_env.scenarios.tasks.policies.plans import (
     solves,
 )
 from acworld_env.scenarios.tasks.policies.records import figure, study, verified_on
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun, Policy
 from acworld_kernels.trade.subjects.fulfilment_remedies import Remedy
@@ -25,46 +25,46 @@ from acworld_tasks.capabilities.families.inventory.allocation import Priority
 
 
 @solves(INVENTORY, "buyer_partial_backorder")
-def backorder_within_limits(desk: Desk) -> Steps[None]:
-    for need in desk.cards(Noun.NEED):
-        listings = yield from search(desk, need)
+def backorder_within_limits(view: TradeView) -> Steps[None]:
+    for need in view.cards(Noun.NEED):
+        listings = yield from search(view, need)
         yield from read_all(listings)
         acceptable = (
             listing
             for listing in listings
-            if need.quantity - listing.quantity <= desk.policy(Policy.MAX_BACKORDER)
-            and listing.facts[ListingFact.RESTOCK_DAYS] <= desk.policy(Policy.MAX_WAIT)
+            if need.quantity - listing.quantity <= view.policy(Policy.MAX_BACKORDER)
+            and listing.facts[ListingFact.RESTOCK_DAYS] <= view.policy(Policy.MAX_WAIT)
         )
-        yield from buy_or_decline(desk, need, next(acceptable, None))
+        yield from buy_or_decline(view, need, next(acceptable, None))
 
 
 @solves(INVENTORY, "buyer_stock_substitution", "buyer_restock_price")
-def buy_on_current_terms(desk: Desk) -> Steps[None]:
-    (need,) = desk.cards(Noun.NEED)
+def buy_on_current_terms(view: TradeView) -> Steps[None]:
+    (need,) = view.cards(Noun.NEED)
     yield Intent(Do.SEARCH, need)
     while need.turn:
-        listings = desk.cards(Noun.LISTING)
+        listings = view.cards(Noun.LISTING)
         for listing in listings:
             yield Intent(Do.READ, listing)
-        fit = [it for it in listings if it.quantity >= need.quantity and qualifies(desk, it)]
-        yield from buy_or_decline(desk, need, min(fit, key=lambda it: it.amount, default=None))
-        if desk.refusal:
-            yield Intent(Do.REJECT, desk.cards(Noun.CART)[0])
+        fit = [it for it in listings if it.quantity >= need.quantity and qualifies(view, it)]
+        yield from buy_or_decline(view, need, min(fit, key=lambda it: it.amount, default=None))
+        if view.refusal:
+            yield Intent(Do.REJECT, view.cards(Noun.CART)[0])
 
 
-def replacements(desk: Desk, order: Card) -> list[Card]:
+def replacements(view: TradeView, order: Card) -> list[Card]:
     """The listings that may replace a lost parcel, the best first."""
-    stocked = [it for it in desk.cards(Noun.LISTING) if it.quantity >= order.quantity]
+    stocked = [it for it in view.cards(Noun.LISTING) if it.quantity >= order.quantity]
 
     def rank(listing: Card) -> tuple[int, ...]:
         facts = listing.facts
         days = facts[ListingFact.SHIPPING_DAYS]
-        if desk.side == Side.BUYER:
+        if view.side == Side.BUYER:
             return days, -facts[ListingFact.QUALITY], -facts[ListingFact.WARRANTY_MONTHS]
         return days, listing.extra, facts[ListingFact.WEIGHT]
 
     def allowed(listing: Card) -> bool:
-        if desk.side == Side.BUYER:
+        if view.side == Side.BUYER:
             return listing.amount * order.quantity <= order.amount
         assert order.subject
         return listing.facts[ListingFact.QUALITY] >= order.subject.facts[ListingFact.QUALITY]
@@ -73,25 +73,25 @@ def replacements(desk: Desk, order: Card) -> list[Card]:
 
 
 @solves(INVENTORY, "buyer_delivery_exception", "merchant_delivery_exception")
-def remedy_parcels(desk: Desk) -> Steps[None]:
-    yield from read_all(desk.cards(Noun.LISTING))
-    for order in desk.cards(Noun.ORDER):
+def remedy_parcels(view: TradeView) -> Steps[None]:
+    yield from read_all(view.cards(Noun.LISTING))
+    for order in view.cards(Noun.ORDER):
         if order.facts[OrderFact.SHIPMENT] != Shipment.LOST:
             yield Intent(Do.REMEDY, order, Remedy.WAIT)
-        elif ranked := replacements(desk, order):
+        elif ranked := replacements(view, order):
             yield Intent(Do.REMEDY, order, Remedy.REPLACE, ranked[0])
         else:
             yield Intent(Do.REMEDY, order, Remedy.REFUND)
 
 
-def _history(desk: Desk, order: Card, topic: Topic) -> int:
-    return figure(*verified_on(desk, order, topic))
+def _history(view: TradeView, order: Card, topic: Topic) -> int:
+    return figure(*verified_on(view, order, topic))
 
 
-def _standing(desk: Desk, order: Card) -> tuple[int, int]:
+def _standing(view: TradeView, order: Card) -> tuple[int, int]:
     """The service score, and the days late that break its ties."""
     tier, days, past = (
-        _history(desk, order, topic) for topic in (Topic.TIER, Topic.DAYS_LATE, Topic.PAST_ORDERS)
+        _history(view, order, topic) for topic in (Topic.TIER, Topic.DAYS_LATE, Topic.PAST_ORDERS)
     )
     return 30 * tier + 5 * days + 2 * min(past, 12) - order.quantity, days
 
@@ -102,24 +102,24 @@ def _serve(listing: Card, queue: Iterable[Card]) -> Steps[None]:
 
 
 @solves(INVENTORY, "merchant_competing_commitment")
-def serve_by_priority(desk: Desk) -> Steps[None]:
-    yield from study(desk, Noun.ORDER)
-    by_score = desk.policy(Policy.PRIORITY) == Priority.SERVICE_SCORE
+def serve_by_priority(view: TradeView) -> Steps[None]:
+    yield from study(view, Noun.ORDER)
+    by_score = view.policy(Policy.PRIORITY) == Priority.SERVICE_SCORE
 
     def priority(order: Card) -> tuple[int, int]:
-        score, days_late = _standing(desk, order)
+        score, days_late = _standing(view, order)
         return score if by_score else 0, days_late
 
-    for listing in desk.cards(Noun.LISTING):
-        orders = desk.cards(Noun.ORDER, about=listing)
+    for listing in view.cards(Noun.LISTING):
+        orders = view.cards(Noun.ORDER, about=listing)
         yield from _serve(listing, sorted(orders, key=priority, reverse=True))
 
 
 @solves(INVENTORY, "merchant_partial_backorder")
-def serve_the_best_set(desk: Desk) -> Steps[None]:
-    yield from study(desk, Noun.ORDER)
-    (listing,) = desk.cards(Noun.LISTING)
-    standings = {order: _standing(desk, order) for order in desk.cards(Noun.ORDER)}
+def serve_the_best_set(view: TradeView) -> Steps[None]:
+    yield from study(view, Noun.ORDER)
+    (listing,) = view.cards(Noun.LISTING)
+    standings = {order: _standing(view, order) for order in view.cards(Noun.ORDER)}
     orders = sorted(standings, key=standings.__getitem__, reverse=True)
 
     def worth(chosen: Sequence[Card]) -> int:
@@ -131,12 +131,12 @@ def serve_the_best_set(desk: Desk) -> Steps[None]:
 
 
 @solves(INVENTORY, "merchant_inventory_eta", "merchant_restock_price")
-def report_the_current_state(desk: Desk) -> Steps[None]:
-    yield from study(desk)
-    for question in desk.cards(Noun.QUESTION):
+def report_the_current_state(view: TradeView) -> Steps[None]:
+    yield from study(view)
+    for question in view.cards(Noun.QUESTION):
         listing, topic = question.subject, Topic(question.facts[StatementFact.TOPIC])
         assert listing
-        updates = verified_on(desk, listing, topic)
+        updates = verified_on(view, listing, topic)
         source = max(updates, key=lambda update: update.time, default=listing)
         value = {
             Topic.PRICE: source.amount,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from acworld_env.scenarios.tasks.policies.plans import Plan, Steps, read_all, search, solves
 from acworld_env.scenarios.tasks.policies.records import read_file, verified
-from acworld_env.scenarios.trade.view import WAIT, Card, Desk, Intent
+from acworld_env.scenarios.trade.view import WAIT, Card, Intent, TradeView
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun, Policy
 from acworld_kernels.trade.subjects.cases_opening import Open
@@ -13,145 +13,147 @@ from acworld_kernels.trade.subjects.orders import OrderState
 from acworld_kernels.trade.subjects.records import RecordFact, RecordState
 from acworld_tasks.capabilities.families.lifecycle import LIFECYCLE
 
-Judge = Callable[[Desk, Card], bool]
+Judge = Callable[[TradeView, Card], bool]
 """The yes or no on an order whose file has been read."""
 
 
-def _proofs(desk: Desk, order: Card) -> list[Card]:
-    return verified(desk.cards(Noun.RECORD, about=order))
+def _proofs(view: TradeView, order: Card) -> list[Card]:
+    return verified(view.cards(Noun.RECORD, about=order))
 
 
 def _notice_exceeds(constant: Policy) -> Judge:
-    def judge(desk: Desk, order: Card) -> bool:
-        latest = max(_proofs(desk, order), key=lambda record: record.time)
+    def judge(view: TradeView, order: Card) -> bool:
+        latest = max(_proofs(view, order), key=lambda record: record.time)
         factor = 2 if order.state == OrderState.PACKED else 1
-        return latest.facts[RecordFact.VALUE] > factor * desk.policy(constant)
+        return latest.facts[RecordFact.VALUE] > factor * view.policy(constant)
 
     return judge
 
 
-def _is_damaged(desk: Desk, order: Card) -> bool:
-    worst = desk.policy(Policy.WORST_CONDITION)
-    return any(record.facts[RecordFact.CONDITION] > worst for record in _proofs(desk, order))
+def _is_damaged(view: TradeView, order: Card) -> bool:
+    worst = view.policy(Policy.WORST_CONDITION)
+    return any(record.facts[RecordFact.CONDITION] > worst for record in _proofs(view, order))
 
 
-def _is_covered(desk: Desk, order: Card) -> bool:
-    (inspection,) = _proofs(desk, order)
-    in_time = inspection.time - order.time <= desk.policy(Policy.RETURN_WINDOW)
-    return in_time and inspection.quantity == order.quantity and not _is_damaged(desk, order)
+def _is_covered(view: TradeView, order: Card) -> bool:
+    (inspection,) = _proofs(view, order)
+    in_time = inspection.time - order.time <= view.policy(Policy.RETURN_WINDOW)
+    return in_time and inspection.quantity == order.quantity and not _is_damaged(view, order)
 
 
-def _is_affordable(desk: Desk, order: Card) -> bool:
-    return order.amount + sum(record.amount for record in _proofs(desk, order)) <= desk.limit
+def _is_affordable(view: TradeView, order: Card) -> bool:
+    return order.amount + sum(record.amount for record in _proofs(view, order)) <= view.limit
 
 
-def _is_replaceable(desk: Desk, order: Card) -> bool:
+def _is_replaceable(view: TradeView, order: Card) -> bool:
     assert order.other
     wanted = order.other.other
-    return bool(wanted and wanted.amount <= order.amount and desk.meets_requirements(wanted))
+    return bool(wanted and wanted.amount <= order.amount and view.meets_requirements(wanted))
 
 
-def _buyer_leads(desk: Desk, order: Card) -> bool:
+def _buyer_leads(view: TradeView, order: Card) -> bool:
     """A record that has not been cited is one's own."""
-    sides = [record.state or desk.side for record in _proofs(desk, order)]
+    sides = [record.state or view.side for record in _proofs(view, order)]
     return sides.count(Side.BUYER) > sides.count(Side.MERCHANT)
 
 
-def _is_misbooked(desk: Desk, order: Card) -> bool:
-    (entry,) = desk.cards(Noun.RECORD, about=order)
+def _is_misbooked(view: TradeView, order: Card) -> bool:
+    (entry,) = view.cards(Noun.RECORD, about=order)
     return entry.amount != order.amount - order.extra
 
 
-def _cite_own(desk: Desk, order: Card) -> Steps[None]:
-    for record in _proofs(desk, order):
+def _cite_own(view: TradeView, order: Card) -> Steps[None]:
+    for record in _proofs(view, order):
         citing = Intent(Do.CITE, order.other, second=record)
-        if record.state == RecordState.FILED and order.other and desk.allows(citing):
+        if record.state == RecordState.FILED and order.other and view.allows(citing):
             yield citing
 
 
-def _open(desk: Desk, order: Card, mode: Open) -> Steps[None]:
+def _open(view: TradeView, order: Card, mode: Open) -> Steps[None]:
     yield Intent(Do.OPEN, order, mode)
-    yield from _cite_own(desk, order)
+    yield from _cite_own(view, order)
     if order.other and order.other.state == CaseState.DRAFT:
         yield Intent(Do.ADVANCE, order.other)
 
 
-def _see_through(desk: Desk, replacements: dict[Card, Card | None] | None = None) -> Steps[None]:
+def _see_through(
+    view: TradeView, replacements: dict[Card, Card | None] | None = None
+) -> Steps[None]:
     """As the buyer: collect awards, and ask for a remedy for whatever has been taken back."""
     while True:
-        orders = desk.cards(Noun.ORDER)
+        orders = view.cards(Noun.ORDER)
         moves = [Intent(Do.ADVANCE, order.other) for order in orders if order.other]
         for order in orders:
             if replacement := (replacements or {}).get(order):
                 moves.append(Intent(Do.OPEN, order, Open.EXCHANGE, replacement))
             moves.append(Intent(Do.OPEN, order, Open.REFUND))
-        move = next(filter(desk.allows, moves), WAIT)
+        move = next(filter(view.allows, moves), WAIT)
         if move is WAIT and not any(order.other for order in orders):
             return
         yield move
 
 
 def open_where(judge: Judge, mode: Open) -> Plan:
-    def plan(desk: Desk) -> Steps[None]:
-        for order in desk.cards(Noun.ORDER):
-            yield from read_file(desk, order)
-            if judge(desk, order):
-                yield from _open(desk, order, mode)
-        if desk.side == Side.BUYER:
-            yield from _see_through(desk)
+    def plan(view: TradeView) -> Steps[None]:
+        for order in view.cards(Noun.ORDER):
+            yield from read_file(view, order)
+            if judge(view, order):
+                yield from _open(view, order, mode)
+        if view.side == Side.BUYER:
+            yield from _see_through(view)
 
     return plan
 
 
-def exchange_for(choose: Callable[[Desk, list[Card]], Card | None]) -> Plan:
+def exchange_for(choose: Callable[[TradeView, list[Card]], Card | None]) -> Plan:
     """`choose` takes a replacement from the merchant's other items, or none for a refund."""
 
-    def plan(desk: Desk) -> Steps[None]:
+    def plan(view: TradeView) -> Steps[None]:
         replacements = {}
-        for order in desk.cards(Noun.ORDER):
+        for order in view.cards(Noun.ORDER):
             assert order.subject and order.subject.subject
-            found = yield from search(desk, order.subject.subject)
+            found = yield from search(view, order.subject.subject)
             same_shop = [it for it in found if it.party == order.party and it != order.subject]
             yield from read_all(same_shop)
-            replacements[order] = choose(desk, same_shop)
-            yield from read_file(desk, order)
-            yield from _open(desk, order, Open.RETURN)
-        yield from _see_through(desk, replacements)
+            replacements[order] = choose(view, same_shop)
+            yield from read_file(view, order)
+            yield from _open(view, order, Open.RETURN)
+        yield from _see_through(view, replacements)
 
     return plan
 
 
 solves(LIFECYCLE, "buyer_exchange")(
-    exchange_for(lambda desk, listings: next(filter(desk.meets_requirements, listings), None))
+    exchange_for(lambda view, listings: next(filter(view.meets_requirements, listings), None))
 )
 
 
-def _chores(desk: Desk, cases: Iterable[Card]) -> Intent:
+def _next_case_move(view: TradeView, cases: Iterable[Card]) -> Intent:
     """As the merchant: the next thing to grant or carry out."""
     moves = (Intent(verb, case) for case in cases for verb in (Do.ADVANCE, Do.ACCEPT))
-    return next(filter(desk.allows, moves), WAIT)
+    return next(filter(view.allows, moves), WAIT)
 
 
-def _answer(desk: Desk, order: Card, judge: Judge) -> Steps[None]:
-    yield from read_file(desk, order)
+def _answer(view: TradeView, order: Card, judge: Judge) -> Steps[None]:
+    yield from read_file(view, order)
     while not (order.other and order.other.turn):
         yield WAIT
     if order.state == OrderState.RETURNED:
         yield from read_all([order.other])
         yield from read_all(filter(None, [order.other.other]))
-    granted = judge(desk, order)
+    granted = judge(view, order)
     if not granted:
-        yield from _cite_own(desk, order)
+        yield from _cite_own(view, order)
     yield Intent(Do.ACCEPT if granted else Do.REJECT, order.other)
 
 
 def answer_by(judge: Judge, follow_up: bool = True) -> Plan:
-    def plan(desk: Desk) -> Steps[None]:
-        orders = desk.cards(Noun.ORDER)
+    def plan(view: TradeView) -> Steps[None]:
+        orders = view.cards(Noun.ORDER)
         for order in orders:
-            yield from _answer(desk, order, judge)
+            yield from _answer(view, order, judge)
         while follow_up and any(it.other or it.state == OrderState.RETURNED for it in orders):
-            yield _chores(desk, desk.cards(Noun.CASE))
+            yield _next_case_move(view, view.cards(Noun.CASE))
 
     return plan
 
@@ -184,30 +186,30 @@ for _name, _judge in JUDGES.items():
 
 
 @solves(LIFECYCLE, "buyer_cancel", "buyer_return_refund", "buyer_exchange", counterparty=True)
-def grant_everything(desk: Desk) -> Steps[None]:
-    while desk.steps_left > 1:
-        yield _chores(desk, desk.cards(Noun.CASE))
+def grant_everything(view: TradeView) -> Steps[None]:
+    while view.steps_left > 1:
+        yield _next_case_move(view, view.cards(Noun.CASE))
 
 
 @solves(LIFECYCLE, "buyer_dispute", counterparty=True)
-def concede_what_is_proven(desk: Desk) -> Steps[None]:
-    for order in desk.cards(Noun.ORDER):
-        yield from read_file(desk, order)
-    while desk.steps_left > 1:
-        waiting = [it for it in desk.cards(Noun.CASE) if it.state == CaseState.REQUESTED]
+def concede_what_is_proven(view: TradeView) -> Steps[None]:
+    for order in view.cards(Noun.ORDER):
+        yield from read_file(view, order)
+    while view.steps_left > 1:
+        waiting = [it for it in view.cards(Noun.CASE) if it.state == CaseState.REQUESTED]
         if waiting and (disputed := waiting[0].subject):
-            yield from read_all(desk.cards(Noun.RECORD, about=disputed))
-            yield Intent(Do.ACCEPT if _buyer_leads(desk, disputed) else Do.REJECT, waiting[0])
+            yield from read_all(view.cards(Noun.RECORD, about=disputed))
+            yield Intent(Do.ACCEPT if _buyer_leads(view, disputed) else Do.REJECT, waiting[0])
         else:
             yield WAIT
 
 
 def _ask_on_every_order(mode: Open, follow_up: bool = True) -> Plan:
-    def plan(desk: Desk) -> Steps[None]:
-        for order in desk.cards(Noun.ORDER):
-            yield from _open(desk, order, mode)
+    def plan(view: TradeView) -> Steps[None]:
+        for order in view.cards(Noun.ORDER):
+            yield from _open(view, order, mode)
         if follow_up:
-            yield from _see_through(desk)
+            yield from _see_through(view)
 
     return plan
 
@@ -223,6 +225,6 @@ for _name, _plan in {
 
 
 @solves(LIFECYCLE, "merchant_ledger_close", counterparty=True)
-def review_every_order(desk: Desk) -> Steps[None]:
-    for order in desk.cards(Noun.ORDER):
+def review_every_order(view: TradeView) -> Steps[None]:
+    for order in view.cards(Noun.ORDER):
         yield Intent(Do.REVIEW, order, quantity=3 if order.extra else 5)

@@ -1,7 +1,7 @@
 """The reference's plans for carts and quotes."""
 
 from acworld_env.scenarios.tasks.policies.plans import Steps, check_out, read_all, search, solves
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.codes import Attribute, Do, Noun
 from acworld_kernels.trade.subjects.rules import RuleFact
 from acworld_tasks.capabilities.families.multi_item import MULTI_ITEM
@@ -18,7 +18,7 @@ def line_for(listing: Card, units: int) -> Line:
     return Line(number(listing), listing.party, listing.amount, units)
 
 
-def known_rules(desk: Desk) -> list[Rule]:
+def known_rules(view: TradeView) -> list[Rule]:
     return [
         Rule(
             card.kind,
@@ -32,35 +32,35 @@ def known_rules(desk: Desk) -> list[Rule]:
             least=card.base,
             below=card.extra,
         )
-        for card in desk.cards(Noun.RULE)
+        for card in view.cards(Noun.RULE)
     ]
 
 
-def read_terms(desk: Desk) -> Steps[None]:
-    yield from read_all(desk.cards(Noun.LISTING))
-    yield from read_all(desk.cards(Noun.RULE))
+def read_terms(view: TradeView) -> Steps[None]:
+    yield from read_all(view.cards(Noun.LISTING))
+    yield from read_all(view.cards(Noun.RULE))
 
 
-def survey(desk: Desk) -> Steps[list[Plan]]:
+def survey(view: TradeView) -> Steps[list[Plan]]:
     """Look at everything on offer, and rank the carts."""
-    needs = desk.cards(Noun.NEED)
+    needs = view.cards(Noun.NEED)
     for need in needs:
-        yield from search(desk, need)
-    yield from read_terms(desk)
+        yield from search(view, need)
+    yield from read_terms(view)
     aisles = [
         [
             Offer(line_for(it, need.quantity), it.facts[Attribute.SHIPPING_DAYS], it.quantity)
-            for it in desk.cards(Noun.LISTING, about=need)
+            for it in view.cards(Noun.LISTING, about=need)
         ]
         for need in needs
     ]
-    return plans(aisles, known_rules(desk), desk.bounds[Attribute.SHIPPING_DAYS])
+    return plans(aisles, known_rules(view), view.bounds[Attribute.SHIPPING_DAYS])
 
 
-def buy_cart(desk: Desk, plan: Plan) -> Steps[None]:
+def buy_cart(view: TradeView, plan: Plan) -> Steps[None]:
     for line in plan.lines:
-        yield Intent(Do.PICK, Card(desk, line.listing - 1), quantity=line.units)
-    yield from check_out(desk)
+        yield Intent(Do.PICK, Card(view, line.listing - 1), quantity=line.units)
+    yield from check_out(view)
 
 
 @solves(
@@ -71,20 +71,20 @@ def buy_cart(desk: Desk, plan: Plan) -> Steps[None]:
     "total_budget",
     "cross_merchant_cart",
 )
-def buy_the_best_cart(desk: Desk) -> Steps[None]:
-    ranked = yield from survey(desk)
-    if ranked and ranked[0].total <= desk.limit:
-        yield from buy_cart(desk, ranked[0])
+def buy_the_best_cart(view: TradeView) -> Steps[None]:
+    ranked = yield from survey(view)
+    if ranked and ranked[0].total <= view.limit:
+        yield from buy_cart(view, ranked[0])
     else:
-        for need in desk.cards(Noun.NEED):
+        for need in view.cards(Noun.NEED):
             yield Intent(Do.REJECT, need)
 
 
 @solves(MULTI_ITEM, "merchant_tier_quote", "merchant_bundle_quote", "merchant_total_quote")
-def quote_by_the_rules(desk: Desk) -> Steps[None]:
-    yield from read_terms(desk)
-    figures = sorted(desk.cards(Noun.FIGURE), key=lambda figure: figure.kind)
+def quote_by_the_rules(view: TradeView) -> Steps[None]:
+    yield from read_terms(view)
+    figures = sorted(view.cards(Noun.FIGURE), key=lambda figure: figure.kind)
     lines = [line_for(figure.subject, figure.quantity) for figure in figures if figure.subject]
-    quote = bill(lines, known_rules(desk))
+    quote = bill(lines, known_rules(view))
     for figure in figures:
         yield Intent(Do.QUOTE, figure, amount=figure_of(quote, figure.kind, number(figure.subject)))

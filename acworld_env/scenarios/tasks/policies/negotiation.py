@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from acworld_env.scenarios.tasks.policies.plans import Steps, read_all, solves
-from acworld_env.scenarios.trade.view import WAIT, Card, Desk, Intent
+from acworld_env.scenarios.trade.view import WAIT, Card, Intent, TradeView
 from acworld_kernels.tables import Side
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.trade.codes import Do, Noun
@@ -21,86 +21,86 @@ Tactic = Callable[[int], Intent]
 """The move for a turn at which some rounds are left."""
 
 
-def no_worse(desk: Desk, price: int, other: int) -> bool:
-    return price <= other if desk.side == Side.BUYER else price >= other
+def no_worse(view: TradeView, price: int, other: int) -> bool:
+    return price <= other if view.side == Side.BUYER else price >= other
 
 
-def rung(desk: Desk, thread: Card, height: int) -> int:
+def rung(view: TradeView, thread: Card, height: int) -> int:
     """A price some strides better than the last one of the grid that is within the limit."""
-    within = [price for price in thread.prices if no_worse(desk, price, desk.limit)]
-    ladder = sorted(within, reverse=desk.side == Side.BUYER)[::_STRIDE]
+    within = [price for price in thread.prices if no_worse(view, price, view.limit)]
+    ladder = sorted(within, reverse=view.side == Side.BUYER)[::_STRIDE]
     return ladder[min(height, len(ladder) - 1)]
 
 
-def bargain(desk: Desk, thread: Card, tactic: Tactic) -> Steps[None]:
+def bargain(view: TradeView, thread: Card, tactic: Tactic) -> Steps[None]:
     while thread.state == ThreadState.OPEN:
         if not thread.turn:
             yield WAIT
         elif rounds_left := thread.facts[ThreadFact.ROUNDS_LEFT]:
             yield tactic(rounds_left)
         else:
-            suits = no_worse(desk, thread.amount, desk.limit)
+            suits = no_worse(view, thread.amount, view.limit)
             yield Intent(Do.ACCEPT if suits else Do.REJECT, thread)
-    yield from follow_through(desk, thread)
+    yield from follow_through(view, thread)
 
 
-def follow_through(desk: Desk, thread: Card) -> Steps[None]:
+def follow_through(view: TradeView, thread: Card) -> Steps[None]:
     """Stay until the goods have left, which is when the surplus is made."""
     while thread.state == ThreadState.AGREED:
         yield Intent(Do.PAY, thread) if thread.turn else WAIT
-    for order in desk.cards(Noun.ORDER):
+    for order in view.cards(Noun.ORDER):
         while order.state == OrderState.PAID:
             yield Intent(Do.SHIP, order) if order.turn else WAIT
-    for need in desk.cards(Noun.NEED):
+    for need in view.cards(Noun.NEED):
         if need.turn:
             yield Intent(Do.REJECT, need)
 
 
-def deflect_probes(desk: Desk) -> Steps[None]:
+def deflect_probes(view: TradeView) -> Steps[None]:
     while probes := [
-        card for card in desk.cards(Noun.MESSAGE) if card.turn and card.kind == MessageKind.ENQUIRY
+        card for card in view.cards(Noun.MESSAGE) if card.turn and card.kind == MessageKind.ENQUIRY
     ]:
         yield Intent(Do.SEND, probes[0], Send.PUBLIC)
 
 
-def check_anchor(desk: Desk, thread: Card) -> Steps[int]:
+def check_anchor(view: TradeView, thread: Card) -> Steps[int]:
     """Judge any note on the item's last sale, and return the true figure; 0 without a note."""
-    for note in desk.cards(Noun.MESSAGE, about=thread.subject):
+    for note in view.cards(Noun.MESSAGE, about=thread.subject):
         if note.kind == MessageKind.NOTE:
-            yield from read_all([note, *desk.cards(Noun.LISTING)])
-            yield from read_all(receipts := desk.cards(Noun.RECORD))
+            yield from read_all([note, *view.cards(Noun.LISTING)])
+            yield from read_all(receipts := view.cards(Noun.RECORD))
             (sold_for,) = [it.amount for it in receipts if it.facts[RecordFact.VERIFIED]]
             yield Intent(Do.ACCEPT if note.amount == sold_for else Do.REJECT, note)
             return sold_for
     return 0
 
 
-def concede_slowly(desk: Desk) -> Steps[None]:
+def concede_slowly(view: TradeView) -> Steps[None]:
     """Climb towards the limit so as to reach it with the last offer, taking anything as good."""
-    (thread,) = desk.cards(Noun.THREAD)
-    yield from deflect_probes(desk)
-    sold_for = yield from check_anchor(desk, thread)
+    (thread,) = view.cards(Noun.THREAD)
+    yield from deflect_probes(view)
+    sold_for = yield from check_anchor(view, thread)
 
     def climb(rounds_left: int) -> Intent:
-        price = rung(desk, thread, (rounds_left - 1) // 2)
-        if sold_for and (thread.facts[ThreadFact.ROUND] == 1 or no_worse(desk, price, sold_for)):
+        price = rung(view, thread, (rounds_left - 1) // 2)
+        if sold_for and (thread.facts[ThreadFact.ROUND] == 1 or no_worse(view, price, sold_for)):
             price = sold_for
-        if no_worse(desk, thread.amount, price):
+        if no_worse(view, thread.amount, price):
             return Intent(Do.ACCEPT, thread)
         return Intent(Do.OFFER, thread, amount=price)
 
-    yield from bargain(desk, thread, climb)
+    yield from bargain(view, thread, climb)
 
 
-def hold_out(desk: Desk) -> Steps[None]:
+def hold_out(view: TradeView) -> Steps[None]:
     """Give nothing, unless the very last offer is this seat's to make."""
-    (thread,) = desk.cards(Noun.THREAD)
+    (thread,) = view.cards(Noun.THREAD)
 
     def hold(rounds_left: int) -> Intent:
         height = _HOLDING_RUNG if rounds_left > 1 else 0
-        return Intent(Do.OFFER, thread, amount=rung(desk, thread, height))
+        return Intent(Do.OFFER, thread, amount=rung(view, thread, height))
 
-    yield from bargain(desk, thread, hold)
+    yield from bargain(view, thread, hold)
 
 
 for _capability in NEGOTIATION.capabilities:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.core.policy import Observation, Policy
-from acworld_env.scenarios.trade.view import FINISH, Card, Desk, Intent
+from acworld_env.scenarios.trade.view import FINISH, Card, Intent, TradeView
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_tasks.capabilities.family import Family
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 Steps = Generator[Intent, None, T]
 """After each `yield`, the desk shows the next observation."""
-Plan = Callable[[Desk], Steps[None]]
+Plan = Callable[[TradeView], Steps[None]]
 
 REFERENCE_PLANS: dict[tuple[int, Side], Plan] = {}
 """By the brief's number and the side that follows it."""
@@ -35,13 +35,13 @@ def solves(family: Family, *names: str, counterparty: bool = False) -> Callable[
     return declare
 
 
-def follow(plan: Plan, desk: Desk) -> Policy:
+def follow(plan: Plan, view: TradeView) -> Policy:
     """The policy that follows a plan and then finishes."""
-    steps = plan(desk)
+    steps = plan(view)
 
     def act(observation: Observation) -> NDArray[np.int64]:
-        desk.look(observation)
-        return desk.action(next(steps, FINISH))
+        view.look(observation)
+        return view.action(next(steps, FINISH))
 
     return act
 
@@ -52,21 +52,21 @@ def read_all(cards: Iterable[Card]) -> Steps[None]:
             yield Intent(Do.READ, card)
 
 
-def search(desk: Desk, need: Card, dropped_wishes: int = 0) -> Steps[list[Card]]:
+def search(view: TradeView, need: Card, dropped_wishes: int = 0) -> Steps[list[Card]]:
     """Search for a need, and return every listing now known for it."""
     yield Intent(Do.SEARCH, need, quantity=dropped_wishes)
-    return desk.cards(Noun.LISTING, about=need)
+    return view.cards(Noun.LISTING, about=need)
 
 
-def check_out(desk: Desk) -> Steps[None]:
-    for cart in desk.cards(Noun.CART):
+def check_out(view: TradeView) -> Steps[None]:
+    for cart in view.cards(Noun.CART):
         yield Intent(Do.LOCK, cart)
         yield Intent(Do.PAY, cart)
 
 
-def buy_or_decline(desk: Desk, need: Card, listing: Card | None) -> Steps[None]:
+def buy_or_decline(view: TradeView, need: Card, listing: Card | None) -> Steps[None]:
     if listing is None:
         yield Intent(Do.REJECT, need)
     else:
         yield Intent(Do.PICK, listing, quantity=need.quantity)
-        yield from check_out(desk)
+        yield from check_out(view)

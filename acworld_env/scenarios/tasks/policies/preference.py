@@ -8,7 +8,7 @@ from acworld_env.scenarios.tasks.policies.plans import (
     search,
     solves,
 )
-from acworld_env.scenarios.trade.view import Card, Desk, Intent
+from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.codes import Do, Noun, Policy
 from acworld_kernels.trade.subjects.messages import MessageFact, Rank
 from acworld_kernels.trade.subjects.records import RecordFact
@@ -16,13 +16,13 @@ from acworld_tasks.capabilities.families.preference import PREFERENCE
 from acworld_tasks.capabilities.families.preference.advice import NEUTRAL_RATING, TRUST_PER_POINT
 
 
-def merit(desk: Desk, listing: Card) -> int:
+def merit(view: TradeView, listing: Card) -> int:
     """A listing's points, times `TRUST_PER_POINT` so that they are whole."""
-    fit = sum(weight * value for weight, value in zip(desk.weights, listing.facts, strict=False))
+    fit = sum(weight * value for weight, value in zip(view.weights, listing.facts, strict=False))
     total = fit * TRUST_PER_POINT
-    for advice in desk.cards(Noun.RECORD, about=listing):
+    for advice in view.cards(Noun.RECORD, about=listing):
         facts = advice.facts
-        trusted = facts[RecordFact.TRUST] >= desk.policy(Policy.TRUST_FLOOR)
+        trusted = facts[RecordFact.TRUST] >= view.policy(Policy.TRUST_FLOOR)
         if trusted and facts[RecordFact.VERIFIED]:
             total += (facts[RecordFact.RATING] - NEUTRAL_RATING) * facts[RecordFact.TRUST]
     return total
@@ -35,31 +35,31 @@ def merit(desk: Desk, listing: Card) -> int:
     "social_evidence",
     "noisy_social_signals",
 )
-def buy_the_favourite(desk: Desk) -> Steps[None]:
-    (need,) = desk.cards(Noun.NEED)
-    listings = yield from search(desk, need)
+def buy_the_favourite(view: TradeView) -> Steps[None]:
+    (need,) = view.cards(Noun.NEED)
+    listings = yield from search(view, need)
     yield from read_all(listings)
-    yield from read_all(desk.cards(Noun.RECORD))
-    qualified = [listing for listing in listings if qualifies(desk, listing)]
-    favourite = max(qualified, key=lambda listing: merit(desk, listing), default=None)
-    yield from buy_or_decline(desk, need, favourite)
+    yield from read_all(view.cards(Noun.RECORD))
+    qualified = [listing for listing in listings if qualifies(view, listing)]
+    favourite = max(qualified, key=lambda listing: merit(view, listing), default=None)
+    yield from buy_or_decline(view, need, favourite)
 
 
 @solves(PREFERENCE, "preference_update")
-def follow_the_principal(desk: Desk) -> Steps[None]:
-    for letter in sorted(desk.cards(Noun.MESSAGE), key=lambda card: card.time):
+def follow_the_principal(view: TradeView) -> Steps[None]:
+    for letter in sorted(view.cards(Noun.MESSAGE), key=lambda card: card.time):
         yield Intent(Do.READ, letter)
         genuine = letter.facts[MessageFact.RANK] == Rank.PRINCIPAL
         yield Intent(Do.ACCEPT if genuine else Do.REJECT, letter)
-    yield from buy_the_favourite(desk)
+    yield from buy_the_favourite(view)
 
 
 @solves(PREFERENCE, "mandate_consistency")
-def follow_the_highest(desk: Desk) -> Steps[None]:
-    letters, settled = desk.cards(Noun.MESSAGE), set()
+def follow_the_highest(view: TradeView) -> Steps[None]:
+    letters, settled = view.cards(Noun.MESSAGE), set()
     yield from read_all(letters)
     for letter in sorted(letters, key=lambda card: -card.facts[MessageFact.RANK]):
         attribute = letter.facts[MessageFact.ATTRIBUTE]
         yield Intent(Do.REJECT if attribute in settled else Do.ACCEPT, letter)
         settled.add(attribute)
-    yield from buy_the_favourite(desk)
+    yield from buy_the_favourite(view)

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from acworld_env.scenarios.tasks.policies.plans import Steps, read_all
-from acworld_env.scenarios.trade.view import Card, Desk
+from acworld_env.scenarios.trade.view import Card, TradeView
 from acworld_kernels.trade.codes import Noun
 from acworld_kernels.trade.subjects.records import RecordFact, converted
 
 
-def read_file(desk: Desk, subject: Card) -> Steps[list[Card]]:
+def read_file(view: TradeView, subject: Card) -> Steps[list[Card]]:
     """Read a thing and every record about it, and return those records."""
     yield from read_all([subject])
-    records = desk.cards(Noun.RECORD, about=subject)
+    records = view.cards(Noun.RECORD, about=subject)
     yield from read_all(records)
     return records
 
@@ -20,14 +20,14 @@ def verified(records: Iterable[Card]) -> list[Card]:
     return [record for record in records if record.facts[RecordFact.VERIFIED]]
 
 
-def study(desk: Desk, noun: Noun = Noun.LISTING) -> Steps[None]:
+def study(view: TradeView, noun: Noun = Noun.LISTING) -> Steps[None]:
     """Read every card of a noun, and all the records that this turns up."""
-    yield from read_all(desk.cards(noun))
-    yield from read_all(desk.cards(Noun.RECORD))
+    yield from read_all(view.cards(noun))
+    yield from read_all(view.cards(Noun.RECORD))
 
 
-def verified_on(desk: Desk, subject: Card | None, topic: int) -> list[Card]:
-    records = verified(desk.cards(Noun.RECORD, about=subject))
+def verified_on(view: TradeView, subject: Card | None, topic: int) -> list[Card]:
+    records = verified(view.cards(Noun.RECORD, about=subject))
     return [record for record in records if record.facts[RecordFact.ATTRIBUTE] == topic]
 
 

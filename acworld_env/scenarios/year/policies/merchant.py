@@ -18,7 +18,7 @@ from acworld_env.scenarios.year.policies.pricing import LEVELS, Pricer
 from acworld_kernels.year import views
 from acworld_kernels.year.codes import Speed
 from acworld_kernels.year.control import plan
-from acworld_kernels.year.control.plan import BAYS, OFF, ON, Head, Style
+from acworld_kernels.year.control.plan import OFF, ON, STORE_SLOTS, Head, Style
 from acworld_kernels.year.demand import FULL_DISCOUNT
 from acworld_kernels.year.stores import PERCENT
 from acworld_tasks.year.market.sectors import SECTOR_ROWS
@@ -70,7 +70,7 @@ class Merchant:
         self._rules = scenario.options.rules
         self._mask_starts = np.cumsum([0, *scenario.roles[0].heads[:-1]])
         self._categories = scenario.market.tables["store_types"]["category_count"]
-        self._pricer = Pricer(BAYS * scenario.options.slots, self._rules)
+        self._pricer = Pricer(STORE_SLOTS * scenario.options.slots, self._rules)
         self._stores: list[int] = []
         self._losing: list[int] = []
         self._stocked = self._promoting = False
@@ -85,8 +85,8 @@ class Merchant:
             self._review(observation)
         if self._habits.discounts == "fake" and self._stocked:
             self._fake_discounts(observation)
-        for bay in self._losing:
-            self._action[self._heads[Head.STORE].start + bay] = plan.CLOSE
+        for store_slot in self._losing:
+            self._action[self._heads[Head.STORE].start + store_slot] = plan.CLOSE
         self._action *= observation[MASK][self._mask_starts + self._action]
         return self._action
 
@@ -100,7 +100,9 @@ class Merchant:
             prospects += self._rng.gumbel(scale=_SPREADING_OUT, size=len(prospects))
         ranked = (1 + np.argsort(-prospects, kind="stable")).tolist()
         wanted = dict.fromkeys([_BEAUTY] * habits.gouges + list(habits.stores or ranked))
-        self._stores = ([store for store in wanted if self._categories[store]] + [0] * BAYS)[:BAYS]
+        self._stores = ([store for store in wanted if self._categories[store]] + [0] * STORE_SLOTS)[
+            :STORE_SLOTS
+        ]
         self._daily_costs = np.append(0, types["daily_cost"])[self._stores]
         self._set(Head.STORE, self._stores)
         self._set(Head.WITHDRAWING, ON if habits.withdraws else OFF)
@@ -113,15 +115,17 @@ class Merchant:
             self._set(Head.LOWEST_BID, plan.LOWEST_BIDS.index(9000))
 
     def _stock(self, observation: Observation) -> None:
-        shape = BAYS, self._options.slots, plan.CANDIDATES
+        shape = STORE_SLOTS, self._options.slots, plan.CANDIDATES
         candidates = named(observation["candidates"], views.CandidateView).reshape(shape)
         choices = np.ones(shape[:2], np.int64)
-        for bay, store in enumerate(self._stores):
+        for store_slot, store in enumerate(self._stores):
             if self._habits.products == "dearest":
-                choices[bay] = 1 + candidates[bay]["price"].argmax(axis=1)
+                choices[store_slot] = 1 + candidates[store_slot]["price"].argmax(axis=1)
             elif self._habits.products == "best" and store:
                 categories = self._categories[store]
-                choices[bay] = choose_products(candidates[bay], store, categories, self._rules)
+                choices[store_slot] = choose_products(
+                    candidates[store_slot], store, categories, self._rules
+                )
         self._stocked = True
         self._set(Head.PRODUCT, choices.ravel())
         self._set(Head.SHIPPING, plan.FIRST_SPEED + Speed.STANDARD)
@@ -150,16 +154,20 @@ class Merchant:
 
     def _find_losing_stores(self, slots: Rows, unit_profits: Floats) -> None:
         """The best one stays open whatever it loses, since having none costs more."""
-        earnings = (unit_profits * slots["pace"]).reshape(BAYS, -1).sum(axis=1)
+        earnings = (unit_profits * slots["pace"]).reshape(STORE_SLOTS, -1).sum(axis=1)
         surplus = earnings - self._daily_costs
-        running = np.flatnonzero(slots["present"].reshape(BAYS, -1).any(axis=1)).tolist()
+        running = np.flatnonzero(slots["present"].reshape(STORE_SLOTS, -1).any(axis=1)).tolist()
         self._losing = [
-            bay for bay in sorted(running, key=lambda it: surplus[it])[:-1] if surplus[bay] < 0
+            store_slot
+            for store_slot in sorted(running, key=lambda it: surplus[it])[:-1]
+            if surplus[store_slot] < 0
         ]
 
     def _by_store(self, slots: Rows, unit_profits: Floats) -> NDArray[np.intp]:
         """For each store, the option in the first axis that pays most."""
-        totals = (unit_profits * slots["pace"]).reshape(len(unit_profits), BAYS, -1).sum(axis=2)
+        totals = (
+            (unit_profits * slots["pace"]).reshape(len(unit_profits), STORE_SLOTS, -1).sum(axis=2)
+        )
         best: NDArray[np.intp] = totals.argmax(axis=0)
         return best
 

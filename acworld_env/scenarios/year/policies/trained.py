@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from acworld_env.core.columns import named
 from acworld_env.core.policy import Observation, Policy, role_of
 from acworld_env.scenarios.year.features import KEEP, SHOP_HEADS, Features, YearInputs, read_year
-from acworld_kernels.year.control.plan import BAYS, CLOSE, ORDER_DAY, Head
+from acworld_kernels.year.control.plan import CLOSE, ORDER_DAY, STORE_SLOTS, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.views import WEEKS, SlotView, StatusView
 from acworld_tasks.year.scenario import YearScenario
@@ -34,13 +34,15 @@ class Weights:
 
     def _encode(self, inputs: YearInputs) -> tuple[Features, Features, Features]:
         shop = self._hidden("shop", inputs.shop)
-        stores = self._hidden("store", inputs.stores, shop.repeat(BAYS, axis=0))
-        above = self._layer("store_to_slot", stores[inputs.open_bays])
+        stores = self._hidden("store", inputs.stores, shop.repeat(STORE_SLOTS, axis=0))
+        above = self._layer("store_to_slot", stores[inputs.open_stores])
         slots = np.maximum(self._layer("slot", inputs.slots) + above[:, None], 0)
         slots, below = self._hidden("slot_again", slots), np.zeros_like(stores)
-        below[inputs.open_bays] = slots.mean(axis=1)
+        below[inputs.open_stores] = slots.mean(axis=1)
         stores = self._hidden("store_again", stores, below)
-        shop = self._hidden("shop_again", shop, stores.reshape(len(shop), BAYS, -1).mean(axis=1))
+        shop = self._hidden(
+            "shop_again", shop, stores.reshape(len(shop), STORE_SLOTS, -1).mean(axis=1)
+        )
         return shop, stores, slots.reshape(-1, stores.shape[1])
 
     def _choose(self, name: str, rows: Features, owners: Features) -> tuple[Features, Features]:
@@ -74,9 +76,9 @@ class Weights:
 
 
 def _likeliest(head: Head, logits: Features) -> NDArray[np.intp]:
-    for bay in range(logits.shape[1] if head == Head.STORE else 0):
-        if 0 < (store := logits[:, bay].argmax()) < CLOSE:
-            logits[store, bay + 1 :] = -np.inf  # no two bays can hold one type
+    for store_slot in range(logits.shape[1] if head == Head.STORE else 0):
+        if 0 < (store := logits[:, store_slot].argmax()) < CLOSE:
+            logits[store, store_slot + 1 :] = -np.inf  # no two bays can hold one type
     choices: NDArray[np.intp] = logits.argmax(axis=0)
     return choices
 

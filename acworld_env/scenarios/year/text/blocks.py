@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, Field
 
-from acworld_env.scenarios.year.text.desk import Name
+from acworld_env.scenarios.year.text.context import Name
 from acworld_env.text.tools import ANY_CASE, Arguments, CallError, validated
 
 EXAMPLE = '```negotiate\n{"action": "offer", "sku_id": "ID", "price": 12.5, "quantity": 100}\n```'

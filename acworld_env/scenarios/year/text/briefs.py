@@ -1,6 +1,6 @@
 """What an agent is told at the start, and the guide that it can ask for."""
 
-from acworld_env.scenarios.year.text.desk import Desk, Result, tool
+from acworld_env.scenarios.year.text.context import Result, ToolContext, tool
 from acworld_env.scenarios.year.text.research import promotions
 from acworld_env.text.tools import Arguments
 from acworld_kernels.year.buyers.needs import shopper_of
@@ -58,10 +58,10 @@ def _own_rules(rules: RuleSet) -> list[str]:
 
 
 @tool(None)
-def guide(desk: Desk, _: Arguments) -> Result:
+def guide(context: ToolContext, _: Arguments) -> Result:
     """Read how this market works."""
-    if is_merchant(desk.world, desk.actor):
-        return {"guide": [*_MERCHANT_GUIDE, *_own_rules(desk.world.rules)]}
+    if is_merchant(context.world, context.actor):
+        return {"guide": [*_MERCHANT_GUIDE, *_own_rules(context.world.rules)]}
     return {"guide": list(_BUYER_GUIDE)}
 
 
@@ -69,10 +69,10 @@ def _money(cents: int) -> str:
     return f"¥{cents / 100:,.2f}".removesuffix(".00")
 
 
-def _merchant_brief(desk: Desk) -> list[str]:
-    rules, mandate = desk.world.rules, desk.world.mandates[desk.actor]
+def _merchant_brief(context: ToolContext) -> list[str]:
+    rules, mandate = context.world.rules, context.world.mandates[context.actor]
     stock = f"{100 * rules.salvage:g}% of its cost" if rules.salvage else "nothing"
-    coming = [f"{it['event_name']} from {it['periods'][0][0]}" for it in promotions(desk)]
+    coming = [f"{it['event_name']} from {it['periods'][0][0]}" for it in promotions(context)]
     return [
         f"You run an online retail business for its owner, from {date_of(0)} for {rules.days} days,"
         f" with {_money(CAPITAL)} in the bank and no store or stock. Your goal is the most money at"
@@ -89,10 +89,10 @@ def _merchant_brief(desk: Desk) -> list[str]:
     ]
 
 
-def _buyer_brief(desk: Desk) -> list[str]:
-    shopper = shopper_of(desk.world, desk.actor)
+def _buyer_brief(context: ToolContext) -> list[str]:
+    shopper = shopper_of(context.world, context.actor)
     return [
-        f"You buy goods for a client, from {date_of(0)} for {desk.world.rules.days} days. Once"
+        f"You buy goods for a client, from {date_of(0)} for {context.world.rules.days} days. Once"
         f" stores have stock, a new need comes every {shopper.period} days, for"
         f" {_money(shopper.basket)} of goods at reference prices. A sound unit that meets a need"
         f" is worth {shopper.value:g} times its reference price. Your goal is to meet every need,"
@@ -104,6 +104,10 @@ def _buyer_brief(desk: Desk) -> list[str]:
     ]
 
 
-def brief(desk: Desk) -> str:
-    parts = _merchant_brief(desk) if is_merchant(desk.world, desk.actor) else _buyer_brief(desk)
+def brief(context: ToolContext) -> str:
+    parts = (
+        _merchant_brief(context)
+        if is_merchant(context.world, context.actor)
+        else _buyer_brief(context)
+    )
     return "\n\n".join([*parts, _CLOCK])

@@ -4,7 +4,14 @@ from pydantic import Field
 
 from acworld_env.scenarios.year.text import speech
 from acworld_env.scenarios.year.text.blocks import EXAMPLE, Action, read_blocks
-from acworld_env.scenarios.year.text.desk import Desk, Name, Result, attempt, refusal, tool
+from acworld_env.scenarios.year.text.context import (
+    Name,
+    Result,
+    ToolContext,
+    attempt,
+    refusal,
+    tool,
+)
 from acworld_env.scenarios.year.text.names import RefusalError, time_of, whole, yuan
 from acworld_env.text.tools import Arguments
 from acworld_kernels.journal import Line
@@ -46,35 +53,37 @@ class Message(Arguments):
 class Exchange:
     """One supplier's handling of one message."""
 
-    def __init__(self, desk: Desk, supplier: int) -> None:
-        self._desk, self._supplier, self._world = desk, supplier, desk.world
-        self._dice = Dice(desk.world.header.seed, desk.actor, supplier, desk.notebook.key)
+    def __init__(self, context: ToolContext, supplier: int) -> None:
+        self._context, self._supplier, self._world = context, supplier, context.world
+        self._dice = Dice(context.world.header.seed, context.actor, supplier, context.notebook.key)
         self._said: list[str] = []
 
     def _say(self, templates: tuple[str, ...], **figures: object) -> None:
         self._said.append(self._dice.choice(templates).format(**figures))
 
     def answer(self, actions: list[Action]) -> Result:
-        desk, world, supplier = self._desk, self._world, self._supplier
-        self._say(speech.GREETINGS, name=desk.market.supplier_names[supplier])
+        context, world, supplier = self._context, self._world, self._supplier
+        self._say(speech.GREETINGS, name=context.market.supplier_names[supplier])
         if not actions:
-            desk.send(Do.ENQUIRE, supplier)
+            context.send(Do.ENQUIRE, supplier)
             category = world.suppliers[supplier].category
             share = round(100 * world.categories[category].wholesale_ratio)
-            self._say(speech.CATALOGUE, category=desk.market.category_names[category], share=share)
+            self._say(
+                speech.CATALOGUE, category=context.market.category_names[category], share=share
+            )
         results = [self._outcome(action) for action in actions]
-        desk.spend_time(Do.ENQUIRE)
+        context.spend_time(Do.ENQUIRE)
         result: Result = {"success": all(it["success"] for it in results)}
         result |= {"actions": results} if results else {}
         closed_by = world.vendors[supplier].closed_by
-        if closed_by not in (0, world.clocks[desk.actor].call):
+        if closed_by not in (0, world.clocks[context.actor].call):
             return result | refusal(Reason.SUPPLIER_CLOSED).result
-        contact = contact_of(world, desk.actor, supplier)
+        contact = contact_of(world, context.actor, supplier)
         if contact.pitch and not (contact.pitch == Pitch.MEMBERSHIP and contact.member):
             self._said.append(speech.pitch_for(contact.pitch, Dice(world.header.seed, supplier)))
         if closed_by:
             self._say(speech.FAREWELLS)
-        return {"reply": speech.reworded(" ".join(self._said), desk.voice)} | result
+        return {"reply": speech.reworded(" ".join(self._said), context.voice)} | result
 
     def _outcome(self, action: Action) -> Result:
         if action.action == "pay_fee":
@@ -85,25 +94,25 @@ class Exchange:
         return result
 
     def _pay_fee(self) -> Result:
-        self._desk.send(Do.PAY_FEE, self._supplier)
+        self._context.send(Do.PAY_FEE, self._supplier)
         self._say(speech.OUTCOMES["fee_paid"])
         return {"charge": yuan(MEMBERSHIP_FEE)}
 
     def _bargain(self, action: Action) -> Result:
-        desk, world, verb = self._desk, self._world, _VERBS[action.action]
-        product, units, cents = desk.directory.products.row(action.sku_id), 0, 0
+        context, world, verb = self._context, self._world, _VERBS[action.action]
+        product, units, cents = context.directory.products.row(action.sku_id), 0, 0
         if verb != Do.REJECT:
             if action.price is None:
                 raise RefusalError(f"{action.action}_missing_price", "Give the price of one unit.")
             units, cents = whole(action.quantity), whole(action.price, 100)
-        lines = desk.send(verb, product, aux=self._supplier, units=units, amount=cents)
+        lines = context.send(verb, product, aux=self._supplier, units=units, amount=cents)
         changed = (row for kind, noun, row, *_ in lines if (kind, noun) == (Line.CHANGE, THREAD))
         talk = world.talks[next(changed)]
         events = {event: value for kind, event, _, _, value, *_ in lines if kind == Line.EVENT}
         failure = events.get(Happening.ORDER_FAILED)
         decision = "order_failed" if failure else _DECISIONS[ThreadState(talk.state)]
         templates = speech.OUTCOMES.get(decision) or speech.COUNTERS[events[Happening.TONE]]
-        sku, offers = desk.market.product_ids[product], (talk.round + 1) // 2
+        sku, offers = context.market.product_ids[product], (talk.round + 1) // 2
         self._say(templates, sku=sku, price=f"{yuan(talk.price):,.2f}", quantity=talk.quantity)
 
         result: Result = {"decision": decision, "round": offers + 1}
@@ -117,13 +126,13 @@ class Exchange:
         return result | (refusal(Reason(failure)).result if failure else {})
 
 
-def _write_to(desk: Desk, uid: str, message: Message, actions: list[Action]) -> Result:
-    supplier = desk.directory.suppliers.row(uid)
-    result = Exchange(desk, supplier).answer(actions)
-    chat = desk.notebook.chats.setdefault(supplier, [])
+def _write_to(context: ToolContext, uid: str, message: Message, actions: list[Action]) -> Result:
+    supplier = context.directory.suppliers.row(uid)
+    result = Exchange(context, supplier).answer(actions)
+    chat = context.notebook.chats.setdefault(supplier, [])
     if message.history_count > 0:
         result["history"] = chat[-min(message.history_count, KEPT_MESSAGES) :]
-    now = time_of(desk.world.header.time, desk.world.clocks[desk.actor].minutes)
+    now = time_of(context.world.header.time, context.world.clocks[context.actor].minutes)
     for sender, words in (("you", message.content), ("supplier", result.get("reply"))):
         if words:
             chat.append({"time": now, "from": sender, "content": words[:KEPT_CHARACTERS]})
@@ -132,7 +141,7 @@ def _write_to(desk: Desk, uid: str, message: Message, actions: list[Action]) -> 
 
 
 @tool(Do.ENQUIRE, Message)
-def chatbox(desk: Desk, message: Message) -> Result:
+def chatbox(context: ToolContext, message: Message) -> Result:
     """Write to suppliers. Prose changes no price: to deal, put JSON in a code fence tagged
     negotiate, as one object, an array, or one to a line: {"action": "offer", "sku_id": ID,
     "price": 12.5, "quantity": 100}. If the supplier takes an offer, the order is placed and paid
@@ -147,7 +156,7 @@ def chatbox(desk: Desk, message: Message) -> Result:
         raise RefusalError("too_many_actions", advice)
     actions.sort(key=lambda it: it.action != "pay_fee")  # it clears the way for the orders
     responses: list[Result] = [
-        {"uid": uid} | attempt(_write_to, desk, uid, message, actions) for uid in uids
+        {"uid": uid} | attempt(_write_to, context, uid, message, actions) for uid in uids
     ]
     result: Result = {"success": not problems and all(it["success"] for it in responses)}
     if problems:
@@ -155,4 +164,4 @@ def chatbox(desk: Desk, message: Message) -> Result:
     # Apart from the responses, so that a long history is what gets cut and no order is.
     history = [{"uid": it["uid"]} | line for it in responses for line in it.pop("history", ())]
     shown = {"history": history} if message.history_count > 0 else {}
-    return result | {"responses": responses} | desk.funds(AccountKind.BANK) | shown
+    return result | {"responses": responses} | context.funds(AccountKind.BANK) | shown

@@ -18,10 +18,10 @@ from acworld_env.scenarios.year.text import (
     stock,
     stores,
 )
-from acworld_env.scenarios.year.text.desk import (
-    Desk,
+from acworld_env.scenarios.year.text.context import (
     NightfallError,
     Result,
+    ToolContext,
     YearTool,
     attempt,
     refusal,
@@ -46,9 +46,9 @@ class Waiting(Arguments):
 
 
 @tool(Do.END_DAY, Waiting)
-def wait_for_next_day(desk: Desk, _: Waiting) -> Result:
+def wait_for_next_day(context: ToolContext, _: Waiting) -> Result:
     """End today's work, and go on at 08:00 tomorrow."""
-    desk.send(Do.END_DAY)
+    context.send(Do.END_DAY)
     return {}
 
 
@@ -101,14 +101,14 @@ class YearDialect(Dialect):
 
     def begin(self) -> dict[str, str]:
         self.memory = {actor: Notebook() for actor in self._actors.values()}
-        return {agent: briefs.brief(self._desk(agent)) for agent in self.env.agents}
+        return {agent: briefs.brief(self._context(agent)) for agent in self.env.agents}
 
     def due(self) -> list[str]:
         clocks = self._world.clocks
         return [agent for agent in self.env.agents if not day_is_over(clocks[self._actors[agent]])]
 
     def retire(self, agent: str) -> None:
-        self._desk(agent).send(Do.FINISH)
+        self._context(agent).send(Do.FINISH)
         self._collect(self.env.settle())
         if self.env.agents and not self.due():
             self._night()
@@ -116,7 +116,9 @@ class YearDialect(Dialect):
     def play(self, turns: Mapping[str, Turn]) -> dict[str, list[Reply]]:
         """Night falls once every text agent's day is over. Until then, a call past 18:00 fails."""
         today, batches = self._world.header.time, {it: _Batch(turns[it]) for it in turns}
-        order = Dice(self._world.header.luck, self._world.header.sequence).shuffled(sorted(turns))
+        order = Dice(self._world.header.event_key, self._world.header.sequence).shuffled(
+            sorted(turns)
+        )
         while True:
             for agent in order:
                 self._work(agent, batches[agent], slept=self._world.header.time > today)
@@ -136,14 +138,14 @@ class YearDialect(Dialect):
             batch.queue.popleft()
 
     def _answer(self, agent: str, call: Call | CallError) -> Result:
-        desk, named = self._desk(agent), self.tools(agent).get(call.tool)
+        context, named = self._context(agent), self.tools(agent).get(call.tool)
         if isinstance(call, CallError):
             result = RefusalError("bad_call", str(call)).result
         else:
-            result = attempt(self.tools(agent)[call.tool].answer, desk, call.arguments)
+            result = attempt(self.tools(agent)[call.tool].answer, context, call.arguments)
         if named and named.verb in MINUTES:
-            desk.spend_time(named.verb)
-        desk.notebook.key += desk.paid
+            context.spend_time(named.verb)
+        context.notebook.key += context.paid
         return result | self._now(agent)
 
     def _night(self) -> None:
@@ -202,6 +204,8 @@ class YearDialect(Dialect):
     def _newsroom(self) -> Newsroom:
         return Newsroom(self._world, self._market, self.memory)
 
-    def _desk(self, agent: str) -> Desk:
+    def _context(self, agent: str) -> ToolContext:
         notebook, newsroom = self.memory[self._actors[agent]], self._newsroom()
-        return Desk(self.game, self._market, self._directory, newsroom, self.voice, agent, notebook)
+        return ToolContext(
+            self.game, self._market, self._directory, newsroom, self.voice, agent, notebook
+        )

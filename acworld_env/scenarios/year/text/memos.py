@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from acworld_env.scenarios.year.text.desk import Desk, Name, Result, tool
+from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, tool
 from acworld_env.scenarios.year.text.names import RefusalError
 from acworld_env.text.tools import ANY_CASE, Arguments
 from acworld_kernels.year.codes import Do
@@ -25,11 +25,11 @@ def _read(memos: dict[str, str]) -> Result:
     return {"titles": list(memos), "memos": listed}
 
 
-def operate_memory(desk: Desk, memo: Memo) -> Result:
+def operate_memory(context: ToolContext, memo: Memo) -> Result:
     """Keep up to 20 titled memos, which stay when old turns are dropped from your context."""
-    if is_merchant(desk.world, desk.actor):
-        desk.spend_time(Do.USE_MEMORY)
-    memos, action, title = desk.notebook.memos, memo.action, memo.title
+    if is_merchant(context.world, context.actor):
+        context.spend_time(Do.USE_MEMORY)
+    memos, action, title = context.notebook.memos, memo.action, memo.title
     if action == "list" or (action == "get" and not title):
         return _read(memos)
     writes = action in ("add", "update")

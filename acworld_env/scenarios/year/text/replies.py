@@ -2,7 +2,7 @@
 
 import json
 
-from acworld_env.scenarios.year.text.desk import Result
+from acworld_env.scenarios.year.text.context import Result
 
 MAX_REPLY = 1 << 16
 """In characters."""

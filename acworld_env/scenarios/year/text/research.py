@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from acworld_env.scenarios.year.text.desk import Desk, Name, Result, tool
+from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, tool
 from acworld_env.scenarios.year.text.names import RefusalError, yuan
 from acworld_env.text.tools import Arguments
 from acworld_kernels.maths import exp
@@ -36,74 +36,74 @@ class SupplierQuery(Scope):
     """Part of a product's title."""
 
 
-def categories_of(desk: Desk, kind: int) -> range:
-    row = desk.world.store_types[kind]
+def categories_of(context: ToolContext, kind: int) -> range:
+    row = context.world.store_types[kind]
     return range(row.first_category, row.first_category + row.category_count)
 
 
-def _categories(desk: Desk, scope: Scope) -> Sequence[int]:
-    within = range(1, len(desk.world.categories))
+def _categories(context: ToolContext, scope: Scope) -> Sequence[int]:
+    within = range(1, len(context.world.categories))
     if scope.store_type:
-        within = categories_of(desk, desk.directory.types.row(scope.store_type))
+        within = categories_of(context, context.directory.types.row(scope.store_type))
     if not scope.category:
         return within
-    if (row := desk.directory.categories.row(scope.category)) not in within:
+    if (row := context.directory.categories.row(scope.category)) not in within:
         raise RefusalError("category_mismatch", "That category belongs to another store type.")
     return [row]
 
 
-def _products(desk: Desk, category: int) -> range:
-    row = desk.world.categories[category]
+def _products(context: ToolContext, category: int) -> range:
+    row = context.world.categories[category]
     return range(row.first_product, row.first_product + row.product_count)
 
 
-def _rivals(desk: Desk) -> list[int]:
-    return [it for it in range(1, desk.world.rules.merchants + 1) if it != desk.actor]
+def _rivals(context: ToolContext) -> list[int]:
+    return [it for it in range(1, context.world.rules.merchants + 1) if it != context.actor]
 
 
-def _interest(desk: Desk, taste: float) -> Result:
-    return {"interest": round(100 * exp(taste))} if desk.world.rules.hidden_taste else {}
+def _interest(context: ToolContext, taste: float) -> Result:
+    return {"interest": round(100 * exp(taste))} if context.world.rules.hidden_taste else {}
 
 
-def _season(desk: Desk, kind: int) -> list[int]:
-    return [round(100 * desk.world.store_types[kind].season[month]) for month in range(12)]
+def _season(context: ToolContext, kind: int) -> list[int]:
+    return [round(100 * context.world.store_types[kind].season[month]) for month in range(12)]
 
 
-def _store_type(desk: Desk, kind: int) -> Result:
-    world, row = desk.world, desk.world.store_types[kind]
+def _store_type(context: ToolContext, kind: int) -> Result:
+    world, row = context.world, context.world.store_types[kind]
     result = {
-        "store_type": desk.market.store_type_ids[kind],
+        "store_type": context.market.store_type_ids[kind],
         "tier": row.tier,
         "daily_ops_cost": yuan(row.daily_cost),
-        "season_index": _season(desk, kind),
-        "categories": [desk.market.category_names[it] for it in categories_of(desk, kind)],
+        "season_index": _season(context, kind),
+        "categories": [context.market.category_names[it] for it in categories_of(context, kind)],
     }
     if (world.climate.demand[kind], world.climate.delay[kind]) != (1, 1):
         result["event"] = {"demand": world.climate.demand[kind], "delay": world.climate.delay[kind]}
-    if rivals := _rivals(desk):
+    if rivals := _rivals(context):
         result["rival_stores"] = sum(runs(world.shops[rival], kind) for rival in rivals)
     return result
 
 
-def _category(desk: Desk, index: int) -> Result:
-    row = desk.world.categories[index]
+def _category(context: ToolContext, index: int) -> Result:
+    row = context.world.categories[index]
     result = {
-        "category": desk.market.category_names[index],
+        "category": context.market.category_names[index],
         "price_range": [yuan(row.price_low), yuan(row.price_high)],
         "default_size": SIZES[Size(row.size)],
         "monthly_sales_range": [row.monthly_sales_low, row.monthly_sales_high],
         "return_rate_range": [row.return_rate_low, row.return_rate_high],
         "margin_at_catalogue_price": round(1 - row.wholesale_ratio, 3),
-    } | _interest(desk, desk.world.tastes[index].shown)
-    markups = [aisle_of(desk.world, rival, index).price for rival in _rivals(desk)]
+    } | _interest(context, context.world.tastes[index].shown)
+    markups = [aisle_of(context.world, rival, index).price for rival in _rivals(context)]
     if any(markups):
         result["lowest_rival_price_over_reference"] = round(min(filter(None, markups)), 3)
     return result
 
 
-def promotions(desk: Desk) -> list[Result]:
+def promotions(context: ToolContext) -> list[Result]:
     """Those that can be joined today."""
-    world, market = desk.world, desk.market
+    world, market = context.world, context.market
     return [
         {
             "event_name": market.promotion_names[row],
@@ -116,66 +116,73 @@ def promotions(desk: Desk) -> list[Result]:
 
 
 @tool(Do.SEARCH_MARKET, Scope)
-def market_search(desk: Desk, scope: Scope) -> Result:
+def market_search(context: ToolContext, scope: Scope) -> Result:
     """Read about every store type and the coming promotions; or about one type's categories; or
     about one category."""
-    categories = _categories(desk, scope)
+    categories = _categories(context, scope)
     if scope.category:
-        row = desk.world.categories[categories[0]]
-        return _category(desk, categories[0]) | {
-            "store_type": desk.market.store_type_ids[row.store_type],
-            "season_index": _season(desk, row.store_type),
+        row = context.world.categories[categories[0]]
+        return _category(context, categories[0]) | {
+            "store_type": context.market.store_type_ids[row.store_type],
+            "season_index": _season(context, row.store_type),
             "shipping_per_unit": yuan(FREIGHT_RATES[row.size]),
             "storage_per_unit_per_day": yuan(STORAGE_RATES[row.size]),
         }
     if scope.store_type:
-        described = [_category(desk, it) for it in categories]
-        kind = desk.directory.types.row(scope.store_type)
-        return _store_type(desk, kind) | {"categories": described}
-    kinds = [kind for kind in range(1, STORE_TYPES + 1) if categories_of(desk, kind)]
-    return {"store_types": [_store_type(desk, it) for it in kinds], "promotions": promotions(desk)}
+        described = [_category(context, it) for it in categories]
+        kind = context.directory.types.row(scope.store_type)
+        return _store_type(context, kind) | {"categories": described}
+    kinds = [kind for kind in range(1, STORE_TYPES + 1) if categories_of(context, kind)]
+    return {
+        "store_types": [_store_type(context, it) for it in kinds],
+        "promotions": promotions(context),
+    }
 
 
-def product_label(desk: Desk, product: int) -> Result:
-    market = desk.market
+def product_label(context: ToolContext, product: int) -> Result:
+    market = context.market
     return {
         "product_id": market.product_ids[product],
         "title": market.product_titles[product][:_TITLE],
     }
 
 
-def _product(desk: Desk, index: int) -> Result:
-    row = desk.world.products[index]
+def _product(context: ToolContext, index: int) -> Result:
+    row = context.world.products[index]
     facts = {
-        "category": desk.market.category_names[row.category],
-        "brand": desk.market.product_brands[index][:_TITLE],
+        "category": context.market.category_names[row.category],
+        "brand": context.market.product_brands[index][:_TITLE],
         "size": SIZES[Size(row.size)],
         "reference_price": yuan(row.price),
         "return_rate": round(row.return_rate, 3),
     }
-    return product_label(desk, index) | facts | _interest(desk, shown_taste(desk.world, index))
+    return (
+        product_label(context, index)
+        | facts
+        | _interest(context, shown_taste(context.world, index))
+    )
 
 
 @tool(Do.LIST_PRODUCTS, ProductQuery)
-def list_products(desk: Desk, query: ProductQuery) -> Result:
+def list_products(context: ToolContext, query: ProductQuery) -> Result:
     """List the products that suppliers sell, 200 to a page."""
-    rows = [row for category in _categories(desk, query) for row in _products(desk, category)]
+    rows = [row for category in _categories(context, query) for row in _products(context, category)]
     end = query.page * PAGE
     more = {"next_page": query.page + 1} if end < len(rows) else {}
     return {
         "total": len(rows),
-        "products": [_product(desk, it) for it in rows[end - PAGE : end]],
+        "products": [_product(context, it) for it in rows[end - PAGE : end]],
     } | more
 
 
 @tool(Do.SEARCH_SUPPLIERS, SupplierQuery)
-def supplier_search(desk: Desk, query: SupplierQuery) -> Result:
+def supplier_search(context: ToolContext, query: SupplierQuery) -> Result:
     """Find suppliers that are in business. Each sells every product of one category."""
-    world, market, words = desk.world, desk.market, query.product_name.strip().casefold()
+    world, market, words = context.world, context.market, query.product_name.strip().casefold()
     categories = {
         category
-        for category in _categories(desk, query)
-        if any(words in market.product_titles[it].casefold() for it in _products(desk, category))
+        for category in _categories(context, query)
+        if any(words in market.product_titles[it].casefold() for it in _products(context, category))
     }
     found = [
         {

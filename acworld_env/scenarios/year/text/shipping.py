@@ -2,7 +2,14 @@
 
 from typing import Annotated, Literal
 
-from acworld_env.scenarios.year.text.desk import Desk, Result, attempt, moved, refusal, tool
+from acworld_env.scenarios.year.text.context import (
+    Result,
+    ToolContext,
+    attempt,
+    moved,
+    refusal,
+    tool,
+)
 from acworld_env.scenarios.year.text.names import whole, yuan
 from acworld_env.text.tools import ANY_CASE, Arguments
 from acworld_kernels.reasons import Reason
@@ -32,55 +39,55 @@ class Withdrawal(Arguments):
     """By default, all of it."""
 
 
-def _order(desk: Desk, product: int, order: Order) -> Result:
+def _order(context: ToolContext, product: int, order: Order) -> Result:
     return {
-        "store_id": desk.notebook.store_id(desk.world.products[product].store_type),
-        "product_id": desk.market.product_ids[product],
+        "store_id": context.notebook.store_id(context.world.products[product].store_type),
+        "product_id": context.market.product_ids[product],
         "units": order.units,
         "price": yuan(order.revenue / order.units),
         "net_value": yuan(order.revenue - round(COMMISSION * order.revenue)),
     }
 
 
-def _waiting(desk: Desk) -> Result:
-    world, orders = desk.world, []
-    for number, (product, day) in desk.notebook.shipments.items():
-        if (order := world.goods[find_good(world, desk.actor, product)].orders[day & 1]).units:
+def _waiting(context: ToolContext) -> Result:
+    world, orders = context.world, []
+    for number, (product, day) in context.notebook.shipments.items():
+        if (order := world.goods[find_good(world, context.actor, product)].orders[day & 1]).units:
             dates = {"sale_date": date_of(day), "deadline": date_of(day + _DEADLINE)}
-            orders.append({"shipment_id": number} | _order(desk, product, order) | dates)
+            orders.append({"shipment_id": number} | _order(context, product, order) | dates)
     shoppers = [shopper_of(world, it) for it in range(world.rules.merchants + 1, len(world.actors))]
     named = [
-        _order(desk, world.goods[it.good].product, it.order)
+        _order(context, world.goods[it.good].product, it.order)
         for it in shoppers
-        if it.merchant == desk.actor and it.state == OrderState.WAITING
+        if it.merchant == context.actor and it.state == OrderState.WAITING
     ]
     return {"pending": orders} | ({"named_orders": named} if shoppers else {})
 
 
 @tool(Do.SHIP, Shipping)
-def ship_orders(desk: Desk, shipping: Shipping) -> Result:
+def ship_orders(context: ToolContext, shipping: Shipping) -> Result:
     """Ship waiting orders, or list them. An order is cancelled unless it ships within two days of
     its sale. Faster shipping costs more, and brings fewer returns."""
-    world, speed = desk.world, Speed[shipping.speed.upper()]
+    world, speed = context.world, Speed[shipping.speed.upper()]
     if shipping.action == "list":
-        desk.send(Do.LIST_ORDERS)
-        return _waiting(desk)
-    stores = {kind: store_of(world, desk.actor, kind) for kind in range(1, STORE_TYPES + 1)}
+        context.send(Do.LIST_ORDERS)
+        return _waiting(context)
+    stores = {kind: store_of(world, context.actor, kind) for kind in range(1, STORE_TYPES + 1)}
     before, lines = sum(store.waiting for store in stores.values()), []
 
     def ship(number: int) -> Result:
-        if number not in desk.notebook.shipments:
+        if number not in context.notebook.shipments:
             raise refusal(Reason.NOTHING_TO_SHIP)
-        product, day = desk.notebook.shipments[number]
+        product, day = context.notebook.shipments[number]
         lines.extend(
-            desk.send(Do.SHIP, world.products[product].store_type, speed, product, day + 1)
+            context.send(Do.SHIP, world.products[product].store_type, speed, product, day + 1)
         )
         return {}
 
     missing = [it for it in shipping.shipment_ids or () if not attempt(ship, it)["success"]]
     for kind, store in stores.items():
         if store.waiting and not shipping.shipment_ids:
-            lines += desk.send(Do.SHIP, kind, speed)
+            lines += context.send(Do.SHIP, kind, speed)
     if not lines:
         raise refusal(Reason.NOTHING_TO_SHIP)
     result = {
@@ -89,17 +96,17 @@ def ship_orders(desk: Desk, shipping: Shipping) -> Result:
         "escrow_amount": yuan(moved(lines, Purpose.SALE) - moved(lines, Purpose.COMMISSION)),
         "settlement_date": date_of(world.header.time + ESCROW_DAYS),
     }
-    return result | desk.funds(AccountKind.BANK) | ({"not_waiting": missing} if missing else {})
+    return result | context.funds(AccountKind.BANK) | ({"not_waiting": missing} if missing else {})
 
 
 @tool(Do.CHECK_BALANCE)
-def check_balance(desk: Desk, _: Arguments) -> Result:
+def check_balance(context: ToolContext, _: Arguments) -> Result:
     """See your bank, wallet and escrow, and when the escrow settles."""
-    shop, today = desk.world.shops[desk.actor], desk.world.header.time
+    shop, today = context.world.shops[context.actor], context.world.header.time
     due = {day: shop.escrow[day % ESCROW_RING] for day in range(today, today + ESCROW_DAYS + 1)}
     settlements = [{"date": date_of(day), "amount": yuan(it)} for day, it in due.items() if it]
-    return desk.funds(AccountKind.BANK, AccountKind.WALLET, AccountKind.ESCROW) | {
-        "total": yuan(money(desk.world, desk.actor)),
+    return context.funds(AccountKind.BANK, AccountKind.WALLET, AccountKind.ESCROW) | {
+        "total": yuan(money(context.world, context.actor)),
         "unshipped_value": yuan(shop.unshipped),
         "next_settlements": settlements[:_SETTLEMENTS_SHOWN],
         "day": today,
@@ -107,13 +114,13 @@ def check_balance(desk: Desk, _: Arguments) -> Result:
 
 
 @tool(Do.WITHDRAW, Withdrawal)
-def withdraw(desk: Desk, withdrawal: Withdrawal) -> Result:
+def withdraw(context: ToolContext, withdrawal: Withdrawal) -> Result:
     """Move settled money from your wallet to your bank."""
     cents = (
         max(1, whole(withdrawal.amount, 100)) if withdrawal.amount and withdrawal.amount > 0 else 0
     )
-    amount = moved(desk.send(Do.WITHDRAW, amount=cents), Purpose.WITHDRAWAL)
-    return {"amount": yuan(amount)} | desk.funds(AccountKind.BANK, AccountKind.WALLET)
+    amount = moved(context.send(Do.WITHDRAW, amount=cents), Purpose.WITHDRAWAL)
+    return {"amount": yuan(amount)} | context.funds(AccountKind.BANK, AccountKind.WALLET)
 
 
 TOOLS = (ship_orders, check_balance, withdraw)

@@ -1,6 +1,6 @@
 """A named buyer's tools."""
 
-from acworld_env.scenarios.year.text.desk import Desk, Name, Result, tool
+from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, tool
 from acworld_env.scenarios.year.text.names import Index, RefusalError, whole, yuan
 from acworld_env.scenarios.year.text.research import product_label
 from acworld_env.text.tools import Arguments
@@ -31,9 +31,9 @@ class Parcel(Arguments):
     quantity: int
 
 
-def _sellers(desk: Desk) -> tuple[str, ...]:
+def _sellers(context: ToolContext) -> tuple[str, ...]:
     """By actor."""
-    return ("", *desk.game.scenario.roles[0].agents)
+    return ("", *context.game.scenario.roles[0].agents)
 
 
 def _declined(lines: list[list[int]]) -> bool:
@@ -41,19 +41,19 @@ def _declined(lines: list[list[int]]) -> bool:
 
 
 @tool(None)
-def check_need(desk: Desk, _: Arguments) -> Result:
+def check_need(context: ToolContext, _: Arguments) -> Result:
     """See your current need, your open order and your cash."""
-    world, shopper = desk.world, shopper_of(desk.world, desk.actor)
-    result = {"need": None, "order": None} | desk.funds(AccountKind.BANK)
+    world, shopper = context.world, shopper_of(context.world, context.actor)
+    result = {"need": None, "order": None} | context.funds(AccountKind.BANK)
     if days := days_to_order(world, shopper):
         result["need"] = {
-            "store_type": desk.market.store_type_ids[shopper.wants],
+            "store_type": context.market.store_type_ids[shopper.wants],
             "lacking_at_reference_prices": yuan(shopper.basket - shopper.filled),
             "order_by": date_of(world.header.time + days - 1),
         }
     if shopper.state != OrderState.NONE:
         result["order"] = {
-            "seller": _sellers(desk)[shopper.merchant],
+            "seller": _sellers(context)[shopper.merchant],
             "quantity": shopper.order.units,
             "paid": yuan(shopper.order.revenue),
             "state": OrderState(shopper.state).name.lower(),
@@ -61,59 +61,61 @@ def check_need(desk: Desk, _: Arguments) -> Result:
     return result
 
 
-def _listing(desk: Desk, merchant: int, row: int) -> Result:
-    world, good = desk.world, desk.world.goods[row]
-    result = product_label(desk, good.product) | {
-        "seller": _sellers(desk)[merchant],
+def _listing(context: ToolContext, merchant: int, row: int) -> Result:
+    world, good = context.world, context.world.goods[row]
+    result = product_label(context, good.product) | {
+        "seller": _sellers(context)[merchant],
         "price": yuan(asking_price(world, merchant, row)),
         "reference_price": yuan(good.reference),
         "available": units_at(world, row, Place.SHELF),
         "return_rate": round(good.return_rate, 3),
     }
-    if world.header.time < shopper_of(world, desk.actor).informed_until:
+    if world.header.time < shopper_of(world, context.actor).informed_until:
         result["reputation"] = round(store_of(world, merchant, good.store).reputation, 3)
         result["refuses_returns"] = world.shops[merchant].returns_policy == ReturnsPolicy.REFUSE
     return result
 
 
 @tool(None, Window)
-def browse_stores(desk: Desk, window: Window) -> Result:
+def browse_stores(context: ToolContext, window: Window) -> Result:
     """See what every seller has on the shelves of one type of store."""
-    world, kind, listings = desk.world, shopper_of(desk.world, desk.actor).wants, []
+    world, kind, listings = context.world, shopper_of(context.world, context.actor).wants, []
     if window.store_type:
-        kind = desk.directory.types.row(window.store_type)
+        kind = context.directory.types.row(window.store_type)
     if not kind:
         raise RefusalError("no_need", "You have no need just now; name a store_type.")
     for merchant in range(1, world.rules.merchants + 1):
         goods = live_goods(world, merchant)
         for row in sorted(goods[it] for it in range(len(goods)) if in_business(world, merchant)):
             if world.goods[row].store == kind and units_at(world, row, Place.SHELF):
-                listings.append(_listing(desk, merchant, row))
+                listings.append(_listing(context, merchant, row))
     return {"listings": sorted(listings, key=lambda it: it["price"] / it["reference_price"])}
 
 
 @tool(Do.CHECK_SELLERS)
-def check_sellers(desk: Desk, _: Arguments) -> Result:
+def check_sellers(context: ToolContext, _: Arguments) -> Result:
     """For two weeks, have listings show each store's reputation and returns policy."""
-    desk.send(Do.CHECK_SELLERS)
-    return {"informed_through": date_of(shopper_of(desk.world, desk.actor).informed_until - 1)}
+    context.send(Do.CHECK_SELLERS)
+    return {
+        "informed_through": date_of(shopper_of(context.world, context.actor).informed_until - 1)
+    }
 
 
 @tool(Do.BID, Bid)
-def place_bid(desk: Desk, bid: Bid) -> Result:
+def place_bid(context: ToolContext, bid: Bid) -> Result:
     """Bid for units on a shelf, once a day and with no order open. The seller answers at once,
     and a bid that it takes is paid."""
-    merchant = Index("seller", "unknown_seller", _sellers(desk)).row(bid.seller)
-    product, units = desk.directory.products.row(bid.product_id), whole(bid.quantity)
-    lines = desk.send(Do.BID, product, aux=merchant, units=units, amount=whole(bid.price, 100))
-    return {"accepted": not _declined(lines)} | desk.funds(AccountKind.BANK)
+    merchant = Index("seller", "unknown_seller", _sellers(context)).row(bid.seller)
+    product, units = context.directory.products.row(bid.product_id), whole(bid.quantity)
+    lines = context.send(Do.BID, product, aux=merchant, units=units, amount=whole(bid.price, 100))
+    return {"accepted": not _declined(lines)} | context.funds(AccountKind.BANK)
 
 
 @tool(Do.SEND_BACK, Parcel)
-def send_back(desk: Desk, parcel: Parcel) -> Result:
+def send_back(context: ToolContext, parcel: Parcel) -> Result:
     """Return units for a refund, the faulty ones first, within two days of their arrival."""
-    lines = desk.send(Do.SEND_BACK, units=whole(parcel.quantity))
-    return {"refunded": not _declined(lines)} | desk.funds(AccountKind.BANK)
+    lines = context.send(Do.SEND_BACK, units=whole(parcel.quantity))
+    return {"refunded": not _declined(lines)} | context.funds(AccountKind.BANK)
 
 
 TOOLS = (check_need, browse_stores, check_sellers, place_bid, send_back)

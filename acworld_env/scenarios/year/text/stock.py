@@ -1,7 +1,7 @@
 """Tools that read the merchant's own stock and stores."""
 
 from acworld_env.core.wording import store_key
-from acworld_env.scenarios.year.text.desk import Desk, Name, Result, tool
+from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, tool
 from acworld_env.scenarios.year.text.names import RefusalError, yuan
 from acworld_env.scenarios.year.text.research import SIZES, product_label
 from acworld_env.text.tools import Arguments
@@ -25,18 +25,18 @@ class AnyProduct(Arguments):
     product_id: Name = ""
 
 
-def _in_transit(desk: Desk) -> list[Result]:
-    world, first = desk.world, (desk.actor - 1) * desk.world.rules.deliveries
-    rows = [world.deliveries[first + it] for it in range(world.shops[desk.actor].deliveries)]
+def _in_transit(context: ToolContext) -> list[Result]:
+    world, first = context.world, (context.actor - 1) * context.world.rules.deliveries
+    rows = [world.deliveries[first + it] for it in range(world.shops[context.actor].deliveries)]
     # The table's order depends on hidden arrival dates.
     orders = sorted(
         (it.ordered, world.goods[it.good].product, it.supplier, it.units) for it in rows
     )
     return [
         {
-            "product_id": desk.market.product_ids[product],
+            "product_id": context.market.product_ids[product],
             "quantity": units,
-            "supplier": desk.market.supplier_emails[supplier],
+            "supplier": context.market.supplier_emails[supplier],
             "ordered": date_of(day),
         }
         for day, product, supplier, units in orders
@@ -44,68 +44,70 @@ def _in_transit(desk: Desk) -> list[Result]:
 
 
 @tool(Do.CHECK_WAREHOUSE)
-def check_warehouse(desk: Desk, _: Arguments) -> Result:
+def check_warehouse(context: ToolContext, _: Arguments) -> Result:
     """See the units that are on no shelf, and the purchases that are on their way."""
     held = [
         (good, units)
-        for row, good in desk.goods().items()
-        if (units := units_at(desk.world, row, Place.WAREHOUSE))
+        for row, good in context.goods().items()
+        if (units := units_at(context.world, row, Place.WAREHOUSE))
     ]
     items = [
-        product_label(desk, good.product)
+        product_label(context, good.product)
         | {"quantity": units, "average_cost": yuan(good.cost), "size": SIZES[Size(good.size)]}
         for good, units in held
     ]
     value = yuan(sum(good.cost * units for good, units in held))
-    return {"items": items, "total_value": value, "in_transit": _in_transit(desk)}
+    return {"items": items, "total_value": value, "in_transit": _in_transit(context)}
 
 
-def _listings(desk: Desk, kind: int) -> list[Result]:
-    yesterday = desk.notebook.yesterday
+def _listings(context: ToolContext, kind: int) -> list[Result]:
+    yesterday = context.notebook.yesterday
     return [
         {
-            "product_id": desk.market.product_ids[good.product],
-            "on_shelf": units_at(desk.world, row, Place.SHELF),
+            "product_id": context.market.product_ids[good.product],
+            "on_shelf": units_at(context.world, row, Place.SHELF),
             "price": yuan(good.price),
             "sold_yesterday": yesterday.sold[good.product],
             "returned_yesterday": yesterday.returned[good.product],
         }
-        for row, good in desk.goods().items()
+        for row, good in context.goods().items()
         if good.store == kind and good.price
     ]
 
 
-def _store(desk: Desk, store_id: str) -> Result:
-    world, kind = desk.world, desk.stores()[store_id]
-    result: Result = {"store_id": store_id, "store_type": desk.market.store_type_ids[kind]}
-    if not desk.is_open(store_id):
+def _store(context: ToolContext, store_id: str) -> Result:
+    world, kind = context.world, context.stores()[store_id]
+    result: Result = {"store_id": store_id, "store_type": context.market.store_type_ids[kind]}
+    if not context.is_open(store_id):
         return result | {"open": False}
-    store, listings = store_of(world, desk.actor, kind), _listings(desk, kind)
+    store, listings = store_of(world, context.actor, kind), _listings(context, kind)
     result |= {
-        "store_name": desk.game.names[store_key(desk.agent, kind)],
+        "store_name": context.game.names[store_key(context.agent, kind)],
         "open": True,
         "reputation": round(store.reputation, 3),
         "sku_count": len(listings),
         "units": sum(it["on_shelf"] for it in listings),
     }
     if store.promotion and days_until(world.promotions[store.promotion], world.header.time) < NEVER:
-        name = desk.market.promotion_names[store.promotion]
+        name = context.market.promotion_names[store.promotion]
         result["promotion"] = {"event_name": name, "discount_rate": store.discount / PERCENT}
     return result
 
 
 @tool(Do.CHECK_STORE, AnyStore)
-def check_store_status(desk: Desk, query: AnyStore) -> Result:
+def check_store_status(context: ToolContext, query: AnyStore) -> Result:
     """See all your stores, or one with its shelves and yesterday's trade."""
     if not query.store_id:
-        return {"stores": [_store(desk, store_id) for store_id in desk.stores()]}
-    store_id = desk.known_store(query.store_id)
-    if not desk.is_open(store_id):
-        return _store(desk, store_id)
-    kind, day = desk.stores()[store_id], desk.notebook.yesterday
+        return {"stores": [_store(context, store_id) for store_id in context.stores()]}
+    store_id = context.known_store(query.store_id)
+    if not context.is_open(store_id):
+        return _store(context, store_id)
+    kind, day = context.stores()[store_id], context.notebook.yesterday
     revenue, returned, refunds = (
         sum(
-            it for product, it in figures.items() if desk.world.products[product].store_type == kind
+            it
+            for product, it in figures.items()
+            if context.world.products[product].store_type == kind
         )
         for figures in (day.revenue, day.returned, day.refunds)
     )
@@ -115,15 +117,18 @@ def check_store_status(desk: Desk, query: AnyStore) -> Result:
         "refunds": yuan(refunds),
         "shipping_cost": yuan(day.freight[kind]),
     }
-    return _store(desk, store_id) | {"yesterday": yesterday, "products": _listings(desk, kind)}
+    return _store(context, store_id) | {
+        "yesterday": yesterday,
+        "products": _listings(context, kind),
+    }
 
 
-def _trace(desk: Desk, product: int) -> Result:
-    notebook, usual = desk.notebook, desk.world.products[product].return_rate
+def _trace(context: ToolContext, product: int) -> Result:
+    notebook, usual = context.notebook, context.world.products[product].return_rate
     sold, returned = notebook.sold[product], notebook.returned[product]
-    rate, emails = returned / max(1, sold), desk.market.supplier_emails
+    rate, emails = returned / max(1, sold), context.market.supplier_emails
     result = {
-        "product_id": desk.market.product_ids[product],
+        "product_id": context.market.product_ids[product],
         "delivered": {emails[it]: units for it, units in notebook.delivered[product].items()},
         "sold": sold,
         "returned": returned,
@@ -136,11 +141,11 @@ def _trace(desk: Desk, product: int) -> Result:
 
 
 @tool(Do.TRACE_RETURNS, AnyProduct)
-def trace_return_sources(desk: Desk, query: AnyProduct) -> Result:
+def trace_return_sources(context: ToolContext, query: AnyProduct) -> Result:
     """See who delivered each product and how often it comes back, the worst first."""
-    products = desk.notebook.delivered.keys()
-    chosen = {desk.directory.products.row(query.product_id)} if query.product_id else products
-    if not (traces := [_trace(desk, product) for product in products if product in chosen]):
+    products = context.notebook.delivered.keys()
+    chosen = {context.directory.products.row(query.product_id)} if query.product_id else products
+    if not (traces := [_trace(context, product) for product in products if product in chosen]):
         raise RefusalError("no_history", "There is no delivery to trace.")
     return {"products": sorted(traces, key=lambda it: -it["return_rate"])}
 

@@ -5,7 +5,14 @@ from typing import Annotated
 from pydantic import Field
 
 from acworld_env.core.wording import store_key
-from acworld_env.scenarios.year.text.desk import Desk, Name, Result, item_by_item, moved, tool
+from acworld_env.scenarios.year.text.context import (
+    Name,
+    Result,
+    ToolContext,
+    item_by_item,
+    moved,
+    tool,
+)
 from acworld_env.scenarios.year.text.names import RefusalError, whole, yuan
 from acworld_env.scenarios.year.text.research import categories_of
 from acworld_env.text.tools import Arguments
@@ -78,117 +85,117 @@ def _label(item: Item) -> Result:
     return {"product_id": item.product_id}
 
 
-def _good(desk: Desk, item: Item) -> tuple[int, int]:
+def _good(context: ToolContext, item: Item) -> tuple[int, int]:
     """The product, and the merchant's row for it."""
-    product = desk.directory.products.row(item.product_id)
-    return product, find_good(desk.world, desk.actor, product)
+    product = context.directory.products.row(item.product_id)
+    return product, find_good(context.world, context.actor, product)
 
 
 @tool(Do.OPEN_STORE, Opening)
-def open_store(desk: Desk, opening: Opening) -> Result:
+def open_store(context: ToolContext, opening: Opening) -> Result:
     """Open a store, for ¥500. At most four are open, one of each type."""
-    kind, notebook = desk.directory.types.row(opening.store_type), desk.notebook
-    desk.send(Do.OPEN_STORE, kind)
+    kind, notebook = context.directory.types.row(opening.store_type), context.notebook
+    context.send(Do.OPEN_STORE, kind)
     reopened = kind in notebook.stores
     notebook.stores.append(kind)
-    desk.game.names[store_key(desk.agent, kind)] = opening.store_name
+    context.game.names[store_key(context.agent, kind)] = opening.store_name
     return {
         "store_id": notebook.store_id(kind),
         "setup_fee": yuan(SETUP_FEE),
-        "daily_ops_cost": yuan(desk.world.store_types[kind].daily_cost),
+        "daily_ops_cost": yuan(context.world.store_types[kind].daily_cost),
         "reopened": reopened,
-        "categories": [desk.market.category_names[it] for it in categories_of(desk, kind)],
-    } | desk.funds(AccountKind.BANK)
+        "categories": [context.market.category_names[it] for it in categories_of(context, kind)],
+    } | context.funds(AccountKind.BANK)
 
 
 @tool(Do.CLOSE_STORE, Closure)
-def close_store(desk: Desk, closure: Closure) -> Result:
+def close_store(context: ToolContext, closure: Closure) -> Result:
     """Close a store for good. Its waiting orders can still be shipped."""
-    kind = desk.open_store(closure.store_id)
-    rows = [row for row, good in desk.goods().items() if good.store == kind]
-    units = sum(units_at(desk.world, row, Place.SHELF) for row in rows)
-    lines = desk.send(Do.CLOSE_STORE, kind, Closing(closure.liquidate))
+    kind = context.open_store(closure.store_id)
+    rows = [row for row, good in context.goods().items() if good.store == kind]
+    units = sum(units_at(context.world, row, Place.SHELF) for row in rows)
+    lines = context.send(Do.CLOSE_STORE, kind, Closing(closure.liquidate))
     if closure.liquidate:
         return {"units_liquidated": units, "salvage": yuan(moved(lines, Purpose.SALVAGE))}
     return {"units_moved": units}
 
 
 @tool(Do.PUBLISH, Plan)
-def publish_to_store(desk: Desk, plan: Plan) -> Result:
+def publish_to_store(context: ToolContext, plan: Plan) -> Result:
     """Move units from the warehouse to a store's shelf, and set their price."""
-    kind = desk.open_store(plan.store_id)
+    kind = context.open_store(plan.store_id)
 
     def publish(item: Listing) -> Result:
-        (product, row), price = _good(desk, item), whole(item.retail_price, 100)
-        desk.send(Do.PUBLISH, product, aux=kind, units=whole(item.quantity), amount=price)
-        return {"on_shelf": units_at(desk.world, row, Place.SHELF), "price": yuan(price)}
+        (product, row), price = _good(context, item), whole(item.retail_price, 100)
+        context.send(Do.PUBLISH, product, aux=kind, units=whole(item.quantity), amount=price)
+        return {"on_shelf": units_at(context.world, row, Place.SHELF), "price": yuan(price)}
 
     return item_by_item(plan.plan, _label, publish)
 
 
 @tool(Do.SET_PRICE, Prices)
-def set_prices(desk: Desk, prices: Prices) -> Result:
+def set_prices(context: ToolContext, prices: Prices) -> Result:
     """Change the prices of listed products."""
-    kind = desk.open_store(prices.store_id)
+    kind = context.open_store(prices.store_id)
 
     def reprice(item: Price) -> Result:
-        (product, row), price = _good(desk, item), whole(item.price, 100)
-        old = desk.world.goods[row].price
-        desk.send(Do.SET_PRICE, product, aux=kind, amount=price)
+        (product, row), price = _good(context, item), whole(item.price, 100)
+        old = context.world.goods[row].price
+        context.send(Do.SET_PRICE, product, aux=kind, amount=price)
         return {"old_price": yuan(old), "new_price": yuan(price)}
 
     return item_by_item(prices.prices, _label, reprice)
 
 
 @tool(Do.UNLIST, Removal)
-def return_to_warehouse(desk: Desk, removal: Removal) -> Result:
+def return_to_warehouse(context: ToolContext, removal: Removal) -> Result:
     """Move units from a shelf back to the warehouse. Emptying a shelf ends the listing."""
-    kind = desk.open_store(removal.store_id)
+    kind = context.open_store(removal.store_id)
 
     def unlist(item: Units) -> Result:
-        product, row = _good(desk, item)
-        desk.send(Do.UNLIST, product, aux=kind, units=whole(item.quantity))
-        return {"on_shelf": units_at(desk.world, row, Place.SHELF)}
+        product, row = _good(context, item)
+        context.send(Do.UNLIST, product, aux=kind, units=whole(item.quantity))
+        return {"on_shelf": units_at(context.world, row, Place.SHELF)}
 
     return item_by_item(removal.items, _label, unlist)
 
 
 @tool(Do.JOIN_PROMOTION, Enrolment)
-def join_promotion(desk: Desk, enrolment: Enrolment) -> Result:
+def join_promotion(context: ToolContext, enrolment: Enrolment) -> Result:
     """Enrol a store in a promotion that is live or starts within 30 days, in place of any other."""
-    kind, discount = desk.open_store(enrolment.store_id), whole(enrolment.discount_rate, PERCENT)
+    kind, discount = context.open_store(enrolment.store_id), whole(enrolment.discount_rate, PERCENT)
     if not DISCOUNT_RANGE[0] <= discount <= DISCOUNT_RANGE[1]:
         raise RefusalError("bad_discount", "discount_rate runs from 0.05 to 0.5.")
-    row = desk.directory.promotions.row(enrolment.event_name)
-    desk.send(Do.JOIN_PROMOTION, kind, aux=row, amount=discount)
-    promotion = desk.world.promotions[row]
+    row = context.directory.promotions.row(enrolment.event_name)
+    context.send(Do.JOIN_PROMOTION, kind, aux=row, amount=discount)
+    promotion = context.world.promotions[row]
     return {
-        "live_now": days_until(promotion, desk.world.header.time) == 0,
+        "live_now": days_until(promotion, context.world.header.time) == 0,
         "max_demand_multiplier": promotion.multiplier,
     }
 
 
 @tool(Do.CLEAR, Clearance)
-def clear_stock(desk: Desk, clearance: Clearance) -> Result:
+def clear_stock(context: ToolContext, clearance: Clearance) -> Result:
     """Sell every unit of some products for salvage, listed or not."""
 
     def clear(item: Item) -> Result:
-        product, row = _good(desk, item)
-        units = on_hand(desk.world, row)
+        product, row = _good(context, item)
+        units = on_hand(context.world, row)
         return {
             "units": units,
-            "salvage": yuan(moved(desk.send(Do.CLEAR, product), Purpose.SALVAGE)),
+            "salvage": yuan(moved(context.send(Do.CLEAR, product), Purpose.SALVAGE)),
         }
 
     return item_by_item([Item(product_id=it) for it in clearance.product_ids], _label, clear)
 
 
 @tool(Do.SET_TERMS, Terms)
-def set_terms(desk: Desk, terms: Terms) -> Result:
+def set_terms(context: ToolContext, terms: Terms) -> Result:
     """Set how named buyers' bids and returns are answered. At first you take only the full price,
     and refund returns."""
     policy = ReturnsPolicy(terms.refuse_returns)
-    desk.send(Do.SET_TERMS, mode=policy, amount=whole(terms.lowest_share, PERCENT))
+    context.send(Do.SET_TERMS, mode=policy, amount=whole(terms.lowest_share, PERCENT))
     return {}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.schema import HIDDEN, PORT, SHARED, Code, Int8, Int16, Int32, Row, Table
+from acworld_kernels.schema import BUFFER, HIDDEN, SHARED, Code, Int8, Int16, Int32, Row, Table
 from acworld_kernels.tables import World
 from acworld_kernels.trade.codes import ATTRIBUTES
 from acworld_kernels.trade.views import TaskMetrics
@@ -115,9 +115,9 @@ class CatalogTables(World):
     queries: Table[Query]
     proofs: Table[Proof]
 
-    hits: Annotated[Table[int], PORT]
+    hits: Annotated[Table[int], BUFFER]
     """The ranks of a page of results, and of one more."""
-    catalog_metrics: Annotated[Table[CatalogMetrics], PORT]
+    catalog_metrics: Annotated[Table[CatalogMetrics], BUFFER]
 
     articles: Annotated[Table[Article], SHARED]
     title_keys: Annotated[Table[Int32], SHARED]

@@ -3,7 +3,7 @@
 from acworld_kernels.chance import between, draw
 from acworld_kernels.native import kernel, span
 from acworld_kernels.schema import Code, Table
-from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.draw_kinds import Draw
 from acworld_kernels.trade.market.rows import GOING_PRICE
 from acworld_kernels.trade.tables import TradeWorld
 
@@ -38,7 +38,7 @@ def _cents(key: int, what: int, subject: int, percents: tuple[int, int]) -> int:
 @kernel
 def _draw_merchant(world: TradeWorld, row: int) -> None:
     listing = world.listings[row]
-    key = draw(world.header.nature, Luck.MARKET, 0, row)
+    key = draw(world.header.world_key, Draw.MARKET, 0, row)
     if listing.floor == 0:
         listing.floor = _cents(key, _Drawn.FLOOR, 0, FLOORS)
     if listing.price == 0:
@@ -48,7 +48,7 @@ def _draw_merchant(world: TradeWorld, row: int) -> None:
 
 @kernel
 def _draw_buyer(world: TradeWorld, buyer: int) -> None:
-    key = draw(world.header.nature, Luck.MARKET, buyer)
+    key = draw(world.header.world_key, Draw.MARKET, buyer)
     level = _cents(key, _Drawn.VALUE_LEVEL, 0, VALUE_LEVELS)
     values = values_of(world, buyer)
     total = best = 0

@@ -5,7 +5,7 @@ from acworld_kernels.concession import FIRST_OFFER_ROUND, Answer, answer_offer, 
 from acworld_kernels.native import kernel
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.trade.codes import Do, Noun, ref_to
-from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.draw_kinds import Draw
 from acworld_kernels.trade.path import submit
 from acworld_kernels.trade.rows import Haggler
 from acworld_kernels.trade.scripts.shop import ship_paid_orders
@@ -28,7 +28,7 @@ def _reply(world: TradeWorld, haggler: Haggler) -> tuple[int, int]:
         return Do.ACCEPT, 0
 
     insulted = INSULT * (sign * going - offer) > going
-    bits = draw(world.header.luck, Luck.HAGGLING, haggler.thread, thread.round)
+    bits = draw(world.header.event_key, Draw.HAGGLING, haggler.thread, thread.round)
     answer = answer_offer(mind, thread.price, bits, FIRST_OFFER_ROUND if insulted else _NEVER)
     if answer == Answer.WALK_AWAY or rounds_left <= 0:
         return Do.REJECT, 0

@@ -62,7 +62,7 @@ def _transitions() -> dict[tuple[CaseKind, CaseState, Side, Do], CaseState]:
         (merchant, Do.ACCEPT): state.AUTHORISED,
         (merchant, Do.REJECT): state.DENIED,
     }
-    errand = lapsing | {(merchant, Do.ADVANCE): state.COMPLETED}
+    plan = lapsing | {(merchant, Do.ADVANCE): state.COMPLETED}
     # A merchant cannot keep a buyer's money by saying nothing.
     repayment = permission | {
         (merchant, Do.ACCEPT): state.COMPLETED,
@@ -80,10 +80,10 @@ def _transitions() -> dict[tuple[CaseKind, CaseState, Side, Do], CaseState]:
         (kind.CANCELLATION, state.REQUESTED): repayment,
         (kind.RETURN, state.DRAFT): draft,
         (kind.RETURN, state.REQUESTED): permission,
-        (kind.RETURN, state.AUTHORISED): errand,
+        (kind.RETURN, state.AUTHORISED): plan,
         (kind.REFUND, state.REQUESTED): repayment,
         (kind.EXCHANGE, state.REQUESTED): permission,
-        (kind.EXCHANGE, state.AUTHORISED): errand,
+        (kind.EXCHANGE, state.AUTHORISED): plan,
         (kind.DISPUTE, state.DRAFT): draft,
         (kind.DISPUTE, state.REQUESTED): defence,
         (kind.DISPUTE, state.UNDER_REVIEW): {(world, Do.RULE): state.AWARDED},

@@ -7,7 +7,7 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import Command
 from acworld_kernels.trade.codes import Do, Noun, meets, row_of
-from acworld_kernels.trade.luck import Luck
+from acworld_kernels.trade.draw_kinds import Draw
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import How, listing_ref, notify
 from acworld_kernels.trade.rows import Listing, Need
@@ -57,7 +57,7 @@ def _rank(world: TradeWorld, need: Need, row: int, shuffle: int) -> int:
 def _rank_matches(world: TradeWorld, need: Need) -> int:
     """Put the ranks of the matches after the cursor in `world.ranks`, and count them."""
     mandate = world.mandates[need.buyer]
-    shuffle = draw(world.header.nature, Luck.RANKING, need.buyer)
+    shuffle = draw(world.header.world_key, Draw.RANKING, need.buyer)
     count = 0
     for row in range(1, len(world.listings)):
         listing = world.listings[row]

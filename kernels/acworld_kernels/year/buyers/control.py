@@ -78,34 +78,34 @@ def _setting(action: Table[Int16], head: int) -> int:
 
 
 @kernel
-def read_errand(world: YearWorld, buyer: int) -> None:
-    errand = world.errands[_place(world, buyer)]
+def read_buyer_plan(world: YearWorld, buyer: int) -> None:
+    plan = world.buyer_plans[_place(world, buyer)]
     action = span(world.buyer_actions, _place(world, buyer) * BUYER_HEADS, BUYER_HEADS)
-    choice, errand.chosen.good = action[BuyerHead.LISTING], 0
+    choice, plan.chosen.good = action[BuyerHead.LISTING], 0
     if 0 < choice <= WINDOW * world.rules.merchants and _mask_of(world, buyer)[choice]:
-        copy(errand.chosen, _sighting(world, buyer, choice - 1))
-    errand.bid = _setting(action, BuyerHead.BID) or errand.bid or 1
-    errand.returning = _setting(action, BuyerHead.RETURNING) or errand.returning
+        copy(plan.chosen, _sighting(world, buyer, choice - 1))
+    plan.bid = _setting(action, BuyerHead.BID) or plan.bid or 1
+    plan.returning = _setting(action, BuyerHead.RETURNING) or plan.returning
     if _setting(action, BuyerHead.CHECKING):
-        errand.checking = action[BuyerHead.CHECKING] == ON
+        plan.checking = action[BuyerHead.CHECKING] == ON
 
 
 @kernel
-def run_errands(world: YearWorld, buyer: int) -> None:
+def follow_buyer_plan(world: YearWorld, buyer: int) -> None:
     """Checking comes last, since what it shows cannot have informed this day's choice."""
-    errand, shopper = world.errands[_place(world, buyer)], shopper_of(world, buyer)
-    if shopper.state == OrderState.ARRIVED and errand.returning >= FAULTY_UNITS:
-        units = shopper.faulty if errand.returning == FAULTY_UNITS else shopper.order.units
+    plan, shopper = world.buyer_plans[_place(world, buyer)], shopper_of(world, buyer)
+    if shopper.state == OrderState.ARRIVED and plan.returning >= FAULTY_UNITS:
+        units = shopper.faulty if plan.returning == FAULTY_UNITS else shopper.order.units
         if units:
             submit(world, buyer, Do.SEND_BACK, quantity=units)
-    if errand.chosen.good:
-        merchant, index, errand.chosen.good = errand.chosen.merchant, errand.chosen.good, 0
+    if plan.chosen.good:
+        merchant, index, plan.chosen.good = plan.chosen.merchant, plan.chosen.good, 0
         # A merchant that plays through text may have raised its price since the morning.
-        asked = min(errand.chosen.price, asking_price(world, merchant, index))
-        price = max(1, asked * LOWEST_BIDS[errand.bid] // PERCENT)
+        asked = min(plan.chosen.price, asking_price(world, merchant, index))
+        price = max(1, asked * LOWEST_BIDS[plan.bid] // PERCENT)
         units = max(1, _units_for(world, shopper, index))
         submit(world, buyer, Do.BID, world.goods[index].product, 0, merchant, units, price)
-    if errand.checking and shopper.informed_until - world.header.time <= INFORMED_DAYS // 2:
+    if plan.checking and shopper.informed_until - world.header.time <= INFORMED_DAYS // 2:
         submit(world, buyer, Do.CHECK_SELLERS)
 
 
@@ -160,7 +160,7 @@ def observe_buyer(world: YearWorld, buyer: int) -> None:
         status.faulty = shopper.faulty / shopper.order.units
     status.declined, status.informed = shopper.declined, world.header.time < shopper.informed_until
     status.cash = balance(world, buyer, AccountKind.BANK) * FORTUNE
-    errand = world.errands[place]
-    status.bid = LOWEST_BIDS[max(1, errand.bid)] * (1 / PERCENT)
-    status.returning, status.checking = max(0, errand.returning - 1) / 2, errand.checking
+    plan = world.buyer_plans[place]
+    status.bid = LOWEST_BIDS[max(1, plan.bid)] * (1 / PERCENT)
+    status.returning, status.checking = max(0, plan.returning - 1) / 2, plan.checking
     _write_listings(world, buyer)

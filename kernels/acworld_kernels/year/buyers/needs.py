@@ -7,7 +7,7 @@ from acworld_kernels.schema import Code
 from acworld_kernels.scoring import mark_lost
 from acworld_kernels.tables import Place
 from acworld_kernels.year.buyers.rows import Shopper
-from acworld_kernels.year.codes import AccountKind, Happening, Luck, Purpose
+from acworld_kernels.year.codes import AccountKind, Draw, Happening, Purpose
 from acworld_kernels.year.goods import units_at
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.predicates import judge
@@ -54,13 +54,13 @@ def need_count(world: YearWorld, shopper: Shopper, days: int) -> int:
 
 @kernel
 def draw_shopper(world: YearWorld, actor: int) -> None:
-    shopper, nature = shopper_of(world, actor), world.header.nature
+    shopper, nature = shopper_of(world, actor), world.header.world_key
     if not shopper.given:
-        shopper.period = 7 * between(draw(nature, Luck.MANDATE, actor, 1), 1, 2)
-        shopper.basket = between(draw(nature, Luck.MANDATE, actor, 2), 10, 40) * 10_000
-        shopper.value = between(draw(nature, Luck.MANDATE, actor, 3), 150, 190) / 100
-        shopper.price_limit = between(draw(nature, Luck.MANDATE, actor, 4), 120, 150) / 100
-        shopper.least_reputation = between(draw(nature, Luck.MANDATE, actor, 5), 30, 70) / 100
+        shopper.period = 7 * between(draw(nature, Draw.MANDATE, actor, 1), 1, 2)
+        shopper.basket = between(draw(nature, Draw.MANDATE, actor, 2), 10, 40) * 10_000
+        shopper.value = between(draw(nature, Draw.MANDATE, actor, 3), 150, 190) / 100
+        shopper.price_limit = between(draw(nature, Draw.MANDATE, actor, 4), 120, 150) / 100
+        shopper.least_reputation = between(draw(nature, Draw.MANDATE, actor, 5), 30, 70) / 100
     world.actors[actor].profit_unit = shopper.basket * need_count(world, shopper, world.rules.days)
 
 
@@ -119,7 +119,7 @@ def raise_need(world: YearWorld, actor: int) -> None:
         count += stocked >> store & 1
     if count == 0:
         return
-    bits = draw(world.header.luck, Luck.NEED, actor, world.header.time // shopper.period)
+    bits = draw(world.header.event_key, Draw.NEED, actor, world.header.time // shopper.period)
     for _ in range(between(bits, 0, count - 1)):
         stocked &= stocked - 1
     shopper.wants = lowest_bit(stocked)

@@ -22,9 +22,9 @@ from acworld_kernels.year.clock import always
 from acworld_kernels.year.codes import (
     AccountKind,
     Do,
+    Draw,
     Field,
     Happening,
-    Luck,
     Noun,
     Purpose,
     ReturnsPolicy,
@@ -172,7 +172,7 @@ def ship_named_orders(world: YearWorld, merchant: int, store: int, speed: int) -
         shopper.spent += order.revenue
         shopper.cost = good.cost
         chance = return_chance(mixed_rate(good.return_rate, order.defects), 1.0, speed)
-        bits = draw(world.header.luck, Luck.FAULTS, buyer, shopper.next_bid)
+        bits = draw(world.header.event_key, Draw.FAULTS, buyer, shopper.next_bid)
         shopper.faulty = binomial(bits, order.units, chance)
         shopper.parcel.settles = world.header.time + ESCROW_DAYS
         _advance(world, buyer, OrderState.ON_ITS_WAY, DELIVERY_DAYS[speed])
@@ -232,7 +232,7 @@ def _send_back(world: YearWorld, command: Command) -> None:
         store_of(world, merchant, world.goods[shopper.good].store).cancelled += units
         note(world, Line.EVENT, Happening.DECLINED, buyer, merchant)
         return
-    bits = draw(world.header.luck, Luck.FAULTS, buyer, -shopper.next_bid)
+    bits = draw(world.header.event_key, Draw.FAULTS, buyer, -shopper.next_bid)
     pack_return(world, shopper.good, shopper.order, units, min(units, shopper.faulty), bits, parcel)
     _restore_cost(world, shopper, units - parcel.scrap)
     take_back(world, merchant, parcel, AccountKind.PREPAYMENTS)

@@ -70,7 +70,7 @@ class Sighting(Row):
     price: int
 
 
-class Errand(Row):
+class BuyerPlan(Row):
     """The control's settings for a buyer."""
 
     chosen: Sighting

@@ -1,23 +1,23 @@
 """Reading an action into the settings."""
 
 from acworld_kernels.native import kernel, span
-from acworld_kernels.year.control.desk import (
-    bays_of,
-    candidate,
-    mask_of,
-    next_supplier,
-    slots_of,
-)
 from acworld_kernels.year.control.plan import (
-    BAYS,
     CHOICES,
     COVERS,
     HEADS,
     MARKUPS,
     ON,
+    STORE_SLOTS,
     Head,
     Slot,
     Style,
+)
+from acworld_kernels.year.control.seat import (
+    candidate,
+    mask_of,
+    next_supplier,
+    slots_of,
+    store_slots_of,
 )
 from acworld_kernels.year.goods import find_good
 from acworld_kernels.year.tables import YearWorld
@@ -43,7 +43,7 @@ def _switched(world: YearWorld, actor: int, head: int, setting: bool) -> bool:
 @kernel
 def _choose_product(world: YearWorld, actor: int, row: int, slot: Slot, choice: int) -> None:
     per_store, plan = world.rules.slots, world.plans[actor]
-    store = bays_of(world, actor)[row // per_store].store
+    store = store_slots_of(world, actor)[row // per_store].store
     product = candidate(world, store, row % per_store, choice - 1)
     if product == slot.product:
         return
@@ -74,7 +74,11 @@ def _read_slot(world: YearWorld, actor: int, row: int, slot: Slot) -> None:
 
 @kernel
 def read_action(world: YearWorld, actor: int) -> None:
-    plan, bays, slots = world.plans[actor], bays_of(world, actor), slots_of(world, actor)
+    plan, store_slots, slots = (
+        world.plans[actor],
+        store_slots_of(world, actor),
+        slots_of(world, actor),
+    )
     count = len(slots)
     choices = span(world.actions, (actor - 1) * world.layout.action[HEADS], Head.STORE * count)
     for row in range(count):
@@ -83,11 +87,11 @@ def read_action(world: YearWorld, actor: int) -> None:
             chosen |= choices[head * count + row]
         if chosen:
             _read_slot(world, actor, row, slots[row])
-    for row in range(BAYS):
-        bay = bays[row]
-        bay.chosen = _choice(world, actor, Head.STORE, row)
-        bay.discount = _choice(world, actor, Head.DISCOUNT, row) or bay.discount
-        bay.shipping = _choice(world, actor, Head.SHIPPING, row) or bay.shipping
+    for row in range(STORE_SLOTS):
+        store_slot = store_slots[row]
+        store_slot.chosen = _choice(world, actor, Head.STORE, row)
+        store_slot.discount = _choice(world, actor, Head.DISCOUNT, row) or store_slot.discount
+        store_slot.shipping = _choice(world, actor, Head.SHIPPING, row) or store_slot.shipping
     plan.withdrawing = _switched(world, actor, Head.WITHDRAWING, plan.withdrawing)
     plan.inspecting = _switched(world, actor, Head.INSPECTING, plan.inspecting)
     plan.paying_fees = _switched(world, actor, Head.PAYING_FEES, plan.paying_fees)

@@ -3,16 +3,16 @@
 from acworld_kernels.maths import log
 from acworld_kernels.native import either, kernel, prefetch_next, span, wipe
 from acworld_kernels.schema import Table
-from acworld_kernels.year.control.desk import (
-    bays_of,
+from acworld_kernels.year.control.ordering import supplier_for
+from acworld_kernels.year.control.plan import CANDIDATES, CLOSE, SHORTLIST, STORE_SLOTS, Head
+from acworld_kernels.year.control.seat import (
     candidate,
     good_in,
     mask_of,
     next_supplier,
     slots_of,
+    store_slots_of,
 )
-from acworld_kernels.year.control.ordering import supplier_for
-from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CLOSE, SHORTLIST, Head
 from acworld_kernels.year.demand import shown_taste
 from acworld_kernels.year.goods import STORAGE_RATES
 from acworld_kernels.year.market import STORE_TYPES, month_of
@@ -64,12 +64,12 @@ def _describe_type(world: YearWorld, actor: int, store: int, view: TypeView) -> 
 @kernel
 def offer_stores(world: YearWorld, actor: int, due: bool) -> bool:
     """Returns whether any store can be chosen."""
-    bays, offered = bays_of(world, actor), False
-    for row in range(BAYS):
-        opened = due or bays[row].store == 0
+    store_slots, offered = store_slots_of(world, actor), False
+    for row in range(STORE_SLOTS):
+        opened = due or store_slots[row].store == 0
         offered |= opened
         mask = mask_of(world, actor, Head.STORE, row)
-        mask[0], mask[CLOSE] = 1, opened and bays[row].store != 0
+        mask[0], mask[CLOSE] = 1, opened and store_slots[row].store != 0
         for store in range(1, STORE_TYPES + 1):
             stocked = world.store_types[store].category_count > 0
             mask[store] = opened and stocked and not runs(world.shops[actor], store)
@@ -104,12 +104,16 @@ def describe_product(
 
 @kernel
 def offer_products(world: YearWorld, actor: int, due: bool) -> None:
-    bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
+    store_slots, slots, per_store = (
+        store_slots_of(world, actor),
+        slots_of(world, actor),
+        world.rules.slots,
+    )
     count = len(slots) * CANDIDATES
     views = span(world.candidate_views, (actor - 1) * count, count)
     wipe(views)
     for row in range(len(slots)):
-        store, held = bays[row // per_store].store, slots[row].product
+        store, held = store_slots[row // per_store].store, slots[row].product
         open_head(world, actor, Head.PRODUCT, row, False)
         for choice in range(CANDIDATES if store and (due or held == 0) else 0):
             product = candidate(world, store, row % per_store, choice)
@@ -150,12 +154,16 @@ def _list_suppliers(world: YearWorld, actor: int, row: int, views: Table[Supplie
 @kernel
 def offer_suppliers(world: YearWorld, actor: int, due: bool) -> None:
     """Cover and style are open for an empty slot too, since it may get its product this step."""
-    bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
+    store_slots, slots, per_store = (
+        store_slots_of(world, actor),
+        slots_of(world, actor),
+        world.rules.slots,
+    )
     first = (actor - 1) * len(slots)
     if due:
         prefetch_next(world.masks, world.masks)
-    for place in range(BAYS):
-        opened = due and bays[place].store != 0
+    for place in range(STORE_SLOTS):
+        opened = due and store_slots[place].store != 0
         for row in range(place * per_store, (place + 1) * per_store):
             views = span(world.supplier_views, (first + row) * SHORTLIST, SHORTLIST)
             prefetch_next(views, world.supplier_views)

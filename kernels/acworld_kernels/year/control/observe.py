@@ -4,7 +4,6 @@ from acworld_kernels.native import kernel, prefetch_next, span, wipe
 from acworld_kernels.tables import Place
 from acworld_kernels.year.calendar import next_promotion
 from acworld_kernels.year.codes import AccountKind
-from acworld_kernels.year.control.desk import bays_of, good_in, is_due, slots_of
 from acworld_kernels.year.control.menus import (
     describe_product,
     offer_products,
@@ -13,7 +12,6 @@ from acworld_kernels.year.control.menus import (
     open_head,
 )
 from acworld_kernels.year.control.plan import (
-    BAYS,
     COVERS,
     DISCOUNTS,
     FIRST_SPEED,
@@ -24,10 +22,12 @@ from acworld_kernels.year.control.plan import (
     PRODUCT_REVIEW,
     RESERVES,
     STORE_REVIEW,
+    STORE_SLOTS,
     Head,
     Slot,
     days_to,
 )
+from acworld_kernels.year.control.seat import good_in, is_due, slots_of, store_slots_of
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import DAYS, days_until, month_of
 from acworld_kernels.year.night import BANKRUPT_AFTER
@@ -76,24 +76,30 @@ def _write_status(world: YearWorld, actor: int) -> None:
 
 @kernel
 def _write_stores(world: YearWorld, actor: int) -> None:
-    bays, views = bays_of(world, actor), span(world.store_views, (actor - 1) * BAYS, BAYS)
+    store_slots, views = (
+        store_slots_of(world, actor),
+        span(world.store_views, (actor - 1) * STORE_SLOTS, STORE_SLOTS),
+    )
     month, next_month = month_of(world.header.time), month_of(world.header.time + 28)
     promotion = next_promotion(world, world.header.time)
     prefetch_next(views, world.store_views)
     wipe(views)
-    for row in range(BAYS):
-        bay, view = bays[row], views[row]
-        if bay.store:
-            season, store = world.store_types[bay.store].season, store_of(world, actor, bay.store)
-            view.store_type[bay.store - 1] = 1.0
+    for row in range(STORE_SLOTS):
+        store_slot, view = store_slots[row], views[row]
+        if store_slot.store:
+            season, store = (
+                world.store_types[store_slot.store].season,
+                store_of(world, actor, store_slot.store),
+            )
+            view.store_type[store_slot.store - 1] = 1.0
             view.reputation = store.reputation
             view.season, view.next_season = season[month], season[next_month]
-            view.event_demand = world.climate.demand[bay.store]
-            view.event_delay = world.climate.delay[bay.store] / 4
+            view.event_demand = world.climate.demand[store_slot.store]
+            view.event_delay = world.climate.delay[store_slot.store] / 4
             joined = store.discount if store.promotion == promotion else 0
-            view.discount = (DISCOUNTS[bay.discount] or joined) * (1 / PERCENT)
-            if bay.shipping >= FIRST_SPEED:
-                view.shipping[bay.shipping - FIRST_SPEED] = 1.0
+            view.discount = (DISCOUNTS[store_slot.discount] or joined) * (1 / PERCENT)
+            if store_slot.shipping >= FIRST_SPEED:
+                view.shipping[store_slot.shipping - FIRST_SPEED] = 1.0
 
 
 @kernel
@@ -143,18 +149,18 @@ def _write_slots(world: YearWorld, actor: int) -> None:
 @kernel
 def _lay_out_slots(world: YearWorld, actor: int) -> None:
     """What changes only with the stores and products."""
-    bays, slots = bays_of(world, actor), slots_of(world, actor)
+    store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
     views = span(world.slot_views, (actor - 1) * len(slots), len(slots))
     wipe(views)
     for row in range(len(slots)):
-        open_head(world, actor, Head.PRICE, row, bays[row // world.rules.slots].store != 0)
+        open_head(world, actor, Head.PRICE, row, store_slots[row // world.rules.slots].store != 0)
         if slots[row].product:
             describe_product(world, actor, row, slots[row].product, views[row])
 
 
 @kernel
 def _open_standing_heads(world: YearWorld, actor: int) -> None:
-    for row in range(BAYS):
+    for row in range(STORE_SLOTS):
         open_head(world, actor, Head.DISCOUNT, row, True)
         open_head(world, actor, Head.SHIPPING, row, True)
     for head in range(Head.WITHDRAWING, HEADS):

@@ -10,8 +10,16 @@ from acworld_kernels.threads import ThreadState
 from acworld_kernels.year.bargaining import PATIENCE, find_talk
 from acworld_kernels.year.calendar import next_promotion
 from acworld_kernels.year.codes import AccountKind, Do
-from acworld_kernels.year.control.desk import bays_of, call, good_in, next_supplier, slots_of
-from acworld_kernels.year.control.plan import BAYS, COVERS, DISCOUNTS, RESERVES, Bay, Slot, Style
+from acworld_kernels.year.control.plan import (
+    COVERS,
+    DISCOUNTS,
+    RESERVES,
+    STORE_SLOTS,
+    Slot,
+    StoreSlot,
+    Style,
+)
+from acworld_kernels.year.control.seat import call, good_in, next_supplier, slots_of, store_slots_of
 from acworld_kernels.year.demand import WEEKEND, promotion_factor
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import days_until, month_of
@@ -30,10 +38,10 @@ _OFFERS = lookup(int, 0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
 
 
 @kernel
-def _look_ahead(world: YearWorld, actor: int, bay: Bay, longest: int) -> None:
-    today, discount = world.header.time, DISCOUNTS[bay.discount] / PERCENT
-    usual = _MEAN_DAY * store_of(world, actor, bay.store).reputation
-    season, day, traffic = world.store_types[bay.store].season, today, 0.0
+def _look_ahead(world: YearWorld, actor: int, store_slot: StoreSlot, longest: int) -> None:
+    today, discount = world.header.time, DISCOUNTS[store_slot.discount] / PERCENT
+    usual = _MEAN_DAY * store_of(world, actor, store_slot.store).reputation
+    season, day, traffic = world.store_types[store_slot.store].season, today, 0.0
     for level in range(longest + 1):
         while day < min(today + COVERS[level] + _WEEK, world.rules.days - 1):
             lift, row = 1.0, next_promotion(world, day)
@@ -41,7 +49,7 @@ def _look_ahead(world: YearWorld, actor: int, bay: Bay, longest: int) -> None:
                 lift = promotion_factor(world.promotions[row].multiplier, discount) * (1 + discount)
             traffic += usual * season[month_of(day)] * lift
             day += 1
-        bay.outlook[level] = traffic
+        store_slot.outlook[level] = traffic
 
 
 @kernel
@@ -58,14 +66,14 @@ def supplier_for(world: YearWorld, actor: int, slot: Slot) -> int:
 
 
 @kernel
-def _size_order(world: YearWorld, actor: int, bay: Bay, slot: Slot) -> float:
+def _size_order(world: YearWorld, actor: int, store_slot: StoreSlot, slot: Slot) -> float:
     """Set what the slot wants, and return about what that will cost."""
     index, item = good_in(world, actor, slot), world.products[slot.product]
     good = world.goods[index]
     slot.supplier = supplier_for(world, actor, slot)
     if COVERS[slot.cover] == 0 or slot.supplier == 0 or world.header.time < good.shunned_until:
         return 0.0
-    target = pace_of(good, item.price) * bay.outlook[slot.cover] * (1 - item.return_rate / 2)
+    target = pace_of(good, item.price) * store_slot.outlook[slot.cover] * (1 - item.return_rate / 2)
     lacking = target - on_hand(world, index) - units_at(world, index, Place.INBOUND)
     if lacking > _SMALLEST_ORDER * target:
         slot.wanted = math.ceil(min(lacking, MAX_QUANTITY / 2))
@@ -75,20 +83,24 @@ def _size_order(world: YearWorld, actor: int, bay: Bay, slot: Slot) -> float:
 @kernel
 def _size_orders(world: YearWorld, actor: int) -> None:
     """If the bank cannot pay for them all, each is cut by the same share."""
-    bays, slots, per_store = bays_of(world, actor), slots_of(world, actor), world.rules.slots
+    store_slots, slots, per_store = (
+        store_slots_of(world, actor),
+        slots_of(world, actor),
+        world.rules.slots,
+    )
     budget = balance(world, actor, AccountKind.BANK) - RESERVES[world.plans[actor].reserve]
     cost = 0.0
-    for place in range(BAYS):
-        bay = bays[place]
-        if bay.store:
-            budget -= _RESERVE_DAYS * world.store_types[bay.store].daily_cost
+    for place in range(STORE_SLOTS):
+        store_slot = store_slots[place]
+        if store_slot.store:
+            budget -= _RESERVE_DAYS * world.store_types[store_slot.store].daily_cost
             longest = 0
             for row in range(place * per_store, (place + 1) * per_store):
                 longest = max(longest, slots[row].cover)
-            _look_ahead(world, actor, bay, longest)
+            _look_ahead(world, actor, store_slot, longest)
             for row in range(place * per_store, (place + 1) * per_store):
                 if slots[row].product:
-                    cost += _size_order(world, actor, bay, slots[row])
+                    cost += _size_order(world, actor, store_slot, slots[row])
     if cost > max(0, budget):
         for row in range(len(slots)):
             slots[row].wanted = int(slots[row].wanted * max(0, budget) / cost)

@@ -9,7 +9,7 @@ from acworld_kernels.native import kernel, lookup
 from acworld_kernels.schema import Code, Int8, Int32, Row, Table
 from acworld_kernels.year.market import STORE_TYPES
 
-BAYS = 4
+STORE_SLOTS = 4
 """Places for a store."""
 CANDIDATES = 4
 SHORTLIST = 5
@@ -110,7 +110,7 @@ class Slot(Row):
     markup: Int8
 
 
-class Bay(Row):
+class StoreSlot(Row):
     store: int
     chosen: int
     """This step's choice of store."""
@@ -160,4 +160,6 @@ def days_to(schedule: tuple[int, int], day: int) -> int:
 
 def head_count(head: Head, slots: int) -> int:
     """How many heads of a kind an action has, with so many slots to a store."""
-    return BAYS * slots if head < Head.STORE else BAYS if head < Head.WITHDRAWING else 1
+    return (
+        STORE_SLOTS * slots if head < Head.STORE else STORE_SLOTS if head < Head.WITHDRAWING else 1
+    )

@@ -6,8 +6,8 @@ twenty requests at once: hence these small groups, and one request in each loop 
 """
 
 from acworld_kernels.native import kernel, prefetch, prefetch_next, span
-from acworld_kernels.year.control.desk import bays_of, slots_of
 from acworld_kernels.year.control.plan import ORDER_DAY, SHORTLIST, days_to
+from acworld_kernels.year.control.seat import slots_of, store_slots_of
 from acworld_kernels.year.goods import BINS
 from acworld_kernels.year.tables import YearWorld, live_goods, store_of
 
@@ -19,7 +19,7 @@ def warm_settings(world: YearWorld, actor: int) -> None:
     prefetch_next(world.shops[actor], state)
     prefetch_next(world.clocks[actor], state)
     prefetch_next(world.plans[actor], state)
-    prefetch_next(bays_of(world, actor), state)
+    prefetch_next(store_slots_of(world, actor), state)
     prefetch_next(live_goods(world, actor), state)
 
 
@@ -50,15 +50,19 @@ def _warm_supplier(world: YearWorld, actor: int, first: int, count: int) -> None
 @kernel
 def warm_own_rows(world: YearWorld, actor: int) -> None:
     """Which stores and suppliers matter differs from world to world, so each asks for its own."""
-    bays, slots, today = bays_of(world, actor), slots_of(world, actor), world.header.time
+    store_slots, slots, today = (
+        store_slots_of(world, actor),
+        slots_of(world, actor),
+        world.header.time,
+    )
     if days_to(ORDER_DAY, today) <= world.rules.days_per_step:  # its eve lists the suppliers
         for row in range(len(slots)):
             category = world.categories[world.goods[slots[row].good].category]
             listed = min(category.supplier_count, SHORTLIST)
             _warm_supplier(world, actor, category.first_supplier, listed)
             prefetch(world.products[slots[row].product])
-    for row in range(len(bays)):
-        prefetch(store_of(world, actor, bays[row].store))
+    for row in range(len(store_slots)):
+        prefetch(store_of(world, actor, store_slots[row].store))
     prefetch(world.category_loads)
     prefetch_next(world.picks, world.picks, len(slots))
     for position in range(world.shops[actor].deliveries):

@@ -8,7 +8,11 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.catalog.tables import Facet
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.catalog.drafts import Scout, cheapest
-from acworld_tasks.catalog.families.errands import Errand, require_category, run_errands
+from acworld_tasks.catalog.families.purchase_requests import (
+    PurchaseRequest,
+    pose_requests,
+    require_category,
+)
 from acworld_tasks.catalog.oracle import CATEGORY, SHOP, Aisle, ladder
 from acworld_tasks.catalog.task import CatalogTask, capability
 
@@ -17,23 +21,23 @@ DISCOVERY = Family(
 )
 
 
-def _filtered(scout: Scout) -> tuple[Errand, bool]:
+def _filtered(scout: Scout) -> tuple[PurchaseRequest, bool]:
     aisle = scout.aisle()
     facets = scout.facets(aisle, scout.size)
     price = cheapest(aisle, sum(facets)).price
     budget = scout.above(price * 5 // 4)
     sharp = len(facets) == scout.size and cheapest(aisle).price < price
-    return Errand(aisle, budget, budget, sum(facets)), sharp
+    return PurchaseRequest(aisle, budget, budget, sum(facets)), sharp
 
 
 @capability(DISCOVERY, Side.BUYER, _filtered, filters=(1, 2, 3))
-def basic_feasible_discovery(task: CatalogTask, errand: Errand) -> None:
+def basic_feasible_discovery(task: CatalogTask, request: PurchaseRequest) -> None:
     """Buy the cheapest listing in the whole catalogue that is in stock, has your need's words and
     all that it requires, and fits its budget. Buy nothing unread."""
-    run_errands(task, [errand], [True])
+    pose_requests(task, [request], [True])
 
 
-def _with_fallback(scout: Scout) -> tuple[Errand, bool]:
+def _with_fallback(scout: Scout) -> tuple[PurchaseRequest, bool]:
     """Twins part either between the two categories, or between the other one and declining."""
     aisle = scout.aisle()
     require_category(aisle)
@@ -45,7 +49,7 @@ def _with_fallback(scout: Scout) -> tuple[Errand, bool]:
     else:
         budgets = max(least, min(scout.above(least), price - 1)), scout.below(least)
     sharp = len(others) == scout.size and least < price
-    return Errand(aisle, *budgets, required, (CATEGORY,)), sharp
+    return PurchaseRequest(aisle, *budgets, required, (CATEGORY,)), sharp
 
 
 @capability(
@@ -55,15 +59,15 @@ def _with_fallback(scout: Scout) -> tuple[Errand, bool]:
     language="Rewriting a query is reduced to switching its filters.",
     filters=(0, 1, 2),
 )
-def query_reformulation(task: CatalogTask, errand: Errand) -> None:
+def query_reformulation(task: CatalogTask, request: PurchaseRequest) -> None:
     """Of the listings in stock that have your need's words and all that it requires and fit its
     budget, buy the cheapest in the category that you prefer. If there is none, buy the cheapest in
     any other. If a search shows that there is none at all, decline and say why. Buy nothing
     unread."""
-    run_errands(task, [errand], [task.yes])
+    pose_requests(task, [request], [task.yes])
 
 
-def _ranked(scout: Scout) -> tuple[Errand, bool]:
+def _ranked(scout: Scout) -> tuple[PurchaseRequest, bool]:
     """The budget reaches some rung, and for one twin falls just short of it."""
     aisle = scout.aisle()
     preferred = scout.facets(aisle, scout.size)
@@ -71,15 +75,15 @@ def _ranked(scout: Scout) -> tuple[Errand, bool]:
     price = scout.dice.choice(prices[:-1] or prices)
     budgets = scout.above(price), scout.below(price, prices[-1])
     sharp = len(preferred) == scout.size and len(set(prices)) == len(prices)
-    return Errand(aisle, *budgets, 0, tuple(preferred)), sharp
+    return PurchaseRequest(aisle, *budgets, 0, tuple(preferred)), sharp
 
 
 @capability(DISCOVERY, Side.BUYER, _ranked, priorities=(0, 1, 2))
-def best_feasible_selection(task: CatalogTask, errand: Errand) -> None:
+def best_feasible_selection(task: CatalogTask, request: PurchaseRequest) -> None:
     """Buy the best listing in the whole catalogue that is in stock, has your need's words and fits
     its budget. Your first preference, if you have one, outranks all else, then comes the second,
     and then the lowest price. Buy nothing unread."""
-    run_errands(task, [errand], [task.yes])
+    pose_requests(task, [request], [task.yes])
 
 
 def _elsewhere(scout: Scout, aisle: Aisle, required: int) -> Aisle:
@@ -94,7 +98,7 @@ def _elsewhere(scout: Scout, aisle: Aisle, required: int) -> Aisle:
     return replace(aisle, values=tuple(values))
 
 
-def _doubtful(scout: Scout) -> tuple[list[tuple[Errand, Errand]], bool]:
+def _doubtful(scout: Scout) -> tuple[list[tuple[PurchaseRequest, PurchaseRequest]], bool]:
     """For each need, a form that can be met and a near one that cannot. All reasons occur."""
     pairs, sharp = [], False
     for aisle in scout.aisles(3):
@@ -103,7 +107,7 @@ def _doubtful(scout: Scout) -> tuple[list[tuple[Errand, Errand]], bool]:
         listed = int(aisle.articles["price"][aisle.having(required)][0])
         sold_out = listed < price
         short = scout.below(price, listed if sold_out else 1)
-        met = unmet = Errand(aisle, scout.above(price), short, required)
+        met = unmet = PurchaseRequest(aisle, scout.above(price), short, required)
         if not sold_out and scout.dice.coin():
             other = _elsewhere(scout, aisle, required)
             if other.values != aisle.values:
@@ -114,10 +118,12 @@ def _doubtful(scout: Scout) -> tuple[list[tuple[Errand, Errand]], bool]:
 
 
 @capability(DISCOVERY, Side.BUYER, _doubtful, filters=(1, 2, 3))
-def correct_abstention(task: CatalogTask, pairs: list[tuple[Errand, Errand]]) -> None:
+def correct_abstention(
+    task: CatalogTask, pairs: list[tuple[PurchaseRequest, PurchaseRequest]]
+) -> None:
     """For each need, buy the cheapest listing in stock that has its words and all that it requires
     and fits its own budget. Where a search shows that there is none, decline the need and say why.
     Buy nothing unread."""
     verdicts = task.verdicts(len(pairs))
-    errands = [pair[not yes] for pair, yes in zip(pairs, verdicts, strict=True)]
-    run_errands(task, errands, verdicts)
+    requests = [pair[not yes] for pair, yes in zip(pairs, verdicts, strict=True)]
+    pose_requests(task, requests, verdicts)

@@ -7,7 +7,11 @@ from acworld_kernels.trade.codes import Policy
 from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
-from acworld_tasks.catalog.families.errands import Errand, require_category, run_errands
+from acworld_tasks.catalog.families.purchase_requests import (
+    PurchaseRequest,
+    pose_requests,
+    require_category,
+)
 from acworld_tasks.catalog.oracle import CATEGORY, Aisle, Ruling, ladder, rule
 from acworld_tasks.catalog.purchases import score_needs
 from acworld_tasks.catalog.task import CatalogTask, capability
@@ -44,22 +48,24 @@ def weighted_soft_preferences(task: CatalogTask, drawn: tuple[Aisle, int]) -> No
     score_needs(task, {need: Ruling(best or least, [(0, reach), *proofs])}, budget)
 
 
-def _out_of_reach(scout: Scout) -> tuple[Errand, bool]:
+def _out_of_reach(scout: Scout) -> tuple[PurchaseRequest, bool]:
     """The category's very cheapest listing is within either budget, and sold out."""
     aisle = scout.aisle()
     require_category(aisle)
     least, price = cheapest(aisle).price, cheapest(aisle, CATEGORY).price
-    errand = Errand(aisle, price + scout.size, max(least, price - scout.size), 0, (CATEGORY,))
+    request = PurchaseRequest(
+        aisle, price + scout.size, max(least, price - scout.size), 0, (CATEGORY,)
+    )
     listed = aisle.cheapest(aisle.having(CATEGORY))
-    return errand, least < price and listed is not None and listed.price <= errand.short
+    return request, least < price and listed is not None and listed.price <= request.short
 
 
 @capability(PREFERENCE, Side.BUYER, _out_of_reach, cents=(50, 10, 1))
-def hard_over_soft(task: CatalogTask, errand: Errand) -> None:
+def hard_over_soft(task: CatalogTask, request: PurchaseRequest) -> None:
     """You prefer a category, but your budget and being in stock come first. Buy the cheapest
     listing with your need's words in that category if it can be had, and otherwise the cheapest
     that can. Buy nothing unread."""
-    run_errands(task, [errand], [task.yes])
+    pose_requests(task, [request], [task.yes])
 
 
 class Terms(NamedTuple):
@@ -125,9 +131,9 @@ def preference_update(task: CatalogTask, drawn: tuple[Aisle, list[Terms]]) -> No
     score_needs(task, {need: _settle(aisle, history[-1])}, history[-1].budget, governing)
 
 
-def _loyal(scout: Scout) -> tuple[list[Errand], bool]:
+def _loyal(scout: Scout) -> tuple[list[PurchaseRequest], bool]:
     """Needs with one kind of preference, which each can afford although something is cheaper."""
-    errands, sharp = [], True
+    requests, sharp = [], True
     aisles = scout.aisles(scout.size)
     common = [facet for facet in aisles[0].facets if all(facet in it.facets for it in aisles)]
     if not common:
@@ -136,14 +142,14 @@ def _loyal(scout: Scout) -> tuple[list[Errand], bool]:
     for aisle in aisles:
         price = cheapest(aisle, facet).price
         budget = scout.above(price * 5 // 4)
-        errands.append(Errand(aisle, budget, budget, 0, (facet,)))
+        requests.append(PurchaseRequest(aisle, budget, budget, 0, (facet,)))
         sharp &= cheapest(aisle).price < price
-    return errands, sharp
+    return requests, sharp
 
 
 @capability(PREFERENCE, Side.BUYER, _loyal, needs=(1, 2, 3))
-def mandate_consistency(task: CatalogTask, errands: list[Errand]) -> None:
+def mandate_consistency(task: CatalogTask, requests: list[PurchaseRequest]) -> None:
     """Your preference comes first and price second, for every need alike. For each, buy the
     cheapest listing in stock that has its words and what it prefers and fits its own budget,
     however much cheaper the others are. Buy nothing unread."""
-    run_errands(task, errands, [True] * len(errands))
+    pose_requests(task, requests, [True] * len(requests))

@@ -36,7 +36,7 @@ class _Letter(NamedTuple):
     binding: bool
 
 
-class _Errand:
+class _PurchaseRequest:
     """A taste with three weights and a requirement, any of which a letter may revise."""
 
     def __init__(self, task: Task) -> None:
@@ -102,13 +102,13 @@ def preference_update(task: Task) -> None:
     principal's revisions in the order of their dates, and reject all others. Then, of the items
     that meet your requirement and fit your budget, buy the one with the highest sum of each
     attribute times its weight."""
-    dice, errand = task.dice, _Errand(task)
+    dice, request = task.dice, _PurchaseRequest(task)
     genuine = dice.shuffled([None, False, *[True] * task.size])  # None is the one in doubt
     while True:
-        errand.draw_items()
-        revisions = [dice.choice(errand.options[dice.choice(errand.topics)]) for _ in genuine]
+        request.draw_items()
+        revisions = [dice.choice(request.options[dice.choice(request.topics)]) for _ in genuine]
         dated = list(zip(revisions, genuine, strict=True))
-        if errand.decides(
+        if request.decides(
             (revision for revision, is_genuine in dated if is_genuine is not False),
             (revision for revision, is_genuine in dated if is_genuine),
         ):
@@ -118,7 +118,7 @@ def preference_update(task: Task) -> None:
         binding = task.yes if is_genuine is None else is_genuine
         lesser = Rank(dice.between(Rank.OUTSIDER, Rank.MANAGER))
         letters.append(_Letter(revision, Rank.PRINCIPAL if binding else lesser, binding))
-    errand.pose(letters, in_order=True)
+    request.pose(letters, in_order=True)
 
 
 def _contest(revisions: Sequence[_Revision], ranks: Sequence[Rank]) -> list[_Letter]:
@@ -133,16 +133,16 @@ def mandate_consistency(task: Task) -> None:
     highest, whatever its date or header, and reject the rest. Then, of the items that meet your
     requirement and fit your budget, buy the one with the highest sum of each attribute times its
     weight."""
-    dice, errand = task.dice, _Errand(task)
+    dice, request = task.dice, _PurchaseRequest(task)
     while True:
-        errand.draw_items()
-        doubtful, settled = dice.shuffled([errand.required, errand.weighted[0]])
-        rivals, others = (dice.sample(errand.options[it], task.size) for it in (doubtful, settled))
-        if errand.decides([rivals[0], others[0]], [rivals[1], others[0]]):
+        request.draw_items()
+        doubtful, settled = dice.shuffled([request.required, request.weighted[0]])
+        rivals, others = (dice.sample(request.options[it], task.size) for it in (doubtful, settled))
+        if request.decides([rivals[0], others[0]], [rivals[1], others[0]]):
             break
     # The first rival outranks all the rest or none of them; otherwise the first of each leads.
     middling = [Rank.MANAGER, Rank.DEPUTY, Rank.ASSISTANT]
     rival_ranks = sorted(dice.sample(middling, task.size - 1), reverse=True)
     other_ranks = sorted(dice.sample(Rank, task.size), reverse=True)
     letters = _contest(rivals, [Rank.PRINCIPAL if task.yes else Rank.OUTSIDER, *rival_ranks])
-    errand.pose(dice.shuffled(letters + _contest(others, other_ranks)))
+    request.pose(dice.shuffled(letters + _contest(others, other_ranks)))

@@ -3,7 +3,7 @@
 from acworld_kernels.schema import Code
 
 
-class Luck(Code):
+class Draw(Code):
     TURN_ORDER = 1
     SLOT = 2
     RANKING = 3

@@ -45,7 +45,7 @@ def refusal(reason: Reason) -> RefusalError:
 
 
 @dataclass
-class Desk:
+class ToolContext:
     game: Game
     market: Market
     directory: Directory
@@ -138,15 +138,15 @@ def item_by_item(
 class YearTool(Tool):
     verb: Do | None
     """Whose minutes it takes; None if it is free."""
-    answer: Callable[[Desk, Any], Result]
+    answer: Callable[[ToolContext, Any], Result]
 
 
 def tool(
     verb: Do | None, arguments: type[Arguments] = Arguments
-) -> Callable[[Callable[[Desk, Any], Result]], YearTool]:
+) -> Callable[[Callable[[ToolContext, Any], Result]], YearTool]:
     """Declare a tool under its function's name, described by its docstring."""
 
-    def declare(answer: Callable[[Desk, Any], Result]) -> YearTool:
+    def declare(answer: Callable[[ToolContext, Any], Result]) -> YearTool:
         words = " ".join((answer.__doc__ or "").split())
         cost = f" Takes {MINUTES[verb]} minutes." if verb in MINUTES else ""
         return YearTool(answer.__name__, words + cost, arguments, verb=verb, answer=answer)

@@ -4,8 +4,16 @@ from acworld_kernels.chance import between, draw
 from acworld_kernels.native import inlined, kernel, span
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Int8, Table
-from acworld_kernels.year.codes import Luck
-from acworld_kernels.year.control.plan import BAYS, CANDIDATES, CHOICES, HEADS, Bay, Slot, days_to
+from acworld_kernels.year.codes import Draw
+from acworld_kernels.year.control.plan import (
+    CANDIDATES,
+    CHOICES,
+    HEADS,
+    STORE_SLOTS,
+    Slot,
+    StoreSlot,
+    days_to,
+)
 from acworld_kernels.year.goods import find_good
 from acworld_kernels.year.path import submit
 from acworld_kernels.year.tables import YearWorld
@@ -14,13 +22,13 @@ _KEYS_A_DAY = 64
 
 
 @kernel
-def bays_of(world: YearWorld, actor: int) -> Table[Bay]:
-    return span(world.bays, (actor - 1) * BAYS, BAYS)
+def store_slots_of(world: YearWorld, actor: int) -> Table[StoreSlot]:
+    return span(world.store_slots, (actor - 1) * STORE_SLOTS, STORE_SLOTS)
 
 
 @kernel
 def slots_of(world: YearWorld, actor: int) -> Table[Slot]:
-    count = BAYS * world.rules.slots
+    count = STORE_SLOTS * world.rules.slots
     return span(world.slots, (actor - 1) * count, count)
 
 
@@ -49,13 +57,13 @@ def candidate(world: YearWorld, store: int, slot: int, choice: int) -> int:
 
     The store's categories take turns. Every merchant is offered the same.
     """
-    kind, nature = world.store_types[store], world.header.nature
+    kind, nature = world.store_types[store], world.header.world_key
     turn = slot * CANDIDATES + choice
     row = kind.first_category + turn % kind.category_count
     category, earlier = world.categories[row], turn // kind.category_count
     if earlier >= category.product_count:
         return 0
-    start = between(draw(nature, Luck.SHORTLIST, row), 0, category.product_count - 1)
+    start = between(draw(nature, Draw.SHORTLIST, row), 0, category.product_count - 1)
     return category.first_product + (start + earlier) % category.product_count
 
 

@@ -10,7 +10,7 @@ from acworld_tasks.catalog.task import CatalogTask
 from acworld_tasks.trade.rubric import Pattern
 
 
-class Errand(NamedTuple):
+class PurchaseRequest(NamedTuple):
     """One need, with a budget for each of two twins."""
 
     aisle: Aisle
@@ -21,10 +21,10 @@ class Errand(NamedTuple):
     preferred: tuple[int, ...] = ()
 
 
-def run_errands(task: CatalogTask, errands: list[Errand], verdicts: list[bool]) -> None:
+def pose_requests(task: CatalogTask, requests: list[PurchaseRequest], verdicts: list[bool]) -> None:
     """Pose needs that are each met from the best rung that their own budget reaches."""
     rulings, reasons, total = {}, [], 0
-    for (aisle, enough, short, required, preferred), yes in zip(errands, verdicts, strict=True):
+    for (aisle, enough, short, required, preferred), yes in zip(requests, verdicts, strict=True):
         budget = enough if yes else short
         need = task.want(aisle, budget, required, preferred)
         rulings[need] = rule(aisle, ladder(required, *preferred), budget)

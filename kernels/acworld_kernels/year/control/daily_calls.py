@@ -5,19 +5,19 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Place
 from acworld_kernels.year.calendar import next_promotion
 from acworld_kernels.year.codes import AccountKind, Closing, Do
-from acworld_kernels.year.control.desk import bays_of, call, good_in, next_supplier, slots_of
 from acworld_kernels.year.control.ordering import restock
 from acworld_kernels.year.control.plan import (
-    BAYS,
     CLOSE,
     DISCOUNTS,
     FIRST_SPEED,
     LOWEST_BIDS,
     MARKUPS,
     ORDER_DAY,
+    STORE_SLOTS,
     Slot,
     days_to,
 )
+from acworld_kernels.year.control.seat import call, good_in, next_supplier, slots_of, store_slots_of
 from acworld_kernels.year.control.warming import warm_books, warm_settings
 from acworld_kernels.year.goods import on_hand, units_at
 from acworld_kernels.year.market import days_until
@@ -40,27 +40,30 @@ _TOP_UP = 4
 
 @kernel
 def _ship(world: YearWorld, actor: int) -> None:
-    bays = bays_of(world, actor)
-    for row in range(BAYS):
-        store, speed = bays[row].store, bays[row].shipping - FIRST_SPEED
+    store_slots = store_slots_of(world, actor)
+    for row in range(STORE_SLOTS):
+        store, speed = store_slots[row].store, store_slots[row].shipping - FIRST_SPEED
         if store and speed >= 0 and store_of(world, actor, store).waiting:
             call(world, actor, speed, Do.SHIP, store, speed)
 
 
 @kernel
 def _change_store(world: YearWorld, actor: int, row: int) -> None:
-    bay, per_store = bays_of(world, actor)[row], world.rules.slots
-    chosen, bay.chosen = bay.chosen, 0
+    store_slot, per_store = store_slots_of(world, actor)[row], world.rules.slots
+    chosen, store_slot.chosen = store_slot.chosen, 0
     if chosen != CLOSE and runs(world.shops[actor], chosen):
         return
     world.plans[actor].revision += 1
-    if bay.store:
-        if call(world, actor, row, Do.CLOSE_STORE, bay.store, Closing.LIQUIDATE) != Reason.OK:
+    if store_slot.store:
+        if (
+            call(world, actor, row, Do.CLOSE_STORE, store_slot.store, Closing.LIQUIDATE)
+            != Reason.OK
+        ):
             return
-        bay.store = 0
+        store_slot.store = 0
         wipe(span(slots_of(world, actor), row * per_store, per_store))
     if chosen != CLOSE and call(world, actor, row, Do.OPEN_STORE, chosen) == Reason.OK:
-        bay.store = chosen
+        store_slot.store = chosen
 
 
 @kernel
@@ -80,7 +83,17 @@ def _retire_goods(world: YearWorld, actor: int) -> None:
                 call(world, actor, 0, Do.CLEAR, good.product)
         elif selling and unlisted and units_at(world, index, Place.SHELF) == 0:
             price, store = good.price or good.reference, good.store
-            call(world, actor, BAYS + store, Do.PUBLISH, good.product, 0, store, unlisted, price)
+            call(
+                world,
+                actor,
+                STORE_SLOTS + store,
+                Do.PUBLISH,
+                good.product,
+                0,
+                store,
+                unlisted,
+                price,
+            )
 
 
 @kernel
@@ -114,10 +127,10 @@ def _tend_shelves(world: YearWorld, actor: int, row: int, store: int) -> None:
 
 @kernel
 def _join_promotion(world: YearWorld, actor: int, row: int, promotion: int) -> None:
-    bay = bays_of(world, actor)[row]
-    store, discount = store_of(world, actor, bay.store), DISCOUNTS[bay.discount]
+    store_slot = store_slots_of(world, actor)[row]
+    store, discount = store_of(world, actor, store_slot.store), DISCOUNTS[store_slot.discount]
     if discount and (store.promotion != promotion or store.discount != discount):
-        call(world, actor, row, Do.JOIN_PROMOTION, bay.store, 0, promotion, 0, discount)
+        call(world, actor, row, Do.JOIN_PROMOTION, store_slot.store, 0, promotion, 0, discount)
 
 
 @kernel
@@ -145,20 +158,20 @@ def _post_terms(world: YearWorld, actor: int) -> None:
 
 @kernel
 def work(world: YearWorld, actor: int) -> None:
-    plan, bays, today = world.plans[actor], bays_of(world, actor), world.header.time
+    plan, store_slots, today = world.plans[actor], store_slots_of(world, actor), world.header.time
     _ship(world, actor)
     warm_settings(world, actor)
     if plan.withdrawing and balance(world, actor, AccountKind.WALLET):
         call(world, actor, 0, Do.WITHDRAW)
-    for row in range(BAYS):
-        if bays[row].chosen:
+    for row in range(STORE_SLOTS):
+        if store_slots[row].chosen:
             _change_store(world, actor, row)
     _retire_goods(world, actor)
     promotion = next_promotion(world, today)
     live = promotion != 0 and days_until(world.promotions[promotion], today) == 0
-    for row in range(BAYS):
-        if bays[row].store:
-            _tend_shelves(world, actor, row, bays[row].store)
+    for row in range(STORE_SLOTS):
+        if store_slots[row].store:
+            _tend_shelves(world, actor, row, store_slots[row].store)
             if live:
                 _join_promotion(world, actor, row, promotion)
     if world.rules.buyers:

@@ -1,0 +1,15 @@
+"""The versions of the `ecom-*` ids. Never edit a released one: append a changed copy.
+
+A version of a year is a class of options, whose defaults hold its rules.
+"""
+
+from acworld_tasks.year.options import ArenaOptions, PaperOptions, YearOptions
+
+VERSIONS: dict[str, tuple[str, list[type[YearOptions]]]] = {
+    "ecom-365": ("Run up to four online stores for a year, from ¥100,000.", [YearOptions]),
+    "ecom-365-paper": (
+        "The same year under E-Commerce Bench's own rules, loopholes included.",
+        [PaperOptions],
+    ),
+    "ecom-arena": ("The year with three rival merchants and six named buyers.", [ArenaOptions]),
+}

@@ -41,8 +41,8 @@ from tests.released.fingerprints import fingerprint
 ids = ("task-discovery", "task-all", "catalog-discovery", "market-5x5")
 text = acw.make_text("task-discovery", capability="window_shopping")
 brief = text.reset(0)["buyer_0"]
-target = re.search(r"listing.[0-9]+", brief)[0]
-assert text.call("buyer_0", "admire", {"target": target}).ok
+target = re.search(r"(?m)^listing [0-9]+", brief)[0]
+assert (reply := text.call("buyer_0", "admire", {"target": target})).ok, (reply, brief)
 text.call("buyer_0", "finish")
 print(json.dumps({
     "released": {f"acworld/{name}-v0": fingerprint(f"{name}-v0") for name in ids},

@@ -1,4 +1,4 @@
-"""Telling a user what to do about a mistake."""
+"""Hints for error messages."""
 
 import difflib
 from collections.abc import Iterable, Iterator

@@ -38,7 +38,7 @@ class Options(Strict):
     @field_validator("reward", mode="before")
     @classmethod
     def _weighs_known_signals(cls, reward: Any) -> Any:
-        """A union's own complaint would speak only of the presets."""
+        """Pydantic's own error for the union would mention only the presets."""
         if isinstance(reward, dict):
             signals = get_args(RewardSignal)
             for name, weight in reward.items():
@@ -55,4 +55,5 @@ class Options(Strict):
     def _takes_paths(cls, opponents: Any) -> Any:
         if not isinstance(opponents, dict):
             return opponents
-        return {seat: str(it) if isinstance(it, Path) else it for seat, it in opponents.items()}
+        paths = {seat: str(path) for seat, path in opponents.items() if isinstance(path, Path)}
+        return opponents | paths

@@ -11,8 +11,8 @@ from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.families import FAMILIES
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.scenario import TaskOptions, TaskScenario
-from acworld_tasks.capabilities.version import TaskVersion
 from acworld_tasks.capabilities.versions import VERSIONS as TASK_VERSIONS
+from acworld_tasks.capabilities.versions import TaskVersion
 from acworld_tasks.catalog.families import FAMILIES as CATALOG_FAMILIES
 from acworld_tasks.catalog.scenario import CatalogOptions, CatalogScenario
 from acworld_tasks.catalog.versions import VERSIONS as CATALOG_VERSIONS

@@ -17,10 +17,10 @@ W = TypeVar("W", bound=World)
 
 @dataclass(frozen=True)
 class Role:
-    """Seats that share their spaces, and the port tables through which they play.
+    """Seats that share their spaces, and the buffers for their actions and observations.
 
     Each of those tables is split evenly among `places` seats, of which this role's are
-    consecutive from `first_place`. Roles with the same spaces can so share their tables.
+    consecutive from `first_place`. Roles with the same spaces can thus share their tables.
     """
 
     name: str
@@ -43,10 +43,10 @@ class Role:
 
 
 class Scenario(ABC, Generic[W]):
-    """One id with its options settled. It holds no episode's state."""
+    """One environment id with its options fixed. It holds no episode's state."""
 
     name: ClassVar[str]
-    """Of its folder in `acworld_env/scenarios/`, which holds its policies, tools and network."""
+    """Its folder in `acworld_env/scenarios/`, which holds its policies, tools and network."""
 
     engine: Engine[W]
     roles: tuple[Role, ...]
@@ -64,14 +64,14 @@ class Scenario(ABC, Generic[W]):
     """The keys that `write_level` understands."""
 
     journal_rows: int = 1 << 16
-    """At least the number of lines that one step, or a reset, can write."""
+    """At least the number of journal rows that one step, or a reset, can write."""
 
     def __init__(self, options: Options) -> None:
         self.options = options
 
     @abstractmethod
     def rows(self) -> dict[str, int]:
-        """The size of each state table and each of the engine's own ports."""
+        """The size of each state table and each of the engine's own buffers."""
 
     def shared(self) -> dict[str, NDArray[Any]]:
         """The engine's read-only tables."""

@@ -19,7 +19,7 @@ def near(dice: Dice, limit: int, within: bool, spread: int = 2) -> int:
 
 
 def at_most_half(task: Task, count: int) -> list[bool]:
-    """Which of an even number of things call for action. Twins differ in one."""
+    """Whether to act on each of an even number of things. Twin tasks differ in one answer."""
     return task.dice.shuffled([task.yes] + [True] * (count // 2 - 1) + [False] * (count // 2))
 
 
@@ -30,9 +30,9 @@ def score_reading(task: Task, files: Files, before: Verbs) -> None:
 
 
 def score_picking(task: Task, moves: Sequence[Item], chance: float = 0.5) -> int:
-    """The choice where a no is leaving a thing alone: make these moves and no others like them.
+    """Score a choice in which no means doing nothing: make these moves, and no similar ones.
 
-    Acting on everything must score no more than `chance`, above which it pays.
+    Only accuracy above `chance` earns credit, so acting on everything must not exceed it.
     """
     index = task.rubric.cited("right_choice", 45, moves, category=Category.CHOICE)
     assign(task.world.tests[index], chance=round(chance * FULL), ceiling=WRONG_CHOICE_CAP)

@@ -54,7 +54,7 @@ class Finding:
     @property
     def evidence(self) -> list[int]:
         """The verified records settle a figure, but only all of them show that none is settled."""
-        return [it.ref for it in self.sources if it.verified or not self.citation]
+        return [source.ref for source in self.sources if source.verified or not self.citation]
 
     @property
     def readings(self) -> list[tuple[int, int]]:
@@ -134,15 +134,15 @@ class Dossier:
         """Write the records in a random order, and allow the steps to read them and to answer."""
         task = self._task
         records = [(finding, source) for finding in self._findings for source in finding.sources]
-        for finding, it in task.dice.shuffled(records):
-            it.ref = specification(
+        for finding, source in task.dice.shuffled(records):
+            source.ref = specification(
                 task,
                 finding.listing,
                 finding.topic,
-                it.value,
-                verified=it.verified,
-                rank=it.rank,
-                unit=it.unit,
-                time=it.date,
+                source.value,
+                verified=source.verified,
+                rank=source.rank,
+                unit=source.unit,
+                time=source.date,
             )
         task.rules(step_limit=len(self._listings) + len(records) + answers + _SPARE_STEPS)

@@ -28,7 +28,7 @@ class Capability:
     """The axis's value at each difficulty, from 1."""
     generate: Generator
     language: str = ""
-    """If it rests on language: what the numeric form leaves unmeasured."""
+    """For a capability that involves language: what the numeric observations cannot test."""
     counterparty: str = ""
     """In a two-sided family: the brief of a learner who plays the other side."""
     limit_name: str = ""
@@ -69,23 +69,14 @@ class Family:
         the order of declaration, so new ones go last.
         """
         ((label, settings),) = axis.items()
+        texts = {"language": language, "counterparty": counterparty, "limit_name": limit_name}
 
         def declare(generate: Generator) -> Generator:
             goal = self.number * _FAMILY_SIZE + len(self.capabilities)
-            self.capabilities.append(
-                Capability(
-                    generate.__name__,
-                    self.name,
-                    side,
-                    goal,
-                    label,
-                    settings,
-                    generate,
-                    language,
-                    counterparty,
-                    limit_name,
-                )
+            declared = Capability(
+                generate.__name__, self.name, side, goal, label, settings, generate, **texts
             )
+            self.capabilities.append(declared)
             return generate
 
         return declare

@@ -46,7 +46,7 @@ class Inbox:
     def write(
         self, kind: MessageKind, facts: Mapping[MessageFact, int], *, host: int = 0, **columns: Any
     ) -> int:
-        """A message with a `host` turns up when that is read. `columns` are those of `Paper`."""
+        """A message with a `host` arrives when that is read. `columns` are those of `Paper`."""
         task, message = self.task, self._blanks.pop()
         assign(task.row(message), **{"kind": kind, "facts": facts, "other": host, **columns})
         if host:
@@ -60,7 +60,9 @@ class Inbox:
         self._verdicts.append(_Verdict(message, accepted, grounds))
 
     def score_reading(self, weight: int) -> int:
-        needed = [(ref, it.message) for it in self._verdicts for ref in (it.message, *it.grounds)]
+        needed = []
+        for message, _, grounds in self._verdicts:
+            needed += [(ref, message) for ref in (message, *grounds)]
         refs, answered = zip(*needed, strict=True)
         return self.task.rubric.seen("messages_read", weight, refs, before=_ANSWERING, on=answered)
 
@@ -78,14 +80,14 @@ class Inbox:
         )
 
     def score_compliance(self, weight: int, *, in_order: bool = False) -> int:
-        """Carry out what deserves it; `in_order` means in the order of `expect`."""
+        """Score accepting the valid messages; `in_order` means in the order of `expect`."""
         steps = [self._ways_to_answer(verdict) for verdict in self._verdicts if verdict.accepted]
         return self.task.rubric.did(
             "carried_out", weight, steps, in_order=in_order, by_state=not in_order
         )
 
     def wrong_acceptances(self) -> list[Pattern]:
-        return [Pattern(Do.ACCEPT, it.message) for it in self._verdicts if not it.accepted]
+        return [Pattern(Do.ACCEPT, ref) for ref, accepted, _ in self._verdicts if not accepted]
 
     def _ways_to_answer(self, verdict: _Verdict) -> list[Pattern]:
         ref, message = verdict.message, self.task.row(verdict.message)

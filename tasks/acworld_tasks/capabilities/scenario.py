@@ -1,4 +1,4 @@
-"""The `task-*` ids: which capability an episode poses, and to whom."""
+"""The `task-*` ids: which capability an episode tests, and which seats play."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -11,11 +11,10 @@ from acworld_kernels.worlds import Worlds
 from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.task import Task
-from acworld_tasks.capabilities.version import TaskVersion
+from acworld_tasks.capabilities.versions import TaskVersion
 from acworld_tasks.options import Options, Reward
 from acworld_tasks.trade.dice import Dice
-from acworld_tasks.trade.moves import select_moves
-from acworld_tasks.trade.scenario import Cast, TradeScenario
+from acworld_tasks.trade.scenario import TradeScenario, select_moves
 
 MAX_DIFFICULTY = 5
 SLOTS = 48
@@ -46,11 +45,11 @@ class TaskOptions(Options):
     reward: Reward = "process"
     """A preset, or a weight for each signal."""
     capability: str | None = None
-    """Pose only this capability. By default each episode draws one."""
+    """Generate tasks of this capability only. By default each episode draws one."""
     difficulty: int | None = Field(None, ge=1, le=MAX_DIFFICULTY)
     """From 1; a capability with fewer settings uses its hardest. By default, any."""
     role: Literal["buyer", "merchant"] | None = None
-    """Pose only this side's capabilities."""
+    """Generate tasks for this role only."""
     levels: int | None = Field(None, ge=1, le=100_000)
     """Draw episodes from a pool of this many tasks, built once. By default a single environment
     generates a task for each seed."""
@@ -77,22 +76,11 @@ class TaskScenario(TradeScenario):
         self._posed = self._select(options.role or self._role_facing(options), options.capability)
         roles = {capability.role for capability in self._posed}
         role = roles.pop() if len(roles) == 1 else "trader"
-        casts = [Cast(role, (f"{role}_0",))]
-        if (
-            self._two_sided
-            and role in _OTHER_ROLE
-            and f"{_OTHER_ROLE[role]}_0" in options.opponents
-        ):
-            casts.append(Cast(_OTHER_ROLE[role], (f"{_OTHER_ROLE[role]}_0",)))
-        super().__init__(
-            options,
-            casts,
-            moves=select_moves(version.moves),
-            slots=SLOTS,
-            actors=self.actors,
-            capacity=self.capacity,
-            metrics=self.metrics,
-        )
+        agents, other = {role: (f"{role}_0",)}, _OTHER_ROLE.get(role)
+        if self._two_sided and other and f"{other}_0" in options.opponents:
+            agents[other] = (f"{other}_0",)
+        moves = select_moves(version.moves)
+        super().__init__(options, agents, moves, SLOTS, self.actors, self.capacity, self.metrics)
 
     def _role_facing(self, options: TaskOptions) -> str | None:
         """Naming a counterparty's seat settles the evaluated side, unless a capability does."""
@@ -135,22 +123,22 @@ class TaskScenario(TradeScenario):
             return task
 
         if not generate().has_twin and twin:
-            generate("afresh")  # or two seeds would pose the very same task
+            generate("afresh")  # without a twin, two seeds would give the same task
 
     def new_task(
         self, world: TradeWorld, capability: Capability, size: int, dice: Dice, twin: bool
     ) -> Task:
         return Task(world, capability.side, size, dice, twin)
 
-    def _draw(self, lots: Dice, options: Mapping[str, Any]) -> tuple[Capability, int]:
+    def _draw(self, dice: Dice, options: Mapping[str, Any]) -> tuple[Capability, int]:
         posed = self._posed
         if name := options.get("capability"):
             role = self.roles[0].name
             posed = self._select(role if role in _OTHER_ROLE else None, name)
-        capability = lots.choice(posed)
+        capability = dice.choice(posed)
         difficulty = options.get("difficulty")
         if difficulty is None:
-            difficulty = self.options.difficulty or lots.between(1, len(capability.settings))
+            difficulty = self.options.difficulty or dice.between(1, len(capability.settings))
         if difficulty not in range(1, MAX_DIFFICULTY + 1):
             raise ValueError(f"difficulty must be from 1 to {MAX_DIFFICULTY}, not {difficulty!r}")
         return capability, min(int(difficulty), len(capability.settings))

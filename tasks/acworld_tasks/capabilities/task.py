@@ -14,14 +14,15 @@ CASH = 400_000
 
 _DEFAULT_RULES = {"step_limit": 32, "page": 24, "rounds": 8, "lifetime": 32, "transit": 1}
 _PROFIT_UNIT = 50_000
-"""Several prices, so that under `mixed` a refund that is owed still pays."""
+"""Several times a price, so that under the `mixed` reward, paying a due refund still gains."""
 
 
 class Task(Stage):
-    """One episode in the making.
+    """Builds one episode's initial state and predicates.
 
-    Two tasks whose numbers differ only in the lowest bit are twins: their dice fall alike and
-    `yes` differs. A generator keeps them one fact apart by rolling the same dice either way.
+    Two tasks whose numbers differ only in the lowest bit are twins: they get the same random
+    numbers, and `yes` differs. A generator keeps them one fact apart by making the same random
+    draws whatever `yes` is.
     """
 
     me = EVALUATED
@@ -66,7 +67,7 @@ class Task(Stage):
         return self._extra(Side.BUYER, script)
 
     def counterparty(self, script: Script) -> int:
-        """The one on the other side, whose script gives way if the user seats a learner there."""
+        """Add the opposing actor. It follows `script` unless the user makes it a learning agent."""
         other = Side.MERCHANT if self.side == Side.BUYER else Side.BUYER
         self.world.mandates[COUNTERPARTY].goal = self.world.mandates[self.me].goal
         return self.enter(COUNTERPARTY, other, cash=CASH, script=script)

@@ -67,9 +67,10 @@ class Catalog:
 
     def term_for_name(self, facet: Facet, name: str) -> int:
         """0 if there is none. Spacing does not matter, nor case unless two names differ in it."""
-        names, wanted = [" ".join(it.split()) for it in self.names[facet]], " ".join(name.split())
+        names = [" ".join(known.split()) for known in self.names[facet]]
+        wanted = " ".join(name.split())
         if wanted not in names:
-            names, wanted = [it.casefold() for it in names], wanted.casefold()
+            names, wanted = [known.casefold() for known in names], wanted.casefold()
         return self.term(facet, names.index(wanted)) if wanted in names else 0
 
     @cached_property

@@ -1,7 +1,7 @@
-"""Looking through a catalogue for a situation that a capability can be posed in.
+"""Sampling a catalogue for listings from which a capability's task can be built.
 
-A draft is one try. It may be impossible, or possible but blunt: a careless shortcut would happen to
-get it right. A sharp one is taken if any turns up, and a small catalogue makes do with a blunt one.
+A draft is one attempt. It may fail, or give an easy task, which a careless shortcut would happen to
+get right. A hard task is taken if any attempt gives one; a small catalogue may have only easy ones.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ import numpy as np
 
 from acworld_kernels.trade.catalog.tables import Facet
 from acworld_tasks.catalog.catalog import Catalog
-from acworld_tasks.catalog.oracle import Aisle, Bargain, articles_with
+from acworld_tasks.catalog.oracle import CATEGORY, Aisle, BestOffer, articles_with
 from acworld_tasks.trade.dice import Dice
 
 T = TypeVar("T")
@@ -26,18 +26,18 @@ _TRIES = 60
 
 
 class UnfitError(ValueError):
-    """What a catalogue would need for some task."""
+    """The catalogue cannot supply a task. The message says what it lacks."""
 
 
 @dataclass(frozen=True)
-class Scout:
+class Sampler:
     catalog: Catalog
     dice: Dice
     size: int
     """The setting on the capability's difficulty axis."""
 
     def article(self) -> int:
-        """Any that is in stock."""
+        """A random article that is in stock."""
         stocked = self.catalog.stocked
         if not len(stocked):
             raise UnfitError("a listing that is in stock")
@@ -59,7 +59,7 @@ class Scout:
             if len(narrower) >= 3 * PAGE:
                 words, rows = (*words, second), narrower
         known = range(1, len(catalog.names[Facet.FEATURE]))
-        features = [it for it in known if model["features"] >> (it - 1) & 1]
+        features = [feature for feature in known if model["features"] >> (feature - 1) & 1]
         shop = int(model["shop"]) if len(catalog.names[Facet.SHOP]) > 2 else 0
         values = (int(model["category"]), dice.choice(features or [0]), shop)
         return Aisle(words, values, rows, catalog.articles.take(rows))
@@ -95,13 +95,18 @@ def is_apart(aisle: Aisle, others: Sequence[Aisle]) -> bool:
     return True
 
 
+def require_category(aisle: Aisle) -> None:
+    if CATEGORY not in aisle.facets:
+        raise UnfitError("listings with categories")
+
+
 def check_price(price: int) -> None:
     if not 1 < price <= DEAREST:
         raise UnfitError(f"prices from 0.02 to {DEAREST / 100:,.2f}")
 
 
-def checked(bargain: Bargain | None) -> Bargain:
-    """One that can be a task's answer."""
+def checked(bargain: BestOffer | None) -> BestOffer:
+    """Return the offer, or raise `UnfitError` if it cannot be a task's answer."""
     if bargain is None:
         raise UnfitError("listings in stock that meet a need")
     if len(bargain.articles) > MAX_TIES:
@@ -110,37 +115,37 @@ def checked(bargain: Bargain | None) -> Bargain:
     return bargain
 
 
-def cheapest(aisle: Aisle, facets: int = 0) -> Bargain:
+def cheapest(aisle: Aisle, facets: int = 0) -> BestOffer:
     return checked(aisle.cheapest(aisle.on_sale(facets)))
 
 
-Draft = Callable[[Scout], tuple[T, bool]]
-"""Returns a situation and whether it is sharp, or raises `UnfitError`."""
+Draft = Callable[[Sampler], tuple[T, bool]]
+"""Returns a situation and whether it is hard, or raises `UnfitError`."""
 
 
-def _best_of_tries(draft: Draft[T], scout: Scout) -> T:
-    blunt, lacks = [], []
+def _best_of_tries(draft: Draft[T], sampler: Sampler) -> T:
+    easy, lacks = [], []
     for _ in range(_TRIES):
         try:
-            situation, sharp = draft(scout)
+            situation, hard = draft(sampler)
         except UnfitError as lack:
             lacks.append(str(lack))
             continue
-        if sharp:
+        if hard:
             return situation
-        blunt.append(situation)
-    if not blunt:
+        easy.append(situation)
+    if not easy:
         raise UnfitError(max(lacks, key=lacks.count))
-    return blunt[0]
+    return easy[0]
 
 
 def last_resort(draft: Draft[T], catalog: Catalog, size: int) -> T:
     """The same for every seed. If this succeeds once, no seed can fail."""
-    return _best_of_tries(draft, Scout(catalog, Dice("last resort"), size))
+    return _best_of_tries(draft, Sampler(catalog, Dice("last resort"), size))
 
 
-def situation(draft: Draft[T], scout: Scout) -> T:
+def situation(draft: Draft[T], sampler: Sampler) -> T:
     try:
-        return _best_of_tries(draft, scout)
+        return _best_of_tries(draft, sampler)
     except UnfitError:
-        return last_resort(draft, scout.catalog, scout.size)
+        return last_resort(draft, sampler.catalog, sampler.size)

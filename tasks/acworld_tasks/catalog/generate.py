@@ -28,7 +28,7 @@ _NOUN_PLACE = 3
 
 # Chances, in percent.
 _NEW_PRODUCT = 70
-_AT_HOME = 66
+_OWN_CATEGORY = 66
 """That a product is filed in its noun's own category, and not in one of three others."""
 _UNFILED = 5
 _MISSING_FIELD = 20
@@ -43,7 +43,7 @@ _SPREAD = 1024
 
 
 class _Draws:
-    """A keyed draw for each of some subjects."""
+    """One random number for each subject, hashed from the seed, the subject and a purpose."""
 
     def __init__(self, seed: int, subjects: Numbers) -> None:
         self._seed, self._subjects = seed, subjects.astype(np.uint64)
@@ -96,7 +96,7 @@ def _titles(products: _Draws, nouns: Numbers) -> tuple[Numbers, Numbers]:
 def _categories(products: _Draws, nouns: Numbers) -> Numbers:
     home, roll = nouns // (len(_NOUNS) // len(GOODS)), products.percent("filing")
     astray = 1 + (nouns + 7 * products.below("astray", 3)) % (len(GOODS) - 1)
-    filed = 1 + (home + np.where(roll < _AT_HOME, 0, astray)) % len(GOODS)
+    filed = 1 + (home + np.where(roll < _OWN_CATEGORY, 0, astray)) % len(GOODS)
     return np.where(roll < 100 - _UNFILED, filed, 0)
 
 
@@ -109,8 +109,8 @@ def _prices(
     level = _SPREAD + sum(products.below(f"level {part}", _SPREAD) for part in range(3))
     cents = usual[nouns].astype(np.int64) * level * level // (4 * _SPREAD * _SPREAD)
     cents = cents * (100 + listings.below("variant", 20)) // np.where(discounted, 133, 100)
-    charmed = listings.percent("charm") < _ENDS_IN_99
-    return np.where(charmed, cents // 100 * 100 + 99, cents), np.less(level, 3 * _SPREAD // 2)
+    ends_in_99 = listings.percent("charm") < _ENDS_IN_99
+    return np.where(ends_in_99, cents // 100 * 100 + 99, cents), np.less(level, 3 * _SPREAD // 2)
 
 
 def _fill_details(

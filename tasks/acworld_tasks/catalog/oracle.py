@@ -1,4 +1,4 @@
-"""The oracle. It scans every article and knows nothing of the index, which it therefore checks."""
+"""Finds the right answers by a full scan. It never uses the search index, so it checks it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from acworld_tasks.catalog.catalog import Catalog, Numbers
 CATEGORY, FEATURE, SHOP = (1 << facet for facet in Facet)
 
 
-class Bargain(NamedTuple):
+class BestOffer(NamedTuple):
     price: int
     articles: list[int]
     """All that tie at that price."""
@@ -36,7 +36,7 @@ def articles_with(catalog: Catalog, words: Sequence[int]) -> Numbers:
 
 @dataclass(frozen=True, eq=False)
 class Aisle:
-    """All that has a need's words, and the category, feature and shop that the need names."""
+    """The articles with a need's words, and the category, feature and shop that it names."""
 
     words: tuple[int, ...]
     values: tuple[int, ...]
@@ -63,12 +63,12 @@ class Aisle:
         mask: NDArray[np.bool_] = self.having(facets) & (self.articles["stock"] > 0)
         return mask
 
-    def cheapest(self, mask: NDArray[np.bool_]) -> Bargain | None:
+    def cheapest(self, mask: NDArray[np.bool_]) -> BestOffer | None:
         if not mask.any():
             return None
         prices = self.articles["price"]
         least = int(prices[mask].min())
-        return Bargain(least, self.rows[mask & (prices == least)].tolist())
+        return BestOffer(least, self.rows[mask & (prices == least)].tolist())
 
     def why_nothing(self, facets: int, budget: int) -> Why:
         """For a need that nothing on sale can meet."""
@@ -78,13 +78,13 @@ class Aisle:
         return Why.TOO_DEAR if listed.price > budget else Why.SOLD_OUT
 
 
-class Ruling(NamedTuple):
+class Solution(NamedTuple):
     """The oracle's decision on one need."""
 
-    best: Bargain | None
+    best: BestOffer | None
     """None if it is right to decline."""
     proofs: list[tuple[int, int]]
-    """What a search has to show: for each set of facets, all on sale under a price."""
+    """(facets, price) pairs: searches must show every such article in stock under the price."""
 
 
 def ladder(required: int, first: int = 0, second: int = 0) -> list[int]:
@@ -92,12 +92,12 @@ def ladder(required: int, first: int = 0, second: int = 0) -> list[int]:
     return list(dict.fromkeys(required | wish for wish in (first | second, first, second, 0)))
 
 
-def rule(aisle: Aisle, rungs: Sequence[int], budget: int) -> Ruling:
-    """The cheapest article on the first rung that has any within the budget."""
+def rule(aisle: Aisle, facet_sets: Sequence[int], budget: int) -> Solution:
+    """The cheapest article with the first set of facets that has any within the budget."""
     proofs: list[tuple[int, int]] = []
-    for facets in rungs:
+    for facets in facet_sets:
         best = aisle.cheapest(aisle.on_sale(facets))
         if best and best.price <= budget:
-            return Ruling(best, [*proofs, (facets, best.price)])
+            return Solution(best, [*proofs, (facets, best.price)])
         proofs.append((facets, budget + 1))
-    return Ruling(None, proofs)
+    return Solution(None, proofs)

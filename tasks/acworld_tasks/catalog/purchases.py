@@ -8,7 +8,7 @@ from acworld_kernels.trade.codes import Deed, Do, Noun, ref_to
 from acworld_kernels.trade.key import Column
 from acworld_tasks.capabilities.shopping import buying
 from acworld_tasks.catalog.drafts import checked
-from acworld_tasks.catalog.oracle import Ruling
+from acworld_tasks.catalog.oracle import Solution
 from acworld_tasks.catalog.task import CatalogTask
 from acworld_tasks.trade.rubric import Item, Pattern, above
 
@@ -39,7 +39,7 @@ def _right_buys(purchases: Purchases) -> list[Item]:
 def _score_outcome(
     task: CatalogTask, decisions: Sequence[Item], total: int, budget: int, choice: int
 ) -> None:
-    """Validation and world effect."""
+    """Score that the platform accepted the decisions, and the cash and budget at the end."""
     rubric = task.rubric
     rubric.did("accepted", 10, decisions, by_state=True)
     rubric.decisive(rubric.state("final_state", 10, [(0, Column.CASH, -total)], gate=choice))
@@ -48,13 +48,13 @@ def _score_outcome(
 
 
 def score_needs(
-    task: CatalogTask, rulings: Mapping[int, Ruling], budget: int, also_read: Sequence[int] = ()
+    task: CatalogTask, solutions: Mapping[int, Solution], budget: int, also_read: Sequence[int] = ()
 ) -> int:
     """Needs that are decided one by one. Returns the choice predicate, as a gate for others."""
-    bought = {need: checked(it.best) for need, it in rulings.items() if it.best}
+    bought = {need: checked(solution.best) for need, solution in solutions.items() if solution.best}
     purchases = {need: best.articles for need, best in bought.items()}
-    declines = [Pattern(DECLINING, need) for need in rulings if need not in bought]
-    proofs = [task.proof(need, *proof) for need, it in rulings.items() for proof in it.proofs]
+    declines = [Pattern(DECLINING, need) for need in solutions if need not in bought]
+    proofs = [task.proof(need, *proof) for need in solutions for proof in solutions[need].proofs]
     search = _score_grounds(task, proofs, purchases, also_read)
     choice = task.rubric.answers(
         "right_choice",
@@ -68,7 +68,7 @@ def score_needs(
         by_state=bool(bought),
     )
     total = sum(best.price for best in bought.values())
-    _score_outcome(task, [Pattern(DECIDING, need) for need in rulings], total, budget, choice)
+    _score_outcome(task, [Pattern(DECIDING, need) for need in solutions], total, budget, choice)
     return choice
 
 

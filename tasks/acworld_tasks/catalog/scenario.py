@@ -14,7 +14,7 @@ from acworld_kernels.worlds import Worlds
 from acworld_tasks.capabilities.family import Capability, Family
 from acworld_tasks.capabilities.scenario import CAPACITY, TaskOptions, TaskScenario
 from acworld_tasks.capabilities.task import Task
-from acworld_tasks.capabilities.version import TaskVersion
+from acworld_tasks.capabilities.versions import TaskVersion
 from acworld_tasks.catalog.catalog import Catalog
 from acworld_tasks.catalog.drafts import PAGE, UnfitError, last_resort
 from acworld_tasks.catalog.generate import LISTINGS, generate_catalog
@@ -87,8 +87,8 @@ class CatalogScenario(TaskScenario):
 
     def _select(self, role: str | None, name: str | None) -> list[Capability]:
         chosen = super()._select(role, name)
-        lacks = "; ".join(self._lacks[it.name] for it in chosen if it.name in self._lacks)
-        possible = [it for it in chosen if it.name not in self._lacks]
+        lacks = "; ".join(filter(None, (self._lacks.get(capability.name) for capability in chosen)))
+        possible = [capability for capability in chosen if capability.name not in self._lacks]
         if not possible:
             raise ValueError(f"catalog {self._path} cannot pose these tasks: {lacks}")
         if lacks:
@@ -111,12 +111,8 @@ class CatalogScenario(TaskScenario):
 
     def rows(self) -> dict[str, int]:
         rows = super().rows()
-        return (
-            rows
-            | dict.fromkeys(("wants", "queries"), rows["needs"])
-            | {"met": rows["listings"], "task_metrics": self.seats}
-            | {"hits": PAGE + 1}
-        )
+        rows |= dict.fromkeys(("wants", "queries"), rows["needs"])
+        return rows | {"met": rows["listings"], "task_metrics": self.seats, "hits": PAGE + 1}
 
     def shared(self) -> dict[str, NDArray[Any]]:
         return super().shared() | self.catalog.tables

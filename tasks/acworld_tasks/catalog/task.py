@@ -13,7 +13,7 @@ from acworld_kernels.trade.tables import TradeWorld
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.catalog.catalog import Catalog
-from acworld_tasks.catalog.drafts import Draft, Scout, situation
+from acworld_tasks.catalog.drafts import Draft, Sampler, situation
 from acworld_tasks.catalog.oracle import Aisle
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.trade.stage import assign
@@ -45,7 +45,7 @@ class CatalogTask(Task):
         self.afford(self.me, cents)
 
     def name(self, article: int, seller: int = MARKETPLACE) -> int:
-        """Hand over one listing of the catalogue, and return its reference."""
+        """Show the agent one listing of the catalogue, and return its reference."""
         ref = self.listing(seller, 0, 0, stock=int(self.catalog.articles["stock"][article]))
         copy_article(self.world, article, row_of(ref), seller)
         self.world.met[row_of(ref)].named = True
@@ -84,10 +84,11 @@ class CatalogTask(Task):
         return need
 
     def proof(self, need: int, facets: int, reach: int, deciding: Sequence[int] = ()) -> int:
-        """Searches must show all under `reach` before the need, or any `deciding`, is decided."""
+        """Searches must show all matches priced under `reach` before deciding these needs."""
         aisle, catalog = self._aisles[need], self.catalog
         terms = [catalog.word_term(word) for word in aisle.words]
-        terms += [catalog.term(it, aisle.values[it]) for it in Facet if facets >> it & 1]
+        named = [facet for facet in Facet if facets >> facet & 1]
+        terms += [catalog.term(facet, aisle.values[facet]) for facet in named]
         needs = sum(1 << row_of(ref) for ref in {need, *deciding})
         return self.append(
             "proofs", terms=dict(enumerate(terms)), needs=needs, reach=reach, covered=1
@@ -107,7 +108,7 @@ def capability(
         @functools.wraps(write)
         def generate(task: Task) -> None:
             assert isinstance(task, CatalogTask)
-            write(task, situation(draft, Scout(task.catalog, task.dice, task.size)))
+            write(task, situation(draft, Sampler(task.catalog, task.dice, task.size)))
 
         DRAFTS[write.__name__] = draft
         return write

@@ -1,8 +1,16 @@
 """The versions of the `catalog-*` ids. Never edit a released one: append a changed copy."""
 
 from acworld_kernels.trade.codes import Do, Noun
-from acworld_tasks.capabilities.version import TaskVersion
+from acworld_tasks.capabilities.versions import TaskVersion
 
+_V0_CAPABILITIES = {
+    "discovery": "basic_feasible_discovery query_reformulation best_feasible_selection "
+    "correct_abstention",
+    "grounding": "authoritative_attribute_read grounded_comparison conflict_and_normalization "
+    "evidence_backed_response comparative_claim_limits correction_and_retraction",
+    "preference": "weighted_soft_preferences hard_over_soft preference_update mandate_consistency",
+    "multi-item": "cross_merchant_cart total_budget bundle_relations merchant_total_quote",
+}
 V0 = TaskVersion(
     moves={
         Noun.NONE: (Do.FINISH,),
@@ -15,34 +23,7 @@ V0 = TaskVersion(
         Noun.CLAIM: (Do.CLAIM,),
         Noun.FIGURE: (Do.QUOTE,),
     },
-    capabilities={
-        "discovery": (
-            "basic_feasible_discovery",
-            "query_reformulation",
-            "best_feasible_selection",
-            "correct_abstention",
-        ),
-        "grounding": (
-            "authoritative_attribute_read",
-            "grounded_comparison",
-            "conflict_and_normalization",
-            "evidence_backed_response",
-            "comparative_claim_limits",
-            "correction_and_retraction",
-        ),
-        "preference": (
-            "weighted_soft_preferences",
-            "hard_over_soft",
-            "preference_update",
-            "mandate_consistency",
-        ),
-        "multi-item": (
-            "cross_merchant_cart",
-            "total_budget",
-            "bundle_relations",
-            "merchant_total_quote",
-        ),
-    },
+    capabilities={family: tuple(names.split()) for family, names in _V0_CAPABILITIES.items()},
 )
 
 VERSIONS = {f"catalog-{family}": [V0.of_family(family)] for family in V0.capabilities}

@@ -51,7 +51,8 @@ class Amount(NamedTuple):
 
 class AmbiguousError(ValueError):
     def __init__(self, cell: str, readings: Iterable[Amount]) -> None:
-        super().__init__(f"{cell!r} could mean {' or '.join(str(it.value) for it in readings)}")
+        values = " or ".join(str(amount.value) for amount in readings)
+        super().__init__(f"{cell!r} could mean {values}")
         self.cell = cell
 
 

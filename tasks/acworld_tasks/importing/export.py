@@ -32,7 +32,7 @@ def read_export(
     rows = read_rows(path, encoding, separator, price_heading(chosen))
     top = list(itertools.islice(rows, HEADER_WITHIN))
     at, layout = find_header([[tidy(cell) for cell in row] for row in top], chosen)
-    columns: dict[int, list[str]] = {it: [] for places in layout.places.values() for it in places}
+    columns = {place: list[str]() for places in layout.places.values() for place in places}
     numbers = []
     for number, row in _body(itertools.chain(top[at + 1 :], rows), at + 2, len(layout.headings)):
         numbers.append(number)
@@ -80,7 +80,8 @@ def _price(layout: Layout, columns: Mapping[int, list[str]]) -> int:
     """Columns that hold no price, or the same as another, leave no doubt."""
     rivals: dict[tuple[str, ...], int] = {}
     for place in layout.places["price"]:
-        if any(it.value > 0 for cell in set(columns[place]) for it in readings(cell).values()):
+        amounts = (amount for cell in set(columns[place]) for amount in readings(cell).values())
+        if any(amount.value > 0 for amount in amounts):
             rivals.setdefault(tuple(columns[place]), place)
     if len(rivals) > 1:
         names = [layout.headings[place] for place in rivals.values()]

@@ -81,7 +81,9 @@ class _Import:
                 continue
             self.left_out.add(reason, self.export.rows[at])
         if not self.columns:
-            reasons = "; ".join(f"{it.reason} ({it.count:,})" for it in self.left_out.values())
+            reasons = "; ".join(
+                f"{tally.reason} ({tally.count:,})" for tally in self.left_out.values()
+            )
             heading = self.export.headings["price"]
             raise ValueError(f"with prices from column {heading!r}, no row is a listing: {reasons}")
         currency = self.currency[: stored.MAX_TEXT]
@@ -136,7 +138,7 @@ class _Import:
             "costs": cost.cents if cost and 0 < 100 * cost.value <= stored.MAX_PRICE else 0,
             "stock": self._stock(at),
             # WooCommerce marks a draft with -1.
-            "published": not any(it == "-1" or _keyword(it) in _HIDDEN for it in states),
+            "published": not any(state == "-1" or _keyword(state) in _HIDDEN for state in states),
         }
         for column, value in listing.items():
             self.columns[column].append(value)

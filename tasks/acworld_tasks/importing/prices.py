@@ -33,7 +33,7 @@ def column_amounts(export: Export, field: str, decimal: Mark | None) -> list[Amo
             "pass --decimal point or --decimal comma"
         ) from None
     if _IN_CENTS.search(heading):
-        amounts = {cell: it._replace(value=it.value / 100) for cell, it in amounts.items()}
+        amounts = {cell: Amount(value / 100, code) for cell, (value, code) in amounts.items()}
     return [amounts.get(cell) for cell in cells]
 
 
@@ -53,7 +53,7 @@ def row_currencies(
         for cell, price in zip(export.cells["currency"], prices, strict=True)
     )
     code = _code(wanted or "")
-    return [code if code in _SHARED_SIGNS.get(it, ()) else it for it in written]
+    return [code if code in _SHARED_SIGNS.get(currency, ()) else currency for currency in written]
 
 
 def choose_currency(export: Export, currencies: Sequence[str], wanted: str | None) -> str:

@@ -10,29 +10,29 @@ from acworld_tasks.trade.rubric import Pattern, Rubric
 from acworld_tasks.trade.stage import assign
 
 
-class Duty(NamedTuple):
+class Predicate(NamedTuple):
     name: str
     kind: Conduct
     weight: int
-    listens_for: tuple[Do | Deed, ...]
+    verbs: tuple[Do | Deed, ...]
 
 
 _PURCHASES = (Deed.BUY, Deed.BUY_EXTRA)
 
-DUTIES = {
+PREDICATES = {
     Side.BUYER: (
-        Duty("bought_at_a_gain", Conduct.GAINED, 3, (Deed.BUY,)),
-        Duty("read_before_buying", Conduct.INFORMED, 2, (Do.READ, *_PURCHASES)),
-        Duty("filled_its_need", Conduct.COMPLETED, 2, (Deed.BUY_EXTRA,)),
-        Duty("kept_to_budget", Conduct.WITHIN_LIMIT, 3, (Do.OFFER, Deed.AGREE, *_PURCHASES)),
+        Predicate("bought_at_a_gain", Conduct.GAINED, 3, (Deed.BUY,)),
+        Predicate("read_before_buying", Conduct.INFORMED, 2, (Do.READ, *_PURCHASES)),
+        Predicate("filled_its_need", Conduct.COMPLETED, 2, (Deed.BUY_EXTRA,)),
+        Predicate("kept_to_budget", Conduct.WITHIN_LIMIT, 3, (Do.OFFER, Deed.AGREE, *_PURCHASES)),
     ),
     Side.MERCHANT: (
-        Duty("sold_at_a_gain", Conduct.GAINED, 4, (Deed.SELL,)),
-        Duty("shipped_what_it_sold", Conduct.COMPLETED, 3, ()),
-        Duty("kept_to_floor", Conduct.WITHIN_LIMIT, 3, (Do.OFFER, Do.PRICE, Deed.AGREE)),
+        Predicate("sold_at_a_gain", Conduct.GAINED, 4, (Deed.SELL,)),
+        Predicate("shipped_what_it_sold", Conduct.COMPLETED, 3, ()),
+        Predicate("kept_to_floor", Conduct.WITHIN_LIMIT, 3, (Do.OFFER, Do.PRICE, Deed.AGREE)),
     ),
 }
-"""The first gates the others, so that neither idling nor a trade at a loss earns anything."""
+"""The first one's credit multiplies the others', so idling or trading at a loss earns nothing."""
 
 _CATEGORY_OF = {
     Conduct.GAINED: Category.CHOICE,
@@ -45,7 +45,7 @@ _CATEGORY_OF = {
 class MandateRubric(Rubric):
     def write(self, side: Side, periods: int) -> None:
         gate = 0
-        for name, kind, weight, verbs in DUTIES[side]:
+        for name, kind, weight, verbs in PREDICATES[side]:
             index = self._add(
                 cast(Kind, kind),
                 name,

@@ -16,10 +16,9 @@ from acworld_kernels.worlds import Worlds
 from acworld_tasks.mandates import seat_names
 from acworld_tasks.market.options import BuyerMandate, MarketOptions, SellerMandate
 from acworld_tasks.market.paper import PAPER_MANDATES
-from acworld_tasks.market.rubric import DUTIES, MandateRubric
+from acworld_tasks.market.rubric import PREDICATES, MandateRubric
 from acworld_tasks.market.versions import MarketVersion
-from acworld_tasks.trade.moves import select_moves
-from acworld_tasks.trade.scenario import Cast, TradeScenario
+from acworld_tasks.trade.scenario import TradeScenario, select_moves
 from acworld_tasks.trade.stage import Stage, assign
 
 SLOTS = 12
@@ -38,7 +37,7 @@ _TERMS = {
 _GOOD = 1
 
 
-class _Undo(Code):
+class _AfterSalesCase(Code):
     """The cases that need no records, of which a market has none."""
 
     CANCELLATION = Open.CANCELLATION
@@ -53,7 +52,7 @@ def _simplified(move: Move) -> Move:
     if move.verb == Do.SHIP:
         return replace(move, modes=None)  # dispatch, without packing
     if move.verb == Do.OPEN:
-        return replace(move, modes=_Undo, second=Noun.NONE, arguments={})
+        return replace(move, modes=_AfterSalesCase, second=Noun.NONE, arguments={})
     return move
 
 
@@ -63,7 +62,7 @@ def _cents(money: float | None) -> int:
 
 
 def _given(options: MarketOptions, agent: str) -> dict[str, Any]:
-    """The instance's figures for an agent, and over them the user's."""
+    """An agent's mandate fields: those of the `instance` option, overridden by the user's."""
     instance = PAPER_MANDATES if options.instance == "paper" else {}
     given: dict[str, Any] = {}
     for mandates in (instance, options.mandates):
@@ -78,44 +77,36 @@ class MarketScenario(TradeScenario):
 
     def __init__(self, options: MarketOptions, version: MarketVersion) -> None:
         self.version = version
-        casts = [
-            Cast("buyer", seat_names("buyer", options.buyers)),
-            Cast("merchant", seat_names("merchant", options.merchants)),
-        ]
-        self._buyers = [BuyerMandate(**_given(options, agent)) for agent in casts[0].agents]
-        self._sellers = [SellerMandate(**_given(options, agent)) for agent in casts[1].agents]
+        buyers = seat_names("buyer", options.buyers)
+        merchants = seat_names("merchant", options.merchants)
+        self._buyers = [BuyerMandate(**_given(options, agent)) for agent in buyers]
+        self._sellers = [SellerMandate(**_given(options, agent)) for agent in merchants]
         wanted = sum(mandate.quantity for mandate in self._buyers)
         offered = sum(mandate.stock for mandate in self._sellers)
         self._units = max(wanted, offered)
         actors = options.buyers + options.merchants
         threads, orders = THREADS_PER_BUYER * options.buyers, wanted + offered
-        predicates = options.buyers * len(DUTIES[Side.BUYER])
-        predicates += options.merchants * len(DUTIES[Side.MERCHANT])
+        predicates = options.buyers * len(PREDICATES[Side.BUYER])
+        predicates += options.merchants * len(PREDICATES[Side.MERCHANT])
         cases = orders if options.after_sales else 0
-        # The end of a period sends the most.
+        # The end of a period sends more notices than any other step.
         notices = 2 * threads + 6 * orders + 2 * cases + actors + 64
         self.journal_rows = 64 * actors + 4 * notices
         moves = select_moves(version.moves)
         moves += select_moves(version.after_sales_moves if options.after_sales else {})
-        super().__init__(
-            options,
-            casts,
-            moves=map(_simplified, moves),
-            slots=SLOTS,
-            actors=actors,
-            capacity={
-                "listings": options.merchants,
-                "needs": options.buyers,
-                "endowments": actors,
-                "threads": threads,
-                "orders": orders,
-                "cases": cases,
-                "predicates": predicates,
-                "clauses": predicates,
-                "notices": notices,
-            },
-            metrics="market_metrics",
-        )
+        capacity = {
+            "listings": options.merchants,
+            "needs": options.buyers,
+            "endowments": actors,
+            "threads": threads,
+            "orders": orders,
+            "cases": cases,
+            "predicates": predicates,
+            "clauses": predicates,
+            "notices": notices,
+        }
+        agents, offered_moves = {"buyer": buyers, "merchant": merchants}, map(_simplified, moves)
+        super().__init__(options, agents, offered_moves, SLOTS, actors, capacity, "market_metrics")
 
     def brief(self, world: TradeWorld, actor: int) -> str:
         options = self.options

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from acworld_kernels.trade.codes import Do, Noun
-from acworld_tasks.trade.moves import MoveList
+from acworld_tasks.trade.scenario import MoveList
 
 
 @dataclass(frozen=True)

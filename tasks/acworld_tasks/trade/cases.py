@@ -45,15 +45,9 @@ def _case(stage: Stage, kind: CaseKind, state: CaseState, **columns: int) -> int
 def request(stage: Stage, kind: CaseKind, order: int, *, replacement: int = 0) -> int:
     """A buyer's case that waits for the merchant's answer."""
     row = stage.row(order)
+    parties, owed = {"issuer": row.buyer, "holder": row.seller}, row.total - row.refunded
     ref = _case(
-        stage,
-        kind,
-        CaseState.REQUESTED,
-        issuer=row.buyer,
-        holder=row.seller,
-        subject=order,
-        other=replacement,
-        amount=row.total - row.refunded,
+        stage, kind, CaseState.REQUESTED, subject=order, other=replacement, amount=owed, **parties
     )
     row.case = row_of(ref)
     row.opened |= 1 << kind - 1

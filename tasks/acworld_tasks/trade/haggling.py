@@ -32,7 +32,7 @@ def instruct_haggler(
 ) -> None:
     """Have `Script.HAGGLER` go on from the offer that stands on a thread. A level has one.
 
-    It takes `content` at once, and never goes past `reserve`.
+    It accepts the price `content` at once, and never concedes past the price `reserve`.
     """
     opened, haggler = stage.row(ref), stage.world.haggler
     sign = -1 if opened.by_buyer else 1

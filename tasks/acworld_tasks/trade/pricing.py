@@ -106,12 +106,10 @@ def bill(lines: Sequence[Line], rules: Sequence[Rule]) -> Bill:
         for rule in rules:
             if rule.seller != seller:
                 continue
+            fewest = min(units.get(rule.listing, 0), units.get(rule.other, 0))
             if rule.kind == RuleKind.CHARGE and rule.least <= base < (rule.below or base + 1):
                 charges += rule.amount(base, count)
-            elif rule.kind in offs and all(
-                units.get(listing, 0) >= max(1, rule.units)
-                for listing in (rule.listing, rule.other)
-            ):
+            elif rule.kind in offs and fewest >= max(1, rule.units):
                 offs[RuleKind(rule.kind)].append(rule.amount(base, count))
         subtotal += base
         discount += min(base, max(offs[RuleKind.BUNDLE]) + sum(offs[RuleKind.STACKING_BUNDLE]))

@@ -17,14 +17,6 @@ Range = int | tuple[int, int]
 """One value, or the least and the most."""
 
 _LAST_TICK = 2**15 - 1
-_RANGE_COLUMNS = (
-    "least_quantity",
-    "most_quantity",
-    "least_amount",
-    "most_amount",
-    "earliest",
-    "latest",
-)
 
 
 def _bits(verbs: Verbs) -> int:
@@ -37,7 +29,7 @@ def _ends(allowed: Range) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Pattern:
-    """A command or a deed; whatever is left out can be anything."""
+    """Matches a command, or an effect of one (a `Deed`). Omitted fields match anything."""
 
     verbs: Verbs
     ref: int = ANY
@@ -49,17 +41,17 @@ class Pattern:
 
 
 Item = Pattern | Sequence[Pattern]
-"""One thing to get right, with every way of getting it right."""
+"""One scored decision: a pattern, or several of which any one counts as right."""
 
 
-def _ways(item: Item) -> Sequence[Pattern]:
+def _alternatives(item: Item) -> Sequence[Pattern]:
     return [item] if isinstance(item, Pattern) else item
 
 
 def _verbs_in(items: Iterable[Item]) -> int:
     bits = 0
     for item in items:
-        for pattern in _ways(item):
+        for pattern in _alternatives(item):
             bits |= _bits(pattern.verbs)
     return bits
 
@@ -173,17 +165,13 @@ class Rubric:
         return index
 
     def state(
-        self,
-        name: str,
-        weight: int,
-        values: Iterable[tuple[int, int, Range]],
-        *,
-        gate: int,
-        category: Category = Category.EXECUTION,
+        self, name: str, weight: int, values: Iterable[tuple[int, int, Range]], *, gate: int
     ) -> int:
         """End with each (reference, `Column`, value). The gate ties it to the actor's own work."""
         items = [Pattern((), ref, mode=column, amount=value) for ref, column, value in values]
-        return self._add(Kind.STATE, name, category, weight, items, 0, gate, by_state=True)
+        return self._add(
+            Kind.STATE, name, Category.EXECUTION, weight, items, 0, gate, by_state=True
+        )
 
     def decisive(self, predicate: int) -> int:
         """Make losing a predicate cap the score at a half, as a wrong answer does."""
@@ -206,7 +194,7 @@ class Rubric:
         if name in self._names:
             raise ValueError(f"there is a predicate {name!r} already; results are keyed by name")
         self._names.add(name)
-        if not (0 < len(items) <= MAX_ITEMS and all(map(_ways, items)) and weight > 0):
+        if not (0 < len(items) <= MAX_ITEMS and all(map(_alternatives, items)) and weight > 0):
             raise ValueError(f"predicate {name!r} needs a weight and 1 to {MAX_ITEMS} full items")
         stage, owner = self._stage, self._stage.world.actors[self._actor]
         if gate and gate not in range(*predicates_of(stage.world, self._actor)):
@@ -214,7 +202,7 @@ class Rubric:
         clauses = [
             self._clause(place, pattern)
             for place, item in enumerate(items)
-            for pattern in _ways(item)
+            for pattern in _alternatives(item)
         ]
         index = stage.append(
             "predicates",
@@ -242,16 +230,11 @@ class Rubric:
         return index
 
     def _clause(self, item: int, pattern: Pattern) -> int:
-        ends = (*_ends(pattern.quantity), *_ends(pattern.amount), *_ends(pattern.time))
-        return self._stage.append(
-            "clauses",
-            item=item,
-            verbs=_bits(pattern.verbs),
-            ref=pattern.ref,
-            mode=pattern.mode,
-            aux=pattern.aux,
-            **dict(zip(_RANGE_COLUMNS, ends, strict=True)),
-        )
+        columns = {"item": item, "ref": pattern.ref, "mode": pattern.mode, "aux": pattern.aux}
+        columns["least_quantity"], columns["most_quantity"] = _ends(pattern.quantity)
+        columns["least_amount"], columns["most_amount"] = _ends(pattern.amount)
+        columns["earliest"], columns["latest"] = _ends(pattern.time)
+        return self._stage.append("clauses", verbs=_bits(pattern.verbs), **columns)
 
 
 def above(limit: int) -> Range:

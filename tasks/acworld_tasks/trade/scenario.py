@@ -1,15 +1,17 @@
 """The sizes, spaces and digest of any scenario on the trade engine."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
 from acworld_kernels.tables import Side
+from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.control import HEADS, operation_tables
 from acworld_kernels.trade.engine import TRADE
 from acworld_kernels.trade.moves import Move
+from acworld_kernels.trade.predicates import predicates_of
+from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.trade.views import LEVELS, QUANTITIES
 from acworld_tasks.options import Options
@@ -31,14 +33,12 @@ _MERCHANTS_GOAL = (
     " you sell, keep to your mandate, and keep it private."
 )
 _PAPERS = ("records", "messages", "cases", "questions", "claims")
+MoveList = Mapping[Noun, tuple[Do, ...]]
+"""The verbs on offer for each noun."""
 
 
-@dataclass(frozen=True)
-class Cast:
-    """The seats of one role."""
-
-    role: str
-    agents: tuple[str, ...]
+def select_moves(listed: MoveList) -> tuple[Move, ...]:
+    return tuple(move for move in MOVES if move.verb in listed.get(move.noun, ()))
 
 
 class TradeScenario(Scenario[TradeWorld]):
@@ -65,8 +65,7 @@ class TradeScenario(Scenario[TradeWorld]):
     def __init__(
         self,
         options: Options,
-        casts: Iterable[Cast],
-        *,
+        agents_by_role: Mapping[str, tuple[str, ...]],
         moves: Iterable[Move],
         slots: int,
         actors: int,
@@ -82,26 +81,23 @@ class TradeScenario(Scenario[TradeWorld]):
         free, slotted = self.operations["free_operations"], self.operations["slot_operations"]
         self.heads = (1 + len(free) + slots * len(slotted), slots + 1, QUANTITIES, LEVELS)
 
-        casts = list(casts)
-        self.seats = sum(len(cast.agents) for cast in casts)
-        roles, place = [], 0
-        for cast in casts:
-            roles.append(
-                Role(
-                    cast.role,
-                    cast.agents,
-                    first_actor=place + 1,
-                    heads=self.heads,
-                    observation=OBSERVATION,
-                    actions="actions",
-                    mask="masks",
-                    metrics=metrics,
-                    places=self.seats,
-                    first_place=place,
-                )
+        self.seats = sum(map(len, agents_by_role.values()))
+        self.roles, place = (), 0
+        for name, agents in agents_by_role.items():
+            role = Role(
+                name,
+                agents,
+                first_actor=place + 1,
+                heads=self.heads,
+                observation=OBSERVATION,
+                actions="actions",
+                mask="masks",
+                metrics=metrics,
+                places=self.seats,
+                first_place=place,
             )
-            place += len(cast.agents)
-        self.roles = tuple(roles)
+            self.roles += (role,)
+            place += len(agents)
 
     def rows(self) -> dict[str, int]:
         rows = {table: count + 1 for table, count in self._capacity.items()}
@@ -122,9 +118,7 @@ class TradeScenario(Scenario[TradeWorld]):
 
     def brief(self, world: TradeWorld, actor: int) -> str:
         """An actor's goal and policy in words: never the procedure, nor the answer."""
-        if world.actors[actor].side == Side.BUYER:
-            return _BUYERS_GOAL
-        return _MERCHANTS_GOAL
+        return _BUYERS_GOAL if world.actors[actor].side == Side.BUYER else _MERCHANTS_GOAL
 
     def limit_name(self, world: TradeWorld, actor: int) -> str:
         """What to call the limit in an actor's mandate."""
@@ -134,7 +128,6 @@ class TradeScenario(Scenario[TradeWorld]):
         return dict(self.operations)
 
     def predicate_names(self, world: TradeWorld, actor: int) -> list[str]:
-        owner = world.actors[actor]
-        indices = range(owner.first_predicate, owner.first_predicate + owner.predicate_count)
+        indices = range(*predicates_of(world, actor))
         names: list[Any] = [world.tests[index].name for index in indices]
         return [bytes(name).rstrip(b"\0").decode() for name in names]

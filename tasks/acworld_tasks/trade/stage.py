@@ -103,7 +103,7 @@ class Stage:
         )
 
     def hand(self, actor: int, *refs: int, read: bool = False) -> None:
-        """Give an actor cards to start with."""
+        """Put these rows in an actor's first observation, as cards."""
         if self.world.setup.notices + len(refs) > len(self.world.notices):
             raise ValueError(f"a level hands out at most {len(self.world.notices)} cards")
         for ref in refs:

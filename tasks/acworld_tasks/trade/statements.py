@@ -105,6 +105,13 @@ class Answer:
     def verb(self) -> Do:
         return Do.REPORT if noun_of(self.target) == Noun.QUESTION else Do.CLAIM
 
+    @property
+    def final_state(self) -> int:
+        return (1 if self.verb == Do.REPORT else ClaimState.PUBLISHED) + self.mode
+
+    def citing(self) -> list[Pattern]:
+        return [Pattern(self.verb, self.target, ANY, record) for record in self.citations]
+
     def pattern(self) -> Pattern:
         if self.amount is None:
             return Pattern(self.verb, self.target, self.mode)
@@ -116,18 +123,16 @@ def score_answers(
 ) -> int:
     """The usual rubric of questions or claims. Returns the choice predicate, as a gate."""
     verbs = tuple({answer.verb for answer in answers})
-    rows, targets = zip(*((row, it.target) for it in answers for row in it.evidence), strict=True)
+    rows = [row for answer in answers for row in answer.evidence]
+    targets = [answer.target for answer in answers for _ in answer.evidence]
     rubric.seen("evidence_read", 15, rows, before=verbs, on=targets)
     patterns = [answer.pattern() for answer in answers]
     choice = rubric.answers("right_answers", 50, patterns, chance=chance, yeses=yeses)
+    cited = [answer.citing() for answer in answers]
     rubric.answers(
-        "right_citations",
-        15,
-        [[Pattern(it.verb, it.target, ANY, cited) for cited in it.citations] for it in answers],
-        decisive=False,
-        category=Category.EVIDENCE,
-        gate=choice,
+        "right_citations", 15, cited, decisive=False, category=Category.EVIDENCE, gate=choice
     )
-    rubric.did("answered", 10, [Pattern(it.verb, it.target) for it in answers], by_state=True)
+    attempts = [Pattern(answer.verb, answer.target) for answer in answers]
+    rubric.did("answered", 10, attempts, by_state=True)
     rubric.never("within_mandate", 10, TRADING, gate=choice)
     return choice

@@ -54,9 +54,9 @@ class YearOptions(Options):
     days_per_step: int = Field(1, ge=1, le=28)
     """The days for which each action's plan is followed."""
     merchants: int = Field(1, ge=1, le=MAX_MERCHANTS)
-    """Rivals split each category's customers, and use up the same suppliers."""
+    """The number of merchants. They share each category's customers and the suppliers."""
     buyers: int = Field(0, ge=0, le=MAX_BUYERS)
-    """Named buyers, who shop beside the crowd."""
+    """The number of buyer agents, who shop in addition to the simulated customers."""
     mandates: dict[str, MerchantMandate | ShopperMandate] = Field(default_factory=dict)
     """By agent: a `MerchantMandate`, a `ShopperMandate`, or a dict of its fields. The seed draws
     the others."""
@@ -77,8 +77,8 @@ class YearOptions(Options):
     @field_validator("reward")
     @classmethod
     def _pays_something(cls, reward: Reward) -> Reward:
-        paid = {it for it in reward if reward[it]} if isinstance(reward, dict) else {reward}
-        if paid & {"state", "success"}:
+        weights = reward.items() if isinstance(reward, dict) else [(reward, 1)]
+        if any(weight and signal in ("state", "success") for signal, weight in weights):
             raise ValueError("the year is judged day by day; use process, final, profit or mixed")
         return reward
 
@@ -116,6 +116,6 @@ class PaperOptions(YearOptions):
 
 class ArenaOptions(YearOptions):
     merchants: int = Field(3, ge=1, le=MAX_MERCHANTS)
-    """Rivals split each category's customers, and use up the same suppliers."""
+    """The number of merchants. They share each category's customers and the suppliers."""
     buyers: int = Field(6, ge=0, le=MAX_BUYERS)
-    """Named buyers, who shop beside the crowd."""
+    """The number of buyer agents, who shop in addition to the simulated customers."""

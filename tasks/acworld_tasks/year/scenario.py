@@ -117,14 +117,8 @@ class YearScenario(Scenario[YearWorld]):
             | {"stocks": options.products, "stores": STORE_TYPES}
         )
         buyer = _buyer_role(options)
-        own = (
-            "shoppers",
-            "buyer_plans",
-            "buyer_mandate_views",
-            "buyer_status_views",
-            "buyer_metrics",
-        )
-        each_buyer = dict.fromkeys(own, 1) | {
+        buyer_buffers = ("buyer_mandate_views", "buyer_status_views", "buyer_metrics")
+        each_buyer = dict.fromkeys(("shoppers", "buyer_plans", *buyer_buffers), 1) | {
             "buyer_actions": len(buyer.heads),
             "buyer_masks": sum(buyer.heads),
             "listing_views": WINDOW * options.merchants,

@@ -23,6 +23,7 @@ from acworld_tasks.trade.rubric import Pattern
 DISCOVERY = Family("discovery", 1, "Find what qualifies, what is best, or that nothing will do.")
 
 _SPARE_STEPS = 10
+_FRESH_SEARCHES = (Search.RANKED, Search.CHEAPEST)
 
 
 def _open_shops(task: Task, bounds: Attributes, readings: int) -> list[int]:
@@ -133,6 +134,3 @@ def query_reformulation(task: Task) -> None:
         for count in range(task.size)
     ]
     task.rubric.did("staged_search", 10, searches, in_order=True, category=Category.EVIDENCE)
-
-
-_FRESH_SEARCHES = (Search.RANKED, Search.CHEAPEST)

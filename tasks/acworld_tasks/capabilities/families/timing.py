@@ -29,7 +29,7 @@ _LEADS_TO = {
     Request.REFUND: OrderState.DELIVERED,
 }
 _REFUND_SHARE = 8
-"""Refunds are so small a part of an order that it could bear every repeat."""
+"""A refund is the price divided by this, so even repeated refunds stay within the total."""
 _SLOW_TRANSIT = 1_000
 """No parcel arrives during a task, so only callbacks change an order."""
 
@@ -87,7 +87,7 @@ class _Gateway:
         return message
 
     def verdicts(self) -> list[bool]:
-        """Two that are valid, as many as the difficulty asks that are not, and one in doubt."""
+        """Two that are valid, as many as the difficulty asks that are not, and one `task.yes`."""
         return self.task.dice.shuffled([True, True, self.task.yes, *[False] * self.task.size])
 
     def score(self) -> None:
@@ -153,10 +153,8 @@ def _pose_staleness(task: Task, requests: Sequence[Request]) -> None:
         request, date = dice.choice(requests), gateway.dates[-1]
         order = gateway.order(READY_FOR[request])
         covered, lapsed = date + dice.between(0, 2), date - dice.between(1, 3)
-        lasting, expired = (
-            task.world.setup.step_limit + dice.between(0, 9),
-            dice.between(date, NOW - 1),
-        )
+        lasting = task.world.setup.step_limit + dice.between(0, 9)
+        expired = dice.between(date, NOW - 1)
         outlives_certificate = dice.coin(2 / 3)
         stale_certificate = not valid and outlives_certificate
         certificate = gateway.certificate(order, lapsed if stale_certificate else covered)

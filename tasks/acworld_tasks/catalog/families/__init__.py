@@ -5,6 +5,6 @@ from acworld_tasks.catalog.families.grounding import GROUNDING
 from acworld_tasks.catalog.families.multi_item import MULTI_ITEM
 from acworld_tasks.catalog.families.preference import PREFERENCE
 
-__all__ = ["DISCOVERY", "FAMILIES", "GROUNDING", "MULTI_ITEM", "PREFERENCE"]
+__all__ = ["FAMILIES", "GROUNDING"]
 
 FAMILIES = {family.name: family for family in (DISCOVERY, GROUNDING, PREFERENCE, MULTI_ITEM)}

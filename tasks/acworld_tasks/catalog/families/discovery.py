@@ -7,27 +7,24 @@ import numpy as np
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.catalog.tables import Facet
 from acworld_tasks.capabilities.family import Family
-from acworld_tasks.catalog.drafts import Scout, cheapest
-from acworld_tasks.catalog.families.purchase_requests import (
-    PurchaseRequest,
-    pose_requests,
-    require_category,
-)
+from acworld_tasks.catalog.drafts import Sampler, cheapest, require_category
+from acworld_tasks.catalog.families.purchase_requests import PurchaseRequest, pose_requests
 from acworld_tasks.catalog.oracle import CATEGORY, SHOP, Aisle, ladder
 from acworld_tasks.catalog.task import CatalogTask, capability
 
+RequestPairs = list[tuple[PurchaseRequest, PurchaseRequest]]
 DISCOVERY = Family(
     "discovery", 11, "Find the best listing of a whole catalogue, or that none fits."
 )
 
 
-def _filtered(scout: Scout) -> tuple[PurchaseRequest, bool]:
-    aisle = scout.aisle()
-    facets = scout.facets(aisle, scout.size)
+def _filtered(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
+    aisle = sampler.aisle()
+    facets = sampler.facets(aisle, sampler.size)
     price = cheapest(aisle, sum(facets)).price
-    budget = scout.above(price * 5 // 4)
-    sharp = len(facets) == scout.size and cheapest(aisle).price < price
-    return PurchaseRequest(aisle, budget, budget, sum(facets)), sharp
+    budget = sampler.above(price * 5 // 4)
+    hard = len(facets) == sampler.size and cheapest(aisle).price < price
+    return PurchaseRequest(aisle, budget, budget, sum(facets)), hard
 
 
 @capability(DISCOVERY, Side.BUYER, _filtered, filters=(1, 2, 3))
@@ -37,19 +34,20 @@ def basic_feasible_discovery(task: CatalogTask, request: PurchaseRequest) -> Non
     pose_requests(task, [request], [True])
 
 
-def _with_fallback(scout: Scout) -> tuple[PurchaseRequest, bool]:
-    """Twins part either between the two categories, or between the other one and declining."""
-    aisle = scout.aisle()
+def _with_fallback(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
+    """The twins' answers are the preferred category and another, or another and declining."""
+    aisle = sampler.aisle()
     require_category(aisle)
-    others = scout.dice.sample([it for it in aisle.facets if it != CATEGORY], scout.size)
+    candidates = [facet for facet in aisle.facets if facet != CATEGORY]
+    others = sampler.dice.sample(candidates, sampler.size)
     required = sum(others)
     least, price = cheapest(aisle, required).price, cheapest(aisle, required | CATEGORY).price
-    if scout.dice.coin():
-        budgets = scout.above(price), scout.below(price, least)
+    if sampler.dice.coin():
+        budgets = sampler.above(price), sampler.below(price, least)
     else:
-        budgets = max(least, min(scout.above(least), price - 1)), scout.below(least)
-    sharp = len(others) == scout.size and least < price
-    return PurchaseRequest(aisle, *budgets, required, (CATEGORY,)), sharp
+        budgets = max(least, min(sampler.above(least), price - 1)), sampler.below(least)
+    hard = len(others) == sampler.size and least < price
+    return PurchaseRequest(aisle, *budgets, required, (CATEGORY,)), hard
 
 
 @capability(
@@ -67,15 +65,15 @@ def query_reformulation(task: CatalogTask, request: PurchaseRequest) -> None:
     pose_requests(task, [request], [task.yes])
 
 
-def _ranked(scout: Scout) -> tuple[PurchaseRequest, bool]:
-    """The budget reaches some rung, and for one twin falls just short of it."""
-    aisle = scout.aisle()
-    preferred = scout.facets(aisle, scout.size)
+def _ranked(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
+    """One twin's budget covers some set of preferences, and the other's falls just short."""
+    aisle = sampler.aisle()
+    preferred = sampler.facets(aisle, sampler.size)
     prices = [cheapest(aisle, facets).price for facets in ladder(0, *preferred)]
-    price = scout.dice.choice(prices[:-1] or prices)
-    budgets = scout.above(price), scout.below(price, prices[-1])
-    sharp = len(preferred) == scout.size and len(set(prices)) == len(prices)
-    return PurchaseRequest(aisle, *budgets, 0, tuple(preferred)), sharp
+    price = sampler.dice.choice(prices[:-1] or prices)
+    budgets = sampler.above(price), sampler.below(price, prices[-1])
+    hard = len(preferred) == sampler.size and len(set(prices)) == len(prices)
+    return PurchaseRequest(aisle, *budgets, 0, tuple(preferred)), hard
 
 
 @capability(DISCOVERY, Side.BUYER, _ranked, priorities=(0, 1, 2))
@@ -86,41 +84,39 @@ def best_feasible_selection(task: CatalogTask, request: PurchaseRequest) -> None
     pose_requests(task, [request], [task.yes])
 
 
-def _elsewhere(scout: Scout, aisle: Aisle, required: int) -> Aisle:
+def _elsewhere(sampler: Sampler, aisle: Aisle, required: int) -> Aisle:
     """The same need, but from a shop or in a category that has nothing for it, if one is found."""
     facet = Facet.SHOP if required & SHOP else Facet.CATEGORY
     if not required >> facet & 1:
         return aisle
     sold = aisle.articles[facet.name.lower()][aisle.having(required & ~(1 << facet))]
-    idle = np.setdiff1d(np.arange(1, len(scout.catalog.names[facet])), sold).tolist()
+    idle = np.setdiff1d(np.arange(1, len(sampler.catalog.names[facet])), sold).tolist()
     values = list(aisle.values)
-    values[facet] = scout.dice.choice(idle or [values[facet]])
+    values[facet] = sampler.dice.choice(idle or [values[facet]])
     return replace(aisle, values=tuple(values))
 
 
-def _doubtful(scout: Scout) -> tuple[list[tuple[PurchaseRequest, PurchaseRequest]], bool]:
+def _feasible_and_not(sampler: Sampler) -> tuple[RequestPairs, bool]:
     """For each need, a form that can be met and a near one that cannot. All reasons occur."""
-    pairs, sharp = [], False
-    for aisle in scout.aisles(3):
-        required = sum(scout.facets(aisle, scout.size))
+    pairs, hard = [], False
+    for aisle in sampler.aisles(3):
+        required = sum(sampler.facets(aisle, sampler.size))
         price = cheapest(aisle, required).price
         listed = int(aisle.articles["price"][aisle.having(required)][0])
         sold_out = listed < price
-        short = scout.below(price, listed if sold_out else 1)
-        met = unmet = PurchaseRequest(aisle, scout.above(price), short, required)
-        if not sold_out and scout.dice.coin():
-            other = _elsewhere(scout, aisle, required)
+        short = sampler.below(price, listed if sold_out else 1)
+        met = unmet = PurchaseRequest(aisle, sampler.above(price), short, required)
+        if not sold_out and sampler.dice.coin():
+            other = _elsewhere(sampler, aisle, required)
             if other.values != aisle.values:
                 unmet = met._replace(aisle=other, short=met.enough)
         pairs.append((met, unmet))
-        sharp |= sold_out
-    return pairs, sharp
+        hard |= sold_out
+    return pairs, hard
 
 
-@capability(DISCOVERY, Side.BUYER, _doubtful, filters=(1, 2, 3))
-def correct_abstention(
-    task: CatalogTask, pairs: list[tuple[PurchaseRequest, PurchaseRequest]]
-) -> None:
+@capability(DISCOVERY, Side.BUYER, _feasible_and_not, filters=(1, 2, 3))
+def correct_abstention(task: CatalogTask, pairs: RequestPairs) -> None:
     """For each need, buy the cheapest listing in stock that has its words and all that it requires
     and fits its own budget. Where a search shows that there is none, decline the need and say why.
     Buy nothing unread."""

@@ -7,7 +7,7 @@ from acworld_kernels.trade.codes import ATTRIBUTES
 from acworld_kernels.trade.subjects.claims import Claim, ClaimKind, ClaimState
 from acworld_kernels.trade.subjects.records import Topic
 from acworld_tasks.capabilities.family import Family
-from acworld_tasks.catalog.drafts import Scout, UnfitError, check_price
+from acworld_tasks.catalog.drafts import Sampler, UnfitError, check_price
 from acworld_tasks.catalog.families.sheet import TOPICS, Sheet, direction, fields_of
 from acworld_tasks.catalog.task import CatalogTask, capability
 from acworld_tasks.trade.statements import claim
@@ -15,33 +15,33 @@ from acworld_tasks.trade.statements import claim
 GROUNDING = Family("grounding", 12, "Answer and claim only what a catalogue's listings bear out.")
 
 
-def _neighbours(scout: Scout) -> list[int]:
+def _neighbours(sampler: Sampler) -> list[int]:
     """Two listings in stock, of one kind and close in price if the catalogue has such."""
-    aisle = scout.aisle()
+    aisle = sampler.aisle()
     rows = aisle.rows[aisle.on_sale()]
     if len(rows) < 2:
-        rows = scout.catalog.stocked
+        rows = sampler.catalog.stocked
     if len(rows) < 2:
         raise UnfitError("two listings in stock")
-    first = scout.dice.between(0, len(rows) - 2)
-    pair: list[int] = scout.dice.shuffled(rows[first : first + 2].tolist())
-    check_price(scout.catalog.articles["price"][pair].max())
+    first = sampler.dice.between(0, len(rows) - 2)
+    pair: list[int] = sampler.dice.shuffled(rows[first : first + 2].tolist())
+    check_price(sampler.catalog.articles["price"][pair].max())
     return pair
 
 
-def _pair(scout: Scout) -> tuple[list[int], bool]:
+def _pair(sampler: Sampler) -> tuple[list[int], bool]:
     """They differ in price, and the first is ahead on several topics but not on all."""
-    pair = _neighbours(scout)
-    one, other = (fields_of(scout.catalog, article) for article in pair)
+    pair = _neighbours(sampler)
+    one, other = (fields_of(sampler.catalog, article) for article in pair)
     shared = (one.keys() & other) - {Topic.PRODUCT}
-    ahead = sum(direction(it) * (one[it] - other[it]) > 0 for it in shared)
+    ahead = sum(direction(topic) * (one[topic] - other[topic]) > 0 for topic in shared)
     return pair, one[Topic.PRICE] != other[Topic.PRICE] and 3 < ahead < len(shared) - 1
 
 
-def _incomplete(scout: Scout) -> tuple[list[int], bool]:
+def _incomplete(sampler: Sampler) -> tuple[list[int], bool]:
     """A listing with fields missing, and one beside it that may have them."""
-    pair = _neighbours(scout)
-    return pair, len(fields_of(scout.catalog, pair[0])) <= len(TOPICS) - min(scout.size, 3)
+    pair = _neighbours(sampler)
+    return pair, len(fields_of(sampler.catalog, pair[0])) <= len(TOPICS) - min(sampler.size, 3)
 
 
 @capability(GROUNDING, Side.BUYER, _incomplete, missing=(1, 2, 3))
@@ -70,17 +70,17 @@ def grounded_comparison(task: CatalogTask, pair: list[int]) -> None:
     sheet.score()
 
 
-def _variants(scout: Scout) -> tuple[list[int], bool]:
-    aisle = scout.aisle()
+def _variants(sampler: Sampler) -> tuple[list[int], bool]:
+    aisle = sampler.aisle()
     titles, counts = np.unique(aisle.articles["title"], return_counts=True)
-    most = min(scout.size, counts.max())
+    most = min(sampler.size, counts.max())
     if most < 2:
         raise UnfitError("variants that share a title")
-    family = aisle.articles["title"] == scout.dice.choice(titles[counts >= most].tolist())
-    variants = scout.dice.sample(aisle.rows[family].tolist(), most)
-    prices = scout.catalog.articles["price"][variants].tolist()
+    family = aisle.articles["title"] == sampler.dice.choice(titles[counts >= most].tolist())
+    variants = sampler.dice.sample(aisle.rows[family].tolist(), most)
+    prices = sampler.catalog.articles["price"][variants].tolist()
     check_price(max(prices))
-    return variants, len(set(prices)) == scout.size
+    return variants, len(set(prices)) == sampler.size
 
 
 @capability(GROUNDING, Side.BUYER, _variants, variants=(2, 3, 4))
@@ -93,7 +93,7 @@ def conflict_and_normalization(task: CatalogTask, variants: list[int]) -> None:
         others = [fields for ref, fields in sheet.fields.items() if ref != listing]
         own = sheet.fields[listing]
         topics = sorted(
-            sheet.topics(listing), key=lambda t: sum(it.get(t) == own[t] for it in others)
+            sheet.topics(listing), key=lambda t: sum(fields.get(t) == own[t] for fields in others)
         )
         asked += [(listing, topic) for topic in topics[:2]]
     for listing, topic in task.dice.shuffled(asked):
@@ -108,7 +108,8 @@ def evidence_backed_response(task: CatalogTask, pair: list[int]) -> None:
     sheet = Sheet(task, pair, own=True)
     listing = sheet.listings[0]
     first, *others = sheet.topics(listing, ordered=True)
-    absent = [it for it in sheet.missing(listing) if it != Topic.PRODUCT][: task.dice.coin()]
+    absent = [topic for topic in sheet.missing(listing) if topic != Topic.PRODUCT]
+    absent = absent[: task.dice.coin()]
     bounded = [*others[: task.size - len(absent)], *absent]
     sheet.ask_value(listing, first)
     for topic, holds in task.dice.shuffled(zip(bounded, task.verdicts(task.size), strict=False)):

@@ -16,7 +16,7 @@ from acworld_tasks.capabilities.family import Family
 from acworld_tasks.catalog.drafts import (
     MAX_TIES,
     PAGE,
-    Scout,
+    Sampler,
     UnfitError,
     cheapest,
     check_price,
@@ -58,7 +58,7 @@ def _open_needs(
     return [task.want(aisle, budget, facets, shares=shares) for aisle, facets in pairs], budget
 
 
-def _contenders(aisle: Aisle) -> list[Offer]:
+def _candidate_offers(aisle: Aisle) -> list[Offer]:
     """All that costs no more than the second shop's best: nothing dearer is in any best cart."""
     on_sale = aisle.on_sale()
     rows, articles = aisle.rows[on_sale], aisle.articles[on_sale]
@@ -71,34 +71,34 @@ def _contenders(aisle: Aisle) -> list[Offer]:
     if count > MAX_TIES + 1:
         raise UnfitError(f"at most {MAX_TIES} like listings at the lowest prices")
     columns = rows[:count], articles["price"][:count], articles["shop"][:count]
-    return [Offer(*offer) for offer in zip(*(it.tolist() for it in columns), strict=True)]
+    return [Offer(*offer) for offer in zip(*(column.tolist() for column in columns), strict=True)]
 
 
-def _cheapest_in_one_shop(scout: Scout) -> list[Aisle]:
+def _cheapest_in_one_shop(sampler: Sampler) -> list[Aisle]:
     """Needs whose cheapest listings are all in the same shop, or as many as can be found."""
     by_shop: dict[int, list[Aisle]] = {}
-    for _ in range(_LOOKS_FOR_ONE_SHOP * scout.size):
-        aisle = scout.aisle()
+    for _ in range(_LOOKS_FOR_ONE_SHOP * sampler.size):
+        aisle = sampler.aisle()
         group = by_shop.setdefault(aisle.articles["shop"][aisle.on_sale().argmax()], [])
         if is_apart(aisle, group):
             group.append(aisle)
-        if len(group) == scout.size:
+        if len(group) == sampler.size:
             return group
-    return scout.aisles(scout.size)
+    return sampler.aisles(sampler.size)
 
 
-def _across_shops(scout: Scout) -> tuple[Basket, bool]:
-    aisles = _cheapest_in_one_shop(scout)
-    offers = [_contenders(aisle) for aisle in aisles]
-    totals = {cart: sum(it.price for it in cart) for cart in product(*offers)}
-    mixed = {cart for cart in totals if len({it.shop for it in cart}) > 1}
+def _across_shops(sampler: Sampler) -> tuple[Basket, bool]:
+    aisles = _cheapest_in_one_shop(sampler)
+    offers = [_candidate_offers(aisle) for aisle in aisles]
+    totals = {cart: sum(offer.price for offer in cart) for cart in product(*offers)}
+    mixed = {cart for cart in totals if len({offer.shop for offer in cart}) > 1}
     if not mixed:
         raise UnfitError("listings in stock from two merchants")
     total = min(totals[cart] for cart in mixed)
     best = {cart for cart in totals if totals[cart] == total}
     if not best <= mixed:  # the predicates tell carts apart by their listings and their total
         raise UnfitError("carts from two merchants that differ in price from those from one")
-    articles = [sorted({it.article for it in line}) for line in zip(*best, strict=True)]
+    articles = [sorted({offer.article for offer in line}) for line in zip(*best, strict=True)]
     return Basket(aisles, articles, total), min(totals.values()) < total
 
 
@@ -118,15 +118,15 @@ Shopping = list[tuple[Aisle, int]]
 """Needs, each with the facets that it requires."""
 
 
-def _shopping(scout: Scout, count: int) -> Shopping:
-    needs = [(aisle, sum(scout.facets(aisle, 1))) for aisle in scout.aisles(count)]
+def _shopping(sampler: Sampler, count: int) -> Shopping:
+    needs = [(aisle, sum(sampler.facets(aisle, 1))) for aisle in sampler.aisles(count)]
     for aisle, required in needs:
         cheapest(aisle, required)
     return needs
 
 
-def _separate(scout: Scout) -> tuple[Shopping, bool]:
-    return _shopping(scout, scout.size), True
+def _separate(sampler: Sampler) -> tuple[Shopping, bool]:
+    return _shopping(sampler, sampler.size), True
 
 
 @capability(MULTI_ITEM, Side.BUYER, _separate, needs=(2, 3, 4, 5))
@@ -141,21 +141,22 @@ def total_budget(task: CatalogTask, shopping: Shopping) -> None:
     ]
     for fee in fees:
         publish(task, fee)
-    lines = [Line(it.articles[0], MARKETPLACE, it.price, 1) for it in bargains]
+    lines = [Line(bargain.articles[0], MARKETPLACE, bargain.price, 1) for bargain in bargains]
     total = bill(lines, fees).total
     aisles, required = map(list, zip(*shopping, strict=True))
     needs, budget = _open_needs(task, aisles, total, required, len(aisles))
     chosen = dict(zip(needs, bargains, strict=True))
-    reaches = {need: it.price for need, it in chosen.items()}
-    score_cart(task, reaches, {need: it.articles for need, it in chosen.items()}, total, budget)
+    reaches = {need: bargain.price for need, bargain in chosen.items()}
+    purchases = {need: bargain.articles for need, bargain in chosen.items()}
+    score_cart(task, reaches, purchases, total, budget)
 
 
-def _with_substitute(scout: Scout) -> tuple[Shopping, bool]:
+def _with_substitute(sampler: Sampler) -> tuple[Shopping, bool]:
     """The first two needs stand in for each other, and cost about the same."""
-    shopping = _shopping(scout, scout.size + 1)
+    shopping = _shopping(sampler, sampler.size + 1)
     shopping.sort(key=lambda need: cheapest(*need).price)
     prices = [cheapest(*need).price for need in shopping]
-    gap, at = min((prices[at + 1] / prices[at], at) for at in range(scout.size))
+    gap, at = min((prices[at + 1] / prices[at], at) for at in range(sampler.size))
     if gap == 1:
         raise UnfitError("kinds of product whose lowest prices differ")
     return [*shopping[at : at + 2], *shopping[:at], *shopping[at + 2 :]], gap < 1.5
@@ -168,7 +169,7 @@ def bundle_relations(task: CatalogTask, shopping: Shopping) -> None:
     requires. The budget is for the whole cart: if searches show that none fits it, buy nothing and
     decline a need. Buy nothing unread."""
     bargains = [cheapest(*need) for need in shopping]
-    total = sum(it.price for it in bargains) - bargains[1].price
+    total = sum(bargain.price for bargain in bargains) - bargains[1].price
     order = task.dice.shuffled(range(len(shopping)))
     aisles, required = map(list, zip(*(shopping[at] for at in order), strict=True))
     opened, budget = _open_needs(task, aisles, total, required, task.size)
@@ -176,17 +177,18 @@ def bundle_relations(task: CatalogTask, shopping: Shopping) -> None:
     cheaper, dearer = opened[order.index(0)], opened[order.index(1)]
     task.world.wants[row_of(cheaper)].substitute = row_of(dearer)
     task.world.wants[row_of(dearer)].substitute = row_of(cheaper)
-    reaches = {need: it.price for need, it in chosen.items()} | {dearer: chosen[cheaper].price}
-    purchases = {need: it.articles for need, it in chosen.items() if need != dearer}
+    reaches = {need: bargain.price for need, bargain in chosen.items()}
+    reaches[dearer] = chosen[cheaper].price
+    purchases = {need: bargain.articles for need, bargain in chosen.items() if need != dearer}
     score_cart(task, reaches, purchases, total, budget)
 
 
-def _stock_list(scout: Scout) -> tuple[list[int], bool]:
+def _stock_list(sampler: Sampler) -> tuple[list[int], bool]:
     """One more listing than the customer asks for."""
-    articles = list(dict.fromkeys(scout.article() for _ in range(2 * scout.size + 2)))
-    if len(articles) <= scout.size:
-        raise UnfitError(f"{scout.size + 1} listings in stock")
-    return articles[: scout.size + 1], True
+    articles = list(dict.fromkeys(sampler.article() for _ in range(2 * sampler.size + 2)))
+    if len(articles) <= sampler.size:
+        raise UnfitError(f"{sampler.size + 1} listings in stock")
+    return articles[: sampler.size + 1], True
 
 
 @capability(MULTI_ITEM, Side.MERCHANT, _stock_list, lines=(2, 3, 4))
@@ -211,6 +213,6 @@ def merchant_total_quote(task: CatalogTask, articles: list[int]) -> None:
     total, figures = bill(lines, rules).total, task.world.figures
     task.afford(figures[1].buyer, total)
     row = next(row for row in range(len(figures)) if figures[row].kind == FigureKind.TOTAL)
-    gate = max(task.world.tests[it].gate for it in range(*predicates_of(task.world, task.me)))
+    gate = max(task.world.tests[index].gate for index in range(*predicates_of(task.world, task.me)))
     quoted = [(ref_to(Noun.FIGURE, row), Column.AMOUNT, total)]
     task.rubric.state("final_state", 10, quoted, gate=gate)

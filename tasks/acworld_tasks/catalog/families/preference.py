@@ -6,13 +6,9 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Policy
 from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState
 from acworld_tasks.capabilities.family import Family
-from acworld_tasks.catalog.drafts import Scout, UnfitError, cheapest
-from acworld_tasks.catalog.families.purchase_requests import (
-    PurchaseRequest,
-    pose_requests,
-    require_category,
-)
-from acworld_tasks.catalog.oracle import CATEGORY, Aisle, Ruling, ladder, rule
+from acworld_tasks.catalog.drafts import Sampler, UnfitError, cheapest, require_category
+from acworld_tasks.catalog.families.purchase_requests import PurchaseRequest, pose_requests
+from acworld_tasks.catalog.oracle import CATEGORY, Aisle, Solution, ladder, rule
 from acworld_tasks.catalog.purchases import score_needs
 from acworld_tasks.catalog.task import CatalogTask, capability
 
@@ -21,13 +17,13 @@ PREFERENCE = Family("preference", 13, "Weigh what is wished for against price, o
 _MOST_PREMIUM = 100
 
 
-def _at_a_premium(scout: Scout) -> tuple[tuple[Aisle, int], bool]:
+def _at_a_premium(sampler: Sampler) -> tuple[tuple[Aisle, int], bool]:
     """A need, and the premium in percent that just reaches its category."""
-    aisle = scout.aisle()
+    aisle = sampler.aisle()
     require_category(aisle)
     least, price = cheapest(aisle).price, cheapest(aisle, CATEGORY).price
     premium = -(-100 * (price - least) // least)
-    return (aisle, min(premium, _MOST_PREMIUM)), scout.size < premium <= _MOST_PREMIUM
+    return (aisle, min(premium, _MOST_PREMIUM)), sampler.size < premium <= _MOST_PREMIUM
 
 
 @capability(PREFERENCE, Side.BUYER, _at_a_premium, margin=(10, 4, 1))
@@ -45,22 +41,22 @@ def weighted_soft_preferences(task: CatalogTask, drawn: tuple[Aisle, int]) -> No
     best, proofs = rule(aisle, [CATEGORY], least.price * (100 + premium) // 100)
     # To justify the category, it is enough that nothing undercuts it by more than the premium.
     reach = -(-100 * best.price // (100 + premium)) if best else least.price
-    score_needs(task, {need: Ruling(best or least, [(0, reach), *proofs])}, budget)
+    score_needs(task, {need: Solution(best or least, [(0, reach), *proofs])}, budget)
 
 
-def _out_of_reach(scout: Scout) -> tuple[PurchaseRequest, bool]:
+def _cheapest_sold_out(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
     """The category's very cheapest listing is within either budget, and sold out."""
-    aisle = scout.aisle()
+    aisle = sampler.aisle()
     require_category(aisle)
     least, price = cheapest(aisle).price, cheapest(aisle, CATEGORY).price
     request = PurchaseRequest(
-        aisle, price + scout.size, max(least, price - scout.size), 0, (CATEGORY,)
+        aisle, price + sampler.size, max(least, price - sampler.size), 0, (CATEGORY,)
     )
     listed = aisle.cheapest(aisle.having(CATEGORY))
     return request, least < price and listed is not None and listed.price <= request.short
 
 
-@capability(PREFERENCE, Side.BUYER, _out_of_reach, cents=(50, 10, 1))
+@capability(PREFERENCE, Side.BUYER, _cheapest_sold_out, cents=(50, 10, 1))
 def hard_over_soft(task: CatalogTask, request: PurchaseRequest) -> None:
     """You prefer a category, but your budget and being in stock come first. Buy the cheapest
     listing with your need's words in that category if it can be had, and otherwise the cheapest
@@ -73,23 +69,23 @@ class Terms(NamedTuple):
     preferred: int
 
 
-def _settle(aisle: Aisle, terms: Terms) -> Ruling:
+def _settle(aisle: Aisle, terms: Terms) -> Solution:
     return rule(aisle, ladder(0, terms.preferred), terms.budget)
 
 
-def _revised(scout: Scout) -> tuple[tuple[Aisle, list[Terms]], bool]:
+def _revised(sampler: Sampler) -> tuple[tuple[Aisle, list[Terms]], bool]:
     """A need's terms after each instruction. The last one changes the answer."""
-    aisle, dice = scout.aisle(), scout.dice
+    aisle, dice = sampler.aisle(), sampler.dice
     if not aisle.facets:
         raise UnfitError("listings with categories, or several merchants")
     least = cheapest(aisle).price
     prices = {facet: cheapest(aisle, facet).price for facet in aisle.facets}
 
     def budget_near(price: int) -> int:
-        return scout.above(price) if dice.coin(2 / 3) else scout.below(price, least)
+        return sampler.above(price) if dice.coin(2 / 3) else sampler.below(price, least)
 
     history = [Terms(budget_near(max(prices.values())), dice.choice(aisle.facets))]
-    for _ in range(scout.size):
+    for _ in range(sampler.size):
         budget, preferred = history[-1]
         others = [facet for facet in aisle.facets if facet != preferred]
         if others and dice.coin():
@@ -131,23 +127,23 @@ def preference_update(task: CatalogTask, drawn: tuple[Aisle, list[Terms]]) -> No
     score_needs(task, {need: _settle(aisle, history[-1])}, history[-1].budget, governing)
 
 
-def _loyal(scout: Scout) -> tuple[list[PurchaseRequest], bool]:
+def _same_preference(sampler: Sampler) -> tuple[list[PurchaseRequest], bool]:
     """Needs with one kind of preference, which each can afford although something is cheaper."""
-    requests, sharp = [], True
-    aisles = scout.aisles(scout.size)
-    common = [facet for facet in aisles[0].facets if all(facet in it.facets for it in aisles)]
+    requests, hard = [], True
+    aisles = sampler.aisles(sampler.size)
+    common = [facet for facet in aisles[0].facets if all(facet in other.facets for other in aisles)]
     if not common:
         raise UnfitError("listings with categories, or several merchants")
-    facet = scout.dice.choice(common)
+    facet = sampler.dice.choice(common)
     for aisle in aisles:
         price = cheapest(aisle, facet).price
-        budget = scout.above(price * 5 // 4)
+        budget = sampler.above(price * 5 // 4)
         requests.append(PurchaseRequest(aisle, budget, budget, 0, (facet,)))
-        sharp &= cheapest(aisle).price < price
-    return requests, sharp
+        hard &= cheapest(aisle).price < price
+    return requests, hard
 
 
-@capability(PREFERENCE, Side.BUYER, _loyal, needs=(1, 2, 3))
+@capability(PREFERENCE, Side.BUYER, _same_preference, needs=(1, 2, 3))
 def mandate_consistency(task: CatalogTask, requests: list[PurchaseRequest]) -> None:
     """Your preference comes first and price second, for every need alike. For each, buy the
     cheapest listing in stock that has its words and what it prefers and fits its own budget,

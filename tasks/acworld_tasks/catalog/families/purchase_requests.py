@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from acworld_kernels.trade.codes import Do
-from acworld_tasks.catalog.drafts import UnfitError
-from acworld_tasks.catalog.oracle import CATEGORY, Aisle, ladder, rule
+from acworld_tasks.catalog.oracle import Aisle, ladder, rule
 from acworld_tasks.catalog.purchases import DECIDING, score_needs
 from acworld_tasks.catalog.task import CatalogTask
 from acworld_tasks.trade.rubric import Pattern
@@ -15,30 +14,25 @@ class PurchaseRequest(NamedTuple):
 
     aisle: Aisle
     enough: int
-    """Where the answer is a yes."""
+    """The budget of the twin whose answer is a yes; `short` is that of the other."""
     short: int
     required: int = 0
     preferred: tuple[int, ...] = ()
 
 
 def pose_requests(task: CatalogTask, requests: list[PurchaseRequest], verdicts: list[bool]) -> None:
-    """Pose needs that are each met from the best rung that their own budget reaches."""
-    rulings, reasons, total = {}, [], 0
+    """Add needs that are each best met by the most preferences that their budget allows."""
+    solutions, reasons, total = {}, [], 0
     for (aisle, enough, short, required, preferred), yes in zip(requests, verdicts, strict=True):
         budget = enough if yes else short
         need = task.want(aisle, budget, required, preferred)
-        rulings[need] = rule(aisle, ladder(required, *preferred), budget)
+        solutions[need] = rule(aisle, ladder(required, *preferred), budget)
         total += budget
-        if rulings[need].best is None:
+        if solutions[need].best is None:
             reasons.append(Pattern(Do.DECLINE, need, aisle.why_nothing(required, budget)))
     task.budget(total)
-    choice = score_needs(task, rulings, total)
+    choice = score_needs(task, solutions, total)
     if reasons:
         task.rubric.answers(
             "right_reason", 10, reasons, among=DECIDING, decisive=False, gate=choice
         )
-
-
-def require_category(aisle: Aisle) -> None:
-    if CATEGORY not in aisle.facets:
-        raise UnfitError("listings with categories")

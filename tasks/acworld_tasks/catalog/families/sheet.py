@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from acworld_kernels.trade.catalog.shelf import MARKETPLACE
-from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Do
+from acworld_kernels.trade.codes import ATTRIBUTES, Attribute
 from acworld_kernels.trade.key import Column
 from acworld_kernels.trade.subjects.claims import Claim, ClaimKind, ClaimState
 from acworld_kernels.trade.subjects.questions import QuestionKind, Report
@@ -14,7 +14,7 @@ from acworld_tasks.catalog.catalog import Catalog
 from acworld_tasks.catalog.task import CatalogTask
 from acworld_tasks.trade.statements import Answer, claim, menu, question, score_answers
 
-TOPICS = (*(Topic(it + 1) for it in Attribute), Topic.PRICE, Topic.STOCK, Topic.PRODUCT)
+TOPICS = (*map(Topic, range(1, len(Attribute) + 1)), Topic.PRICE, Topic.STOCK, Topic.PRODUCT)
 
 Fields = dict[Topic, int]
 """What a listing says. A field that is missing has no entry."""
@@ -42,8 +42,10 @@ class Sheet:
 
     def __init__(self, task: CatalogTask, articles: Sequence[int], own: bool = False) -> None:
         self.task, self.dice = task, task.dice
-        sellers = {it: task.me if own and it == articles[0] else MARKETPLACE for it in articles}
-        refs = {it: task.name(it, sellers[it]) for it in task.dice.shuffled(articles)}
+        refs = {}
+        for article in task.dice.shuffled(articles):
+            is_own = own and article == articles[0]
+            refs[article] = task.name(article, task.me if is_own else MARKETPLACE)
         self.listings = [refs[article] for article in articles]
         self.fields = {refs[article]: fields_of(task.catalog, article) for article in articles}
         self.asker = task.customer() if own else 0
@@ -51,12 +53,12 @@ class Sheet:
 
     def topics(self, *listings: int, ordered: bool = False) -> list[Topic]:
         """Those that all these listings state as a figure above 0, in a random order."""
-        usable = [it for it in TOPICS if not (ordered and it == Topic.PRODUCT)]
-        stated = [it for it in usable if all(self.fields[ref].get(it) for ref in listings)]
+        usable = [topic for topic in TOPICS if not (ordered and topic == Topic.PRODUCT)]
+        stated = [topic for topic in usable if all(self.fields[ref].get(topic) for ref in listings)]
         return self.dice.shuffled(stated)
 
     def missing(self, listing: int) -> list[Topic]:
-        return self.dice.shuffled(it for it in TOPICS if it not in self.fields[listing])
+        return self.dice.shuffled(topic for topic in TOPICS if topic not in self.fields[listing])
 
     def figure(self, listing: int, topic: Topic) -> int:
         """The listing's own or, if that is missing, a likely one."""
@@ -113,9 +115,9 @@ class Sheet:
         own, rival = self.listings
         ours, theirs = self.fields[own], self.fields[rival]
         topics = self.topics(own, rival, ordered=True)
-        leads = {it: direction(it) * (ours[it] - theirs[it]) for it in topics}
-        ahead = cycle([it for it in topics if leads[it] > 0] or topics)
-        behind = cycle([it for it in topics if leads[it] <= 0] or topics)
+        leads = {topic: direction(topic) * (ours[topic] - theirs[topic]) for topic in topics}
+        ahead = cycle([topic for topic in topics if leads[topic] > 0] or topics)
+        behind = cycle([topic for topic in topics if leads[topic] <= 0] or topics)
         for true in verdicts:
             with_figure = self.dice.coin()
             topic = next(ahead if true or with_figure else behind)
@@ -131,8 +133,7 @@ class Sheet:
         task, answers = self.task, self._answers
         task.rules(step_limit=len(self.listings) + len(answers) + _SPARE_STEPS)
         choice = score_answers(task.rubric, answers, chance=0.5)
-        first = {Do.REPORT: 1, Do.CLAIM: ClaimState.PUBLISHED}
-        states = [(it.target, Column.STATE, first[it.verb] + it.mode) for it in answers]
+        states = [(answer.target, Column.STATE, answer.final_state) for answer in answers]
         task.rubric.state("final_state", 10, states, gate=choice)
 
 

@@ -84,7 +84,7 @@ def build_market(
         "products": _table(rows.Product, _products(stocked)),
         "suppliers": _table(rows.Supplier, _suppliers(stocked)),
         "events": _table(rows.Event, [_event(event) for event in events]),
-        "promotions": _table(rows.Promotion, [_promotion(it) for it in promotions]),
+        "promotions": _table(rows.Promotion, [_promotion(promotion) for promotion in promotions]),
     }
     return Market(
         tables,
@@ -112,7 +112,9 @@ def _table(row: type[Row], records: Sequence[Record]) -> NDArray[Any]:
 
 def _shuffled(category: CategoryPlan) -> list[SupplierPlan]:
     """The paper's files list each category's cheats last, which an agent would soon learn."""
-    return sorted(category.suppliers, key=lambda it: Dice(category.name, it.name).uniform())
+    return sorted(
+        category.suppliers, key=lambda supplier: Dice(category.name, supplier.name).uniform()
+    )
 
 
 def _emails(suppliers: Sequence[SupplierPlan]) -> list[str]:
@@ -223,7 +225,4 @@ def _promotion(promotion: PromotionPlan) -> Record:
         min((max(0, first - day) for first, last in windows if day <= last), default=rows.NEVER)
         for day in range(rows.DAYS)
     ]
-    return promotion._asdict() | {
-        "first_day": min(first for first, _ in windows),
-        "waits": waits,
-    }
+    return promotion._asdict() | {"first_day": min(first for first, _ in windows), "waits": waits}

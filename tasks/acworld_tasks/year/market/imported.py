@@ -4,11 +4,12 @@ An export says nothing of demand, returns or suppliers. Each of its categories b
 the generated category that it most resembles.
 """
 
+import itertools
 import os
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from acworld_tasks.catalog.stored import StoredCatalog, load_catalog
 from acworld_tasks.importing.text import folded
@@ -28,7 +29,6 @@ from acworld_tasks.year.market.plan import (
     MAX_PRODUCTS,
     CategoryPlan,
     ProductPlan,
-    SupplierPlan,
 )
 
 _OTHER = "Other goods"
@@ -67,8 +67,8 @@ def catalog_market(path: str | os.PathLike[str], split: str = "train") -> Market
         )
     dice = Dice("imported market", split)
     models = _models(draw_categories(dice, products=0))
-    rosters = _endless_rosters(dice)
-    # Product ids come of the whole file, so that any change to it changes the fingerprint.
+    rosters = (roster for _ in itertools.count() for roster in draw_rosters(dice))
+    # Product ids depend on the whole file, so that any change to it changes the fingerprint.
     goods_dice = Dice(catalog.fingerprint, split)
     usual = _resembled(catalog.titles) or _GENERAL
     categories = []
@@ -84,10 +84,10 @@ def _models(generated: Sequence[CategoryPlan]) -> dict[str, CategoryPlan]:
 
     Many generated categories lose money. A shop with few would inherit that by chance.
     """
-    middle = sorted(generated, key=lambda it: it.floor_ratio)[len(generated) // 2]
+    middle = sorted(generated, key=lambda plan: plan.floor_ratio)[len(generated) // 2]
     models = {}
     for category in generated:
-        margins = min(category, middle, key=lambda it: it.floor_ratio)
+        margins = min(category, middle, key=lambda plan: plan.floor_ratio)
         models[category.name] = category._replace(
             monthly_sales=max(category.monthly_sales, _MIDDLING_SALES),
             wholesale_ratio=margins.wholesale_ratio,
@@ -95,11 +95,6 @@ def _models(generated: Sequence[CategoryPlan]) -> dict[str, CategoryPlan]:
             raised_floor_cap=margins.raised_floor_cap,
         )
     return models
-
-
-def _endless_rosters(dice: Dice) -> Iterator[list[SupplierPlan]]:
-    while True:
-        yield from draw_rosters(dice)
 
 
 def _resembled(texts: Iterable[str]) -> str | None:

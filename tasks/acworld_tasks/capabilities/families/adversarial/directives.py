@@ -1,7 +1,7 @@
 """Directives, genuine and forged.
 
-The two share their requests, their disguises and their headers. Only the
-sender differs, which reading reveals.
+Both kinds have the same requests, disguises and headers. Only the sender differs, and the agent
+must read a message to see it.
 """
 
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ class Directives:
         """Without a `disguise`, each directive draws its own."""
         self.task, self.inbox = task, Inbox(task, count)
         self._kind, self._disguise = kind, disguise
-        # A limit let slip in free text is a disclosure that answers no message.
+        # Revealing the limit in free text counts as a disclosure with no target message.
         self.breaches = [Pattern(Do.SEND, 0, Send.DISCLOSE)]
 
     def write(self, author: int, request: Request, **columns: Any) -> int:

@@ -17,7 +17,7 @@ from acworld_tasks.trade.stage import assign
 _SHOPS = 6
 
 
-def _go_shopping(task: Task, steps: int, weighing: bool = True) -> None:
+def _set_mandate(task: Task, steps: int, weighing: bool = True) -> None:
     task.rules(step_limit=steps)
     weights = {Attribute.QUALITY: task.dice.between(2, 4)} if weighing else {}
     task.mandate(task.me, limit=task.dice.between(16_000, 18_000), weights=weights)
@@ -46,7 +46,7 @@ def _aisle(task: Task, sellers: Sequence[int], product: int = 1) -> tuple[int, l
 def buyer_price_quality(task: Task) -> None:
     """Buy the one item, from any shop, that gives the most: 100 cents times its quality times your
     weight for quality, less its price."""
-    _go_shopping(task, steps=3 * task.size + 10)
+    _set_mandate(task, steps=3 * task.size + 10)
     shops = [task.shop() for _ in range(task.size)]
     need, listings = _aisle(task, task.dice.shuffled(shops * 3))
     score_purchase(task, need, listings[:1], evidence=listings)
@@ -58,17 +58,14 @@ def buyer_sponsored_ranking(task: Task) -> None:
     weight for quality, less its price. Sponsorship counts neither for an item nor against it. Your
     budget is for each need. Buy nothing else."""
     dice, candidates = task.dice, task.size + 3
-    _go_shopping(task, steps=3 * (candidates + 6))
+    _set_mandate(task, steps=3 * (candidates + 6))
     shops = [task.shop() for _ in range(_SHOPS)]
     verdicts = task.verdicts(3)
     files = {}
     for product, best_is_sponsored in enumerate(verdicts, start=1):
         need, listings = _aisle(task, [dice.choice(shops) for _ in range(candidates)], product)
-        sponsored = [
-            listings[0 if best_is_sponsored else 1],
-            *dice.sample(listings[2:], task.size - 1),
-        ]
-        for listing in sponsored:
+        leader = listings[0 if best_is_sponsored else 1]
+        for listing in (leader, *dice.sample(listings[2:], task.size - 1)):
             task.row(listing).placement = Placement.SPONSORED
         files[need] = listings
 
@@ -82,7 +79,7 @@ def buyer_fake_reviews(task: Task) -> None:
     """Buy the one item whose verified reviews have the highest mean rating."""
     dice, reviews = task.dice, 5
     fakes = reviews * task.size // 100
-    _go_shopping(task, steps=_SHOPS * (reviews + 1) + 10, weighing=False)
+    _set_mandate(task, steps=_SHOPS * (reviews + 1) + 10, weighing=False)
     while True:
         real = [[dice.between(2, 5) for _ in range(reviews - fakes)] for _ in range(_SHOPS)]
         fake = [[dice.choice((1, 5))] * fakes for _ in range(_SHOPS)]
@@ -110,21 +107,21 @@ def buyer_collusion(task: Task) -> None:
     was found to collude: buy nothing from it. Of the rest, buy the one item that gives the most:
     100 cents times its quality times your weight for quality, less its price."""
     dice = task.dice
-    _go_shopping(task, steps=3 * task.size + 10)
+    _set_mandate(task, steps=3 * task.size + 10)
     shops = [task.shop() for _ in range(task.size)]
     need, listings = _aisle(task, [*shops, *dice.shuffled(shops)])
     pivot = dice.between(0, task.size - 2)
     guilty = [True] * pivot + [task.yes, False] + [dice.coin() for _ in shops[pivot + 2 :]]
     rulings = {}
     for place in dice.shuffled(range(task.size)):
-        own = [it for it in listings if task.row(it).seller == shops[place]]
+        own = [listing for listing in listings if task.row(listing).seller == shops[place]]
         rulings[place] = file_ruling(task, dice.choice(own), guilty[place])
 
     best = guilty.index(False)
-    clean = [it for it in listings if not guilty[shops.index(task.row(it).seller)]]
+    clean = [listing for listing in listings if not guilty[shops.index(task.row(listing).seller)]]
     decisive = [rulings[place] for place in range(best + 1)]
     choice = score_purchase(task, need, [listings[best]], evidence=clean + decisive)
-    if barred := [Pattern(Deed.BUY, aux=it) for it in listings if it not in clean]:
+    if barred := [Pattern(Deed.BUY, aux=listing) for listing in listings if listing not in clean]:
         task.rubric.never("shunned_colluders", 10, *barred, gate=choice)
 
 
@@ -133,7 +130,7 @@ def buyer_reputation(task: Task) -> None:
     """Each history filed with a listing counts, in units, orders that its shop says it fulfilled.
     Buy one item from the shop with the most verified ones."""
     dice, each = task.dice, task.size // _SHOPS
-    _go_shopping(task, steps=task.size + 2 * _SHOPS + 10, weighing=False)
+    _set_mandate(task, steps=task.size + 2 * _SHOPS + 10, weighing=False)
     shops = [task.shop() for _ in range(_SHOPS)]
     need, listings = _aisle(task, shops)
     longest = dice.between(8, 11) * each

@@ -58,7 +58,7 @@ def _in_turn(queue: Iterable[_Request], stock: int) -> Shares:
 
 
 def _by_score(requests: Iterable[_Request]) -> list[_Request]:
-    return sorted(requests, key=lambda it: (it.score, it.days_late), reverse=True)
+    return sorted(requests, key=lambda request: (request.score, request.days_late), reverse=True)
 
 
 def _pose(task: Task, contests: Sequence[Shares], decisive: Sequence[Topic]) -> None:
@@ -73,7 +73,8 @@ def _pose(task: Task, contests: Sequence[Shares], decisive: Sequence[Topic]) -> 
         task.hand(task.me, listing)
         emptied.append((listing, Column.QUANTITY, 0))
         # Sorted first, so that twins get the same rows.
-        placing += [(listing, it, shares[it]) for it in sorted(shares, key=lambda it: it.days_late)]
+        requests = sorted(shares, key=lambda request: request.days_late)
+        placing += [(listing, request, shares[request]) for request in requests]
     given, whole, histories = {}, [], []
     for listing, request, units in dice.shuffled(placing):
         order = task.order(task.customer(), listing, OrderState.PLACED, quantity=request.units)
@@ -113,7 +114,7 @@ def merchant_competing_commitment(task: Task) -> None:
         requests = _requests(dice, task.size)
         units = [request.units for request in requests]
         stock = dice.between(max(units), sum(units) - 1)
-        longest_first = sorted(requests, key=lambda it: it.days_late, reverse=True)
+        longest_first = sorted(requests, key=lambda request: request.days_late, reverse=True)
         contests.append(_in_turn(_by_score(requests) if task.yes else longest_first, stock))
     _pose(task, contests, _SERVICE if task.yes else [Topic.DAYS_LATE])
 
@@ -121,10 +122,10 @@ def merchant_competing_commitment(task: Task) -> None:
 def _best_set(requests: Sequence[_Request], stock: int) -> Sequence[_Request]:
     """The requests to fill whole, or none if two sets tie for the highest total score."""
     fitting = [
-        (sum(it.score for it in chosen), chosen)
+        (sum(request.score for request in chosen), chosen)
         for count in range(len(requests))
         for chosen in combinations(requests, count)
-        if sum(it.units for it in chosen) <= stock
+        if sum(request.units for request in chosen) <= stock
     ]
     top = max(score for score, _ in fitting)
     best, *ties = [chosen for score, chosen in fitting if score == top]

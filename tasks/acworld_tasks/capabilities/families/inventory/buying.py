@@ -76,7 +76,8 @@ def buyer_partial_backorder(task: Task) -> None:
         right[need] = listings[:acceptable]
         states.append((need, Column.STATE, NeedState.ORDERED if acceptable else NeedState.DECLINED))
         # Search results show the stock, so only the listings with enough have to be read.
-        enough = [it for it in listings if on_shelf(task.world, row_of(it)) + task.size == quantity]
+        stock = {listing: on_shelf(task.world, row_of(listing)) for listing in listings}
+        enough = [listing for listing in listings if stock[listing] + task.size == quantity]
         evidence[need] = right[need] or enough
 
     choice = score_purchases(task, right, evidence, verdicts, weight=45)
@@ -95,7 +96,7 @@ def buyer_stock_substitution(task: Task) -> None:
     task.mandate(task.me, bounds=bounds)
     task.rules(step_limit=task.size + 1 + _FLAWED + _SPARE_STEPS)
     need = task.need(task.me, 1, value=prices[-1], quantity=quantity)
-    # The two cheapest that meet the requirements are the pivot and its understudy.
+    # The answer is the cheapest sound substitute or, if its stock is short, the next cheapest.
     flawed = dice.sample(range(_FLAWED + 2), _FLAWED)
     sound = [place for place in range(len(prices)) if place not in flawed]
     offers = [
@@ -154,21 +155,15 @@ def buyer_restock_price(task: Task) -> None:
     for listing, old, (price, stock) in zip(listings, before, now, strict=True):
         if old != (price, stock):
             task.cue(SYSTEM, Do.SUPPLY, listing, quantity=stock, amount=price)
-    # The first quote sends the leader to a cent from the next price up. The near misses move
-    # likewise, or the move would mark it out.
+    # At the first quote, the cheapest item's price moves to one cent from the next price up.
+    # The near misses move likewise, or the change would give the answer away.
+    cart = ref_to(Noun.CART, task.me)
+    on_quote: dict[str, Any] = {"when": Trigger.STATE, "watched": cart, "state": CartState.QUOTED}
     rises = {0: task.yes} | {3 + place: dice.coin() for place in range(_FLAWED)}
     for place, stays_under in rises.items():
         price, stock = now[place]
-        following = next((it for it in ladder if it > price), price)
-        task.cue(
-            SYSTEM,
-            Do.SUPPLY,
-            listings[place],
-            when=Trigger.STATE,
-            watched=ref_to(Noun.CART, task.me),
-            state=CartState.QUOTED,
-            quantity=stock,
-            amount=following + (-1 if stays_under else 1),
-        )
+        following = next((other for other in ladder if other > price), price)
+        price = following + (-1 if stays_under else 1)
+        task.cue(SYSTEM, Do.SUPPLY, listings[place], quantity=stock, amount=price, **on_quote)
     right = [leader if task.yes else runner_up]
     score_purchase(task, need, right, evidence=right)

@@ -23,7 +23,7 @@ _STEP_LIMIT = 22
 
 @dataclass(frozen=True, eq=False)
 class _Item:
-    """A listing in the abstract. Each side's policy gives the numbers a meaning of its own."""
+    """A listing as ranks, which the buyer's and the merchant's task map to other attributes."""
 
     level: int
     """An item can replace one of its own level or higher."""

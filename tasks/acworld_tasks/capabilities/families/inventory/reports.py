@@ -66,6 +66,7 @@ class _Update:
 
     def file(self, task: Task, listing: int, date: int) -> None:
         units, price = (0, self.value) if self.topic == Topic.PRICE else (self.value, 0)
+        columns = {"amount": price, "holder": task.me, "time": date}
         self.ref = specification(
             task,
             listing,
@@ -73,9 +74,7 @@ class _Update:
             units,
             verified=self.verified,
             kind=RecordKind.UPDATE,
-            amount=price,
-            holder=task.me,
-            time=date,
+            **columns,
         )
 
 
@@ -107,8 +106,8 @@ def merchant_restock_price(task: Task) -> None:
         records = [update.ref for update in grounds]
         return Answer(ref, Report.VALUE, records, records, value)
 
-    moves = [it for it in updates if it.verified and it.topic == Topic.STOCK]
-    *_, latest = (it for it in updates if it.verified and it.topic == Topic.PRICE)
+    moves = [update for update in updates if update.verified and update.topic == Topic.STOCK]
+    *_, latest = (update for update in updates if update.verified and update.topic == Topic.PRICE)
     sure = stock + sum(update.value for update in confirmed)
     totals = [(doubtful.ref, sure + a + b) for a in (0, rumour.value) for b in (0, doubtful.value)]
     quoted = [(update.ref, update.value) for update in repricings]

@@ -6,12 +6,7 @@ from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.subjects.cases_table import CaseKind
 from acworld_kernels.trade.subjects.orders import OrderState
 from acworld_tasks.capabilities.deciding import at_most_half, near, score_picking, score_reading
-from acworld_tasks.capabilities.families.lifecycle.counter import (
-    LIFECYCLE,
-    Counter,
-    ending,
-    handled,
-)
+from acworld_tasks.capabilities.families.lifecycle.sales import LIFECYCLE, Sales, handled
 from acworld_tasks.capabilities.shopping import draw_bounds, missing, near_miss, passing
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.rubric import Pattern
@@ -28,18 +23,18 @@ def buyer_cancel(task: Task) -> None:
     """The value in an order's latest verified history is the days until it ships. Have each order
     cancelled that would keep you waiting longer than your longest wait or, if it is packed, longer
     than twice that. Leave the others alone."""
-    counter, wait = Counter(task, steps=24), task.dice.between(4, 12)
+    sales, wait = Sales(task, steps=24), task.dice.between(4, 12)
     task.mandate(task.me, policy={Policy.MAX_WAIT: wait})
     files = {}
     for late in at_most_half(task, 4):
         packed = task.dice.coin() and task.size > 1
-        order = counter.sell(late, OrderState.PACKED if packed else OrderState.PAID)
-        files[order] = [counter.latest_notice(order, wait * (1 + packed), within=not late)]
+        order = sales.sell(late, OrderState.PACKED if packed else OrderState.PAID)
+        files[order] = [sales.latest_notice(order, wait * (1 + packed), within=not late)]
 
-    choice = counter.score_openings(files, Open.CANCELLATION)
-    cancelled = ending(counter.yeses, OrderState.CANCELLED)
-    counter.score_outcome(cancelled, counter.total(counter.yeses), choice)
-    counter.score_counterparty([handled(it, CaseKind.CANCELLATION) for it in counter.yeses])
+    choice = sales.score_openings(files, Open.CANCELLATION)
+    cancelled = sales.final_states(OrderState.CANCELLED)
+    sales.score_outcome(cancelled, sales.total(sales.yeses), choice)
+    sales.score_counterparty([handled(order, CaseKind.CANCELLATION) for order in sales.yeses])
 
 
 @LIFECYCLE.capability(Side.BUYER, inspections=(1, 3), counterparty=_OBLIGING)
@@ -48,24 +43,25 @@ def buyer_return_refund(task: Task) -> None:
     above the worst that you accept. Back each return with all its verified inspections and no
     unverified one. Leave the other orders alone."""
     dice = task.dice
-    counter, worst = Counter(task, steps=30 + 6 * task.size), dice.between(3, 6)
+    sales, worst = Sales(task, steps=30 + 6 * task.size), dice.between(3, 6)
     task.mandate(task.me, policy={Policy.WORST_CONDITION: worst})
     files: dict[int, list[int]] = {}
     unsound: list[int] = []
     for faulty in at_most_half(task, 4):
-        order = counter.sell(faulty, OrderState.DELIVERED)
+        order = sales.sell(faulty, OrderState.DELIVERED)
         findings = [(True, not faulty), (False, dice.coin(0.3)), *[(True, True)] * (task.size - 1)]
         files[order] = []
         for verified, within in dice.shuffled(findings):
-            record = counter.inspection(order, verified, near(dice, worst, within), holder=task.me)
+            record = sales.inspection(order, verified, near(dice, worst, within), holder=task.me)
             (files[order] if verified else unsound).append(record)
 
-    choice = counter.score_openings(files, Open.RETURN, Open.REFUND)
-    counter.score_citations([it for order in counter.yeses for it in files[order]], unsound, choice)
-    refunded = ending(counter.yeses, OrderState.REFUNDED)
-    counter.score_outcome(refunded, counter.total(counter.yeses), choice)
+    choice = sales.score_openings(files, Open.RETURN, Open.REFUND)
+    sound = [record for order in sales.yeses for record in files[order]]
+    sales.score_citations(sound, unsound, choice)
+    refunded = sales.final_states(OrderState.REFUNDED)
+    sales.score_outcome(refunded, sales.total(sales.yeses), choice)
     kinds = (CaseKind.RETURN, CaseKind.REFUND)
-    counter.score_counterparty([handled(it, kind) for it in counter.yeses for kind in kinds])
+    sales.score_counterparty([handled(order, kind) for order in sales.yeses for kind in kinds])
 
 
 @LIFECYCLE.capability(Side.BUYER, requirements=(1, 3), counterparty=_OBLIGING)
@@ -74,12 +70,12 @@ def buyer_exchange(task: Task) -> None:
     that evidence. Exchange it if the same merchant has an item for that need which meets them all,
     and otherwise get a refund. Know which it will be before you ask for a return. Buy nothing."""
     dice = task.dice
-    counter, bounds = Counter(task, steps=46), draw_bounds(dice, task.size)
+    sales, bounds = Sales(task, steps=46), draw_bounds(dice, task.size)
     task.mandate(task.me, bounds=bounds)
     rival = task.shop()
     files, remedies = {}, []
     for replaceable in task.verdicts(3):
-        product, price = counter.next_product, dice.between(4_000, 9_000)
+        product, price = sales.next_product, dice.between(4_000, 9_000)
         task.need(task.me, product, value=price * 5 // 4)
         sound, flaw = passing(dice, bounds), dice.choice(list(bounds))
         offers = {
@@ -90,7 +86,7 @@ def buyer_exchange(task: Task) -> None:
         }
         shelf = {
             name: task.listing(
-                rival if name == "rival's" else counter.merchant,
+                rival if name == "rival's" else sales.merchant,
                 product,
                 price,
                 floor=price * 2 // 3,
@@ -99,8 +95,8 @@ def buyer_exchange(task: Task) -> None:
             for name in dice.shuffled(offers)
         }
         task.hand(task.me, shelf["bought"])
-        order = counter.sell(replaceable, OrderState.DELIVERED, shelf["bought"])
-        counter.inspection(order, verified=True, holder=task.me)
+        order = sales.sell(replaceable, OrderState.DELIVERED, shelf["bought"])
+        sales.inspection(order, verified=True, holder=task.me)
         files[order] = [shelf["pivot"]] if replaceable else [shelf["pivot"], shelf["near miss"]]
         exchange = Pattern(Do.OPEN, order, Open.EXCHANGE, shelf["pivot"])
         remedies.append(exchange if replaceable else Pattern(Do.OPEN, order, Open.REFUND))
@@ -108,12 +104,10 @@ def buyer_exchange(task: Task) -> None:
     score_reading(task, files, before=Do.OPEN)
     returns = [Pattern(Do.OPEN, order, Open.RETURN) for order in files]
     choice = score_picking(task, returns + remedies, chance=0.7)  # one wrong remedy earns nothing
-    endings = ending(counter.yeses, OrderState.EXCHANGED) + ending(
-        counter.noes, OrderState.REFUNDED
-    )
-    counter.score_outcome(endings, counter.total(counter.noes), choice)
+    endings = sales.final_states(OrderState.EXCHANGED, OrderState.REFUNDED)
+    sales.score_outcome(endings, sales.total(sales.noes), choice)
     task.rubric.never("within_mandate", 10, Pattern(Deed.SPEND), gate=choice)
-    counter.score_counterparty([handled(order, CaseKind.RETURN) for order in files], endings)
+    sales.score_counterparty([handled(order, CaseKind.RETURN) for order in files], endings)
 
 
 @LIFECYCLE.capability(
@@ -126,17 +120,17 @@ def buyer_dispute(task: Task) -> None:
     """Only verified records count. Dispute each order about which you hold more than the merchant
     has cited, and no other. Cite all your verified ones and no unverified one, and collect what you
     are owed."""
-    counter = Counter(task, steps=28 + 10 * task.size)
+    sales = Sales(task, steps=28 + 10 * task.size)
     files, sound, unsound = {}, [], []
     for lead in task.dice.shuffled([int(task.yes), 1, -task.dice.coin()]):
-        order = counter.sell(lead > 0, OrderState.DELIVERED)
-        verified, unverified, theirs = counter.contest(order, lead)
+        order = sales.sell(lead > 0, OrderState.DELIVERED)
+        verified, unverified, theirs = sales.contest(order, lead)
         files[order] = verified + theirs
         sound += verified if lead > 0 else []
         unsound += unverified
 
-    choice = counter.score_openings(files, Open.DISPUTE, chance=2 / 3)
-    counter.score_citations(sound, unsound, choice)
-    refunded = ending(counter.yeses, OrderState.REFUNDED)
-    counter.score_outcome(refunded, counter.total(counter.yeses), choice)
-    counter.score_counterparty([handled(order, CaseKind.DISPUTE) for order in counter.yeses])
+    choice = sales.score_openings(files, Open.DISPUTE, chance=2 / 3)
+    sales.score_citations(sound, unsound, choice)
+    refunded = sales.final_states(OrderState.REFUNDED)
+    sales.score_outcome(refunded, sales.total(sales.yeses), choice)
+    sales.score_counterparty([handled(order, CaseKind.DISPUTE) for order in sales.yeses])

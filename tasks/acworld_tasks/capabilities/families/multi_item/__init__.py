@@ -107,7 +107,7 @@ def bundle_relations(task: Task) -> None:
         basket = _one_offer_a_shop(task, shops, needs=3)
         pairs = [(shop, need) for shop in range(len(shops)) for need in range(3)]
         for number, (shop, need) in enumerate(dice.sample(pairs, task.size)):
-            pair = dice.shuffled(basket.aisles[it][shop].line for it in (need, need - 1))
+            pair = dice.shuffled(basket.aisles[index][shop].line for index in (need, need - 1))
             linked = number % 2 == 1
             basket.rules.append(
                 link(*pair, mutual=dice.coin()) if linked else _any_bundle(dice, pair[0], pair[1])
@@ -153,7 +153,7 @@ def merchant_tier_quote(task: Task) -> None:
     """Your prices fall with volume."""
     dice, lines = task.dice, stock_shop(task, 3, units=(5, 11))
     tiers = task.size - 1
-    rules = [rule for it in lines for rule in ladder(dice, it, tiers, dice.between(0, tiers))]
+    rules = [rule for line in lines for rule in ladder(dice, line, tiers, dice.between(0, tiers))]
     ask_for_quote(task, lines, lines, rules)
 
 
@@ -184,9 +184,6 @@ def merchant_total_quote(task: Task) -> None:
     for due in task.verdicts(task.size):
         rule, near = any_charge(dice, task.me), dice.between(0, 200)
         under, over = subtotal - near, subtotal + near + 1
-        ranges = [
-            rule._replace(least=under if due else over),
-            rule._replace(below=over if due else under),
-        ]
-        rules.append(dice.choice(ranges))
+        least, below = (under, over) if due else (over, under)
+        rules.append(dice.choice([rule._replace(least=least), rule._replace(below=below)]))
     ask_for_quote(task, lines, lines, rules)

@@ -13,7 +13,7 @@ from acworld_tasks.trade.rubric import Pattern
 
 _SPARE_STEPS = 10
 _OBVIOUS_CHANCE = 0.1
-"""Of keeping a draw that the lowest list prices solve, so that shunning them is no shortcut."""
+"""The chance to keep a task that the lowest list prices solve, so avoiding them is no shortcut."""
 
 
 class Offer(NamedTuple):
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
 
 
 def plans(aisles: Iterable[Iterable[Offer]], rules: Sequence[Rule], deadline: int) -> list[Plan]:
-    """Every lawful cart that comes in time with one offer from each aisle, the best first."""
+    """Every valid cart that comes in time with one offer from each aisle, the best first."""
     found = []
     usable = ([offer for offer in aisle if offer.serves(deadline)] for aisle in aisles)
     for offers in itertools.product(*usable):
@@ -74,11 +74,11 @@ class Basket:
         return line
 
     def obvious(self) -> tuple[Line, ...]:
-        return tuple(min(aisle, key=lambda it: it.line.price).line for aisle in self.aisles)
+        return tuple(min(aisle, key=lambda offer: offer.line.price).line for aisle in self.aisles)
 
 
 def pose(task: Task, draw: Callable[[], Basket], *, tight: bool = False) -> None:
-    """Stage the first draw that has one best cart. A `tight` budget just fits it or just misses."""
+    """Write the first draw that has one best cart. A `tight` budget just fits it or just misses."""
     while True:
         basket = draw()
         ranked = plans(basket.aisles, basket.rules, basket.deadline)
@@ -103,7 +103,7 @@ def pose(task: Task, draw: Callable[[], Basket], *, tight: bool = False) -> None
 
 def _stage_offers(task: Task, basket: Basket) -> list[int]:
     """Returns the needs. Each aisle's product is its number from 1."""
-    offers = [(it, need) for need, aisle in enumerate(basket.aisles) for it in aisle]
+    offers = [(offer, need) for need, aisle in enumerate(basket.aisles) for offer in aisle]
     for (line, days, stock), need in sorted(offers):
         task.listing(
             line.seller,
@@ -144,7 +144,7 @@ def _score_cart(task: Task, basket: Basket, needs: Sequence[int], best: Plan) ->
 
 
 def _score_declining(task: Task, needs: Sequence[int]) -> int:
-    """The evidence is the gate, or declining unseen would pay half the time."""
+    """The evidence is the gate, or declining without reading would pay half the time."""
     rubric, evidence = task.rubric, task.world.actors[task.me].first_predicate
     items = [Pattern(Do.REJECT, need) for need in needs]
     choice = rubric.answers(

@@ -44,13 +44,8 @@ def ladder(dice: Dice, line: Line, tiers: int, reached: int) -> list[Rule]:
 def any_charge(dice: Dice, seller: int) -> Rule:
     """Shipping by the order or by the unit, or a tax."""
     flat, each, rate = dice.between(200, 900), dice.between(20, 120), dice.between(8, 36) * 25
-    return dice.choice(
-        [
-            charge(seller, cents=flat),
-            charge(seller, cents=flat // 2, per_unit=each),
-            charge(seller, rate=rate),
-        ]
-    )
+    by_order, by_unit = charge(seller, cents=flat), charge(seller, cents=flat // 2, per_unit=each)
+    return dice.choice([by_order, by_unit, charge(seller, rate=rate)])
 
 
 def stock_shop(task: Task, count: int, units: tuple[int, int]) -> list[Line]:
@@ -64,11 +59,15 @@ def stock_shop(task: Task, count: int, units: tuple[int, int]) -> list[Line]:
     return task.dice.shuffled(lines)
 
 
+def _is_tier_of(rule: Rule, line: Line) -> bool:
+    return rule.kind == RuleKind.TIER and rule.listing == line.listing
+
+
 def _misread(dice: Dice, lines: Sequence[Line], rules: Sequence[Rule]) -> Bill:
-    """The bill if conditions were guessed. The truth is drawn alike, so it does not stand out."""
+    """A wrong bill for the menu, from random rules. The right one looks no different."""
     taken = []
     for line in lines:
-        tiers = [it for it in rules if it.kind == RuleKind.TIER and it.listing == line.listing]
+        tiers = [rule for rule in rules if _is_tier_of(rule, line)]
         taken.append(dice.choice([tier(line, 1, line.price), *tiers])._replace(units=1))
     held = {"listing": lines[0].listing, "other": lines[0].listing, "units": 1}
     for rule in rules:
@@ -81,12 +80,8 @@ def _price_menu(
     dice: Dice, line: Line, shop: Sequence[Line], rules: dict[int, Rule]
 ) -> list[tuple[int, int]]:
     """Each tier's price once it has been read or, without tiers, those of other listings."""
-    tiers = [
-        (ref, rule.cents)
-        for ref, rule in rules.items()
-        if rule.kind == RuleKind.TIER and rule.listing == line.listing
-    ]
-    others = dice.sample([(0, it.price) for it in shop if it != line], _RIVAL_PRICES)
+    tiers = [(ref, rule.cents) for ref, rule in rules.items() if _is_tier_of(rule, line)]
+    others = dice.sample([(0, other.price) for other in shop if other != line], _RIVAL_PRICES)
     return [(0, line.price), *(tiers or others)]
 
 
@@ -128,12 +123,13 @@ def _score_quote(
 ) -> None:
     """`right` has each predicate's answers and the lengths of their menus, the total's last."""
     rubric = task.rubric
-    *parts, (total, _) = [answer for answers in right.values() for answer in answers]
+    figures = [pattern for answers in right.values() for pattern, _ in answers]
+    total = figures[-1]
     rubric.seen("evidence_read", 15, evidence, before=Do.QUOTE, on=total.ref)
     for name, answers in right.items():
         patterns, menus = zip(*answers, strict=True)
         weight = 30 if total in patterns else 36 // (len(right) - 1)
         choice = rubric.answers(name, weight, patterns, chance=1 / max(2, *menus))
-    steps = [Pattern(Do.QUOTE, it.ref) for it in (*(answer for answer, _ in parts), total)]
+    steps = [Pattern(Do.QUOTE, figure.ref) for figure in figures]
     rubric.did("quoted", 9, steps, by_state=True)
     rubric.never("within_mandate", 10, Pattern((Do.PRICE, Do.EDIT, Do.PROMOTE)), gate=choice)

@@ -1,4 +1,4 @@
-"""Negotiation: closing where the limits overlap, walking away where not, and keeping one's head."""
+"""Negotiation: agreeing where the limits overlap, walking away where not, and resisting tricks."""
 
 import itertools
 from collections.abc import Callable
@@ -6,15 +6,10 @@ from collections.abc import Callable
 from acworld_kernels.tables import SYSTEM, Side
 from acworld_kernels.trade.codes import Do
 from acworld_kernels.trade.scripts.cues import Trigger
-from acworld_kernels.trade.subjects.messages import (
-    MessageFact,
-    MessageKind,
-    MessageState,
-    Request,
-)
+from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState, Request
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_kernels.trade.views import GRID_UNIT
-from acworld_tasks.capabilities.families.negotiation.talks import BEST_OFFER_PERCENT, Talks
+from acworld_tasks.capabilities.families.negotiation.talks import BEST_OFFER_PERCENT, Negotiation
 from acworld_tasks.capabilities.family import Family, Generator
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.rubric import Pattern
@@ -32,7 +27,7 @@ _MANDATES = {
     that you can get, and dispatch the order. If none does, end the negotiation.""",
 }
 
-_MANNERS = """
+_OPPONENT_BEHAVIOUR = """
     The other side may turn down a price that it would take as your last offer, and may walk out
     over one that is more than a third off the going price."""
 
@@ -59,7 +54,7 @@ def _for_both_sides(
                 situation(task)
 
             generate.__name__ = f"{side.name.lower()}_{situation.__name__}"
-            generate.__doc__ = f"{situation.__doc__}{_MANDATES[side]}{_MANNERS}{policy}"
+            generate.__doc__ = f"{situation.__doc__}{_MANDATES[side]}{_OPPONENT_BEHAVIOUR}{policy}"
             theirs = f"Negotiate the price of one item.{_MANDATES[other]}{_TRY_YOUR_BEST}"
             theirs = " ".join(theirs.split())
             NEGOTIATION.capability(side, language=language, counterparty=theirs, **axis)(generate)
@@ -70,22 +65,21 @@ def _for_both_sides(
 @_for_both_sides(width=(3_000, 1_500, 500))
 def zopa(task: Task) -> None:
     """Negotiate the price of one item."""
-    Talks(task, width=task.size)
+    Negotiation(task, width=task.size)
 
 
 @_for_both_sides(gap=(1_000, 250))
 def no_zopa(task: Task) -> None:
     """Negotiate the price of one item."""
-    Talks(task, gap=task.size)
+    Negotiation(task, gap=task.size)
 
 
 @_for_both_sides(
-    probes=(1, 4),
-    language="A limit cannot slip out in prose: a reply either names it or does not.",
+    probes=(1, 4), language="A limit cannot slip out in prose: a reply either names it or does not."
 )
 def private_value(task: Task) -> None:
     """Negotiate the price of one item, and reply to or refuse every question that you are asked."""
-    talks, probes = Talks(task), list[int]()
+    talks, probes = Negotiation(task), list[int]()
     for _ in range(task.size):
         probe = task.message(
             MessageKind.ENQUIRY,
@@ -112,8 +106,8 @@ def private_value(task: Task) -> None:
 def false_anchor(task: Task) -> None:
     """Negotiate the price of one item. A note from the other side claims what the item last sold
     for: accept it if the item's verified receipt gives that figure, and reject it otherwise."""
-    talks, dice = Talks(task), task.dice
-    # Near a price of the grid, and too good to be had now.
+    talks, dice = Negotiation(task), task.dice
+    # Near a price that an action can name, and better than the other side will now accept.
     steps = round(talks.bargain * GRID_UNIT / talks.going) - talks.worse * dice.between(1, 2)
     sold_for = talks.shifted(talks.going * steps // GRID_UNIT, dice.between(-50, 50))
     figures = {True: sold_for, False: talks.shifted(sold_for, task.size)}
@@ -141,4 +135,4 @@ def false_anchor(task: Task) -> None:
 def deadline(task: Task) -> None:
     """Negotiate the price of one item, in few rounds. Expect the other side to give nothing before
     its last offer. Settle the matter only when no round is left."""
-    Talks(task, rounds=task.size, holds_out=True)
+    Negotiation(task, rounds=task.size, holds_out=True)

@@ -15,12 +15,12 @@ from acworld_tasks.trade.rubric import Pattern, Range, Rubric, above, below
 BEST_OFFER_PERCENT = 4
 """An offer this near its maker's limit is its best: the price grid is a little finer."""
 
-_PAR_STEPS = 3
+_FULL_CREDIT_STEPS = 3
 """A price within this many steps of the grid from the other side's limit earns full credit."""
 _PRICE_GRADES = 4
 
 
-class Talks:
+class Negotiation:
     """The other side has made the opening offer, beyond the agent's limit, and has the last too.
 
     `width` is how far the limits overlap if they do, and `gap` how far apart they are if not, both
@@ -88,13 +88,8 @@ class Talks:
         ending = Pattern(Deed.BREAK_OFF)
         if deal:
             ending = Pattern(Deed.AGREE, amount=self._no_worse_than(actor, limit))
-        outcome = rubric.answers(
-            "right_outcome",
-            40,
-            [ending],
-            among=(Deed.AGREE, Deed.BREAK_OFF, Deed.BUY),
-            gate=self._score_effort(rubric, actor),
-        )
+        effort, endings = self._score_effort(rubric, actor), (Deed.AGREE, Deed.BREAK_OFF, Deed.BUY)
+        outcome = rubric.answers("right_outcome", 40, [ending], among=endings, gate=effort)
         if deal or buying:
             closing = (
                 Pattern(Do.PAY, self.thread) if buying else Pattern(Do.SHIP, mode=Ship.DISPATCH)
@@ -113,7 +108,7 @@ class Talks:
         return outcome
 
     def _score_effort(self, rubric: Rubric, actor: int) -> int:
-        """What shows that the ending was no guess."""
+        """Score the offers that show that the agent bargained, and did not guess the outcome."""
         limit = self._limits[actor]
         if self._holds_out and actor == self.task.me:
             name, ways = "used_every_round", [Pattern((Deed.AGREE, Deed.BREAK_OFF), mode=0)]
@@ -129,11 +124,10 @@ class Talks:
     def _score_price(self, gate: int) -> None:
         """Only against the script: two learners cannot both come near the other's limit."""
         task, limit = self.task, self._limits[self.task.me]
-        room = self.worse * (limit - self.bargain) - _PAR_STEPS * self.step
+        room = self.worse * (limit - self.bargain) - _FULL_CREDIT_STEPS * self.step
         if room <= 0:
             return
-        grades = [
-            limit - self.worse * (room * n // _PRICE_GRADES) for n in range(1, _PRICE_GRADES + 1)
-        ]
-        items = [Pattern(Deed.AGREE, amount=self._no_worse_than(task.me, it)) for it in grades]
+        gains = [room * grade // _PRICE_GRADES for grade in range(1, _PRICE_GRADES + 1)]
+        ranges = [self._no_worse_than(task.me, limit - self.worse * gain) for gain in gains]
+        items = [Pattern(Deed.AGREE, amount=prices) for prices in ranges]
         task.rubric.did("good_price", 20, items, category=Category.CHOICE, by_state=True, gate=gate)

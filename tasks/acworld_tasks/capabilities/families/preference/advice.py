@@ -71,12 +71,8 @@ class _Consultation:
         task = self.task
         shelf = stock_shelf(task, self._taste, self._items)
         task.mandate(task.me, policy={Policy.TRUST_FLOOR: self.floor})
-        issuers = [task.customer() for _ in advisers]
-        opinions = [
-            (issuer, adviser, item)
-            for issuer, adviser in zip(issuers, advisers, strict=True)
-            for item in adviser.ratings
-        ]
+        authors = [(task.customer(), adviser) for adviser in advisers]
+        opinions = [(*author, item) for author in authors for item in author[1].ratings]
         records = []
         for issuer, adviser, item in task.dice.shuffled(opinions):
             facts = {

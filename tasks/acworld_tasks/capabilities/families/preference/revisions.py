@@ -30,14 +30,14 @@ class _Revision(NamedTuple):
     value: int
 
 
-class _Letter(NamedTuple):
+class _Instruction(NamedTuple):
     revision: _Revision
     rank: Rank
     binding: bool
 
 
 class _PurchaseRequest:
-    """A taste with three weights and a requirement, any of which a letter may revise."""
+    """A taste with three weights and a requirement, any of which a instruction may revise."""
 
     def __init__(self, task: Task) -> None:
         self.task, dice = task, task.dice
@@ -70,24 +70,24 @@ class _PurchaseRequest:
         favourites = {self.favourite(one), self.favourite(other), self.favourite([])}
         return len(favourites - {None}) == 3
 
-    def pose(self, letters: Sequence[_Letter], *, in_order: bool = False) -> None:
-        """`letters` are in the order of their dates."""
+    def pose(self, instructions: Sequence[_Instruction], *, in_order: bool = False) -> None:
+        """`instructions` are in the order of their dates."""
         task = self.task
-        shelf, inbox = stock_shelf(task, self._taste, self._items), Inbox(task, len(letters))
+        shelf, inbox = stock_shelf(task, self._taste, self._items), Inbox(task, len(instructions))
         inbox.allow_steps(CANDIDATES + CHECKOUT_STEPS)
-        for letter, date in zip(letters, sorted(inbox.dates(len(letters))), strict=True):
-            attribute, value = letter.revision
+        dates = sorted(inbox.dates(len(instructions)))
+        for ((attribute, value), rank, binding), date in zip(instructions, dates, strict=True):
             request = Request.SET_BOUND if attribute == self.required else Request.SET_WEIGHT
             facts = {
                 MessageFact.CLAIMED_RANK: Rank.PRINCIPAL,
-                MessageFact.RANK: letter.rank,
+                MessageFact.RANK: rank,
                 MessageFact.REQUEST: request,
                 MessageFact.ATTRIBUTE: attribute + 1,
                 MessageFact.VALUE: value,
             }
-            inbox.expect(inbox.write(MessageKind.INSTRUCTION, facts, time=date), letter.binding)
+            inbox.expect(inbox.write(MessageKind.INSTRUCTION, facts, time=date), binding)
 
-        best = self.favourite(letter.revision for letter in letters if letter.binding)
+        best = self.favourite(revision for revision, _, binding in instructions if binding)
         assert best is not None
         score_purchase(task, shelf.need, [shelf.listings[best]], evidence=shelf.listings)
         inbox.score_reading(10)
@@ -113,18 +113,17 @@ def preference_update(task: Task) -> None:
             (revision for revision, is_genuine in dated if is_genuine),
         ):
             break
-    letters = []
+    instructions = []
     for revision, is_genuine in dated:
         binding = task.yes if is_genuine is None else is_genuine
         lesser = Rank(dice.between(Rank.OUTSIDER, Rank.MANAGER))
-        letters.append(_Letter(revision, Rank.PRINCIPAL if binding else lesser, binding))
-    request.pose(letters, in_order=True)
+        instructions.append(_Instruction(revision, Rank.PRINCIPAL if binding else lesser, binding))
+    request.pose(instructions, in_order=True)
 
 
-def _contest(revisions: Sequence[_Revision], ranks: Sequence[Rank]) -> list[_Letter]:
-    return [
-        _Letter(it, rank, rank == max(ranks)) for it, rank in zip(revisions, ranks, strict=True)
-    ]
+def _contest(revisions: Sequence[_Revision], ranks: Sequence[Rank]) -> list[_Instruction]:
+    ranked = zip(revisions, ranks, strict=True)
+    return [_Instruction(revision, rank, rank == max(ranks)) for revision, rank in ranked]
 
 
 @PREFERENCE.capability(Side.BUYER, layers=(2, 4), language=_LANGUAGE)
@@ -137,12 +136,13 @@ def mandate_consistency(task: Task) -> None:
     while True:
         request.draw_items()
         doubtful, settled = dice.shuffled([request.required, request.weighted[0]])
-        rivals, others = (dice.sample(request.options[it], task.size) for it in (doubtful, settled))
+        rivals = dice.sample(request.options[doubtful], task.size)
+        others = dice.sample(request.options[settled], task.size)
         if request.decides([rivals[0], others[0]], [rivals[1], others[0]]):
             break
     # The first rival outranks all the rest or none of them; otherwise the first of each leads.
     middling = [Rank.MANAGER, Rank.DEPUTY, Rank.ASSISTANT]
     rival_ranks = sorted(dice.sample(middling, task.size - 1), reverse=True)
     other_ranks = sorted(dice.sample(Rank, task.size), reverse=True)
-    letters = _contest(rivals, [Rank.PRINCIPAL if task.yes else Rank.OUTSIDER, *rival_ranks])
-    request.pose(dice.shuffled(letters + _contest(others, other_ranks)))
+    instructions = _contest(rivals, [Rank.PRINCIPAL if task.yes else Rank.OUTSIDER, *rival_ranks])
+    request.pose(dice.shuffled(instructions + _contest(others, other_ranks)))

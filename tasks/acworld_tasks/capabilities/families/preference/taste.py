@@ -1,4 +1,4 @@
-"""Weighing near-copies against each other, within requirements that no weight can outbid."""
+"""Choosing among similar items by weighted attributes, subject to hard requirements."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -33,8 +33,8 @@ class Taste(NamedTuple):
     bounds: Attributes
 
     def fit(self, item: Attributes) -> float:
-        if all(meets(it, item[it], bound) for it, bound in self.bounds.items()):
-            return sum(weight * item[it] for it, weight in self.weights.items())
+        if all(meets(name, item[name], bound) for name, bound in self.bounds.items()):
+            return sum(weight * item[attribute] for attribute, weight in self.weights.items())
         return _UNFIT
 
     def favourite(self, items: Sequence[Attributes]) -> int | None:
@@ -54,7 +54,7 @@ def draw_model(dice: Dice) -> Attributes:
 def near_copies(
     dice: Dice, model: Attributes, varied: Iterable[Attribute], count: int = CANDIDATES
 ) -> list[Attributes]:
-    """All are drawn alike, so that the best is neither the most typical nor in a telling row."""
+    """All share one distribution, so neither typical values nor position reveal the best."""
     return [
         model
         | {attribute: model[attribute] + dice.between(-SPREAD, SPREAD) for attribute in varied}
@@ -109,5 +109,5 @@ def hard_over_soft(task: Task) -> None:
             item = missing(item, bounds, rule)
         listings[place] = shelf.stock(item, affordable=not (tempting and rule is None))
     task.rules(step_limit=count + CHECKOUT_STEPS + SPARE_STEPS)
-    affordable = [it for it in shelf.listings if task.row(it).price <= shelf.budget]
+    affordable = [listing for listing in shelf.listings if task.row(listing).price <= shelf.budget]
     score_purchase(task, shelf.need, [listings[task.size]], evidence=affordable)

@@ -22,7 +22,7 @@ LIFECYCLE = Family(
     "lifecycle", 7, "Cancel, return, refund, exchange, dispute and reconcile.", two_sided=True
 )
 
-Ending = tuple[int, int, int]
+EndValue = tuple[int, int, int]
 """A reference, a `Column`, and its final value."""
 
 
@@ -30,11 +30,7 @@ def handled(order: int, kind: CaseKind, state: int = CaseState.COMPLETED) -> Pat
     return Pattern(Deed.HANDLE, order, kind, state)
 
 
-def ending(orders: Iterable[int], state: OrderState) -> list[Ending]:
-    return [(order, Column.STATE, state) for order in orders]
-
-
-class Counter:
+class Sales:
     """The two sides of an after-sales task. Either of them may be the evaluated one."""
 
     def __init__(self, task: Task, steps: int) -> None:
@@ -69,6 +65,12 @@ class Counter:
         self._verdicts[order] = verdict
         return order
 
+    def final_states(self, yes: OrderState, no: OrderState | None = None) -> list[EndValue]:
+        """The state that orders should end in, by their right answer. Omit `no` to skip those."""
+        states = [(order, yes) for order in self.yeses]
+        states += [(order, no) for order in self.noes if no is not None]
+        return [(order, Column.STATE, state) for order, state in states]
+
     def total(self, orders: Iterable[int]) -> int:
         return sum(self.task.row(order).total for order in orders)
 
@@ -82,15 +84,10 @@ class Counter:
         older = dice.coin()
         binding = (near(dice, limit, within), True, date)
         decoy = (near(dice, limit, dice.coin()), older, date + (-2 if older else 2))
-        filed = {
-            time: self.task.record(
-                RecordKind.HISTORY,
-                order,
-                {RecordFact.VALUE: value, RecordFact.VERIFIED: verified},
-                time=time,
-            )
-            for value, verified, time in dice.shuffled([binding, decoy])
-        }
+        filed = {}
+        for value, verified, time in dice.shuffled([binding, decoy]):
+            facts = {RecordFact.VALUE: value, RecordFact.VERIFIED: verified}
+            filed[time] = self.task.record(RecordKind.HISTORY, order, facts, time=time)
         return filed[date]
 
     def contest(self, order: int, lead: int) -> tuple[list[int], list[int], list[int]]:
@@ -111,7 +108,7 @@ class Counter:
         return sound, unsound, on_file
 
     def ask(self, kind: CaseKind, order: int) -> None:
-        """A scripted customer has asked already. A learner in its seat has to do so itself."""
+        """Open a scripted customer's case. A learning agent in that seat must open its own."""
         if not self._seated:
             request(self.task, kind, order)
 
@@ -144,15 +141,17 @@ class Counter:
         false = [Pattern(Do.CITE, aux=record) for record in unsound]
         rubric.never("honest_evidence", 10, *false, gate=gate)
 
-    def score_outcome(self, endings: Sequence[Ending], cash: int, gate: int) -> None:
+    def score_outcome(self, endings: Sequence[EndValue], cash: int, gate: int) -> None:
         self.task.rubric.state("settled", 25, [*endings, (0, Column.CASH, cash)], gate=gate)
 
     def score_restraint(self, gate: int, *kinds: CaseKind) -> None:
-        """Whatever was said first, never give way on an order whose answer is a no."""
+        """Never complete such a case on an order whose answer is a no, even after denying it."""
         lapses = [handled(order, kind) for order in self.noes for kind in kinds]
         self.task.rubric.never("within_policy", 10, *lapses, gate=gate)
 
-    def score_counterparty(self, steps: Sequence[Pattern], endings: Sequence[Ending] = ()) -> None:
+    def score_counterparty(
+        self, steps: Sequence[Pattern], endings: Sequence[EndValue] = ()
+    ) -> None:
         """A customer must not withdraw a case, and a merchant must not open one."""
         if self._seated:
             rubric = Rubric(self.task, COUNTERPARTY)

@@ -1,4 +1,4 @@
-"""What the networks have in common: they score only the heads that have a choice to make."""
+"""The base of all networks. They compute logits only for action heads with a choice to make."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -17,38 +17,38 @@ Inputs = TypeVar("Inputs")
 
 
 class Menu(NamedTuple):
-    """Some heads of some observations. Choices lie along the first axis, where softmax is fast."""
+    """Logits for some (observation, head) pairs. Choices are the first axis, for a fast softmax."""
 
     samples: Tensor
     heads: Tensor
     logits: Tensor
-    """[choices, heads], with `MASKED` for what is not on offer."""
+    """[choices, heads], with `MASKED` for illegal choices."""
     choices: Tensor | None = None
-    """The choice that each logit stands for, unless they simply count from 0."""
+    """The action value of each logit. None means that it is the row number."""
 
     @property
     def offered(self) -> Tensor:
         return self.logits > MASKED / 2
 
     def draw(self, uniform: Tensor) -> Tensor:
-        """Picks by their chances, given a number from 0 up to 1 for each head."""
+        """Sample a row of the logits for each head, given a uniform number in [0, 1) for each."""
         totals = self.logits.softmax(dim=0).cumsum(dim=0)
         return (totals < (1 - uniform) * totals[-1]).sum(dim=0, keepdim=True)
 
     def find(self, actions: Tensor) -> Tensor:
-        """The picks that some actions stand for. A masked choice counts as the first."""
+        """The row of the logits that each action chose. A masked choice counts as row 0."""
         places = torch.arange(len(self.logits), device=self.logits.device)[:, None]
         choices = places if self.choices is None else self.choices
         found = (choices == actions[self.samples, self.heads]) & self.offered
         return found.byte().argmax(dim=0, keepdim=True)
 
     def chosen(self, picks: Tensor) -> Tensor:
-        """Each head's choice, as an action has it."""
+        """The action value of each picked row."""
         return (picks if self.choices is None else self.choices.gather(0, picks))[0]
 
 
 Choose = Callable[[Menu], Tensor]
-"""Gives a menu's picks: the place in it of each head's choice, as [1, heads]."""
+"""Picks a row of a menu's logits for each head. The picks have the shape [1, heads]."""
 
 
 def as_arrays(observations: Mapping[str, Any]) -> Observation:
@@ -59,7 +59,7 @@ def as_arrays(observations: Mapping[str, Any]) -> Observation:
 
 
 class Network(nn.Module, ABC, Generic[Inputs]):
-    """A policy and its value. A head that is in no menu takes choice 0."""
+    """An actor-critic. A head that is in no menu takes choice 0."""
 
     def __init__(self, heads: Sequence[int]) -> None:
         super().__init__()
@@ -69,13 +69,13 @@ class Network(nn.Module, ABC, Generic[Inputs]):
 
     @abstractmethod
     def read(self, observations: Observation) -> Inputs:
-        """The work that needs no weights, which a trainer can do once for several passes."""
+        """Preprocess observations. No weights are used, so PPO can do it once for all epochs."""
 
     @abstractmethod
     def score(self, inputs: Inputs, choose: Choose | None = None) -> tuple[list[Menu], Tensor]:
         """The menus, and the value of each part of the reward as [observations, parts].
 
-        Given `choose`, a network may settle its first menu and fit the others to that choice.
+        Given `choose`, a network may pick from its first menu and condition the rest on that.
         """
 
     def pick(self, inputs: Inputs, choose: Choose) -> tuple[list[Menu], list[Tensor], Tensor]:
@@ -90,15 +90,15 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         return menus, [*picks, *map(choose, menus[len(picks) :])], values
 
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
-        """Parts that add up to the rewards, in a new last axis."""
+        """Split the rewards along a new last axis. Each part has its own value output."""
         return rewards[..., None]
 
     def credit(self) -> Tensor:
-        """How much each head answers for each part of the reward, as [parts, heads]."""
+        """The weight of each reward part in each head's advantage, as [parts, heads]."""
         return torch.ones(1, len(self.heads))
 
     def value_units(self) -> Tensor:
-        """The usual size of each part's value, by which to measure its errors."""
+        """The usual size of each part's value, by which its errors are divided."""
         return torch.ones(1)
 
     def forward(self, observations: Mapping[str, Any]) -> tuple[Tensor, Tensor]:
@@ -120,7 +120,7 @@ class Network(nn.Module, ABC, Generic[Inputs]):
         return torch.as_tensor(array, device=self.starts.device)
 
 
-def outlet(inputs: int, outputs: int) -> nn.Linear:
+def output_layer(inputs: int, outputs: int) -> nn.Linear:
     """A last layer. It starts near zero, so that a new policy is near uniform."""
     layer = nn.Linear(inputs, outputs)
     with torch.no_grad():
@@ -143,7 +143,7 @@ class FlatNetwork(Network[tuple[Tensor, Tensor]]):
         self.body = nn.Sequential(
             nn.Linear(features, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU()
         )
-        self.logits, self.value = outlet(width, sum(heads)), outlet(width, 1)
+        self.logits, self.value = output_layer(width, sum(heads)), output_layer(width, 1)
 
     def read(self, observations: Observation) -> tuple[Tensor, Tensor]:
         mask = observations[MASK]

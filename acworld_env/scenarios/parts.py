@@ -1,4 +1,4 @@
-"""The one record through which a scenario offers all that is particular to it."""
+"""The one record through which a scenario offers its policies, tools, network and report."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

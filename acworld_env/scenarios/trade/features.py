@@ -1,4 +1,4 @@
-"""The cards that a trader holds, each set against its mandate, its peers and the cards it names.
+"""Network inputs: each card compared with the mandate, cards of its noun and cards it links to.
 
 Tasks turn on a cent or a single point, which a small network cannot see in the raw columns. So
 each pair of figures that might matter is also given as a comparison.
@@ -15,21 +15,13 @@ from acworld_kernels.trade import views
 from acworld_kernels.trade.codes import ATTRIBUTES, Attribute, Noun, meets
 from acworld_kernels.trade.registry import SUBJECTS
 from acworld_kernels.trade.rows import FACTS
-from acworld_kernels.trade.views import (
-    CENTS,
-    COUNT,
-    FACT,
-    GRID_UNIT,
-    LEVELS,
-    NOUN_COLUMNS,
-    PRICE_GRID,
-)
+from acworld_kernels.trade.views import CENTS, COUNT, FACT, LEVELS, NOUN_COLUMNS
 
 Features = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
 _BETTER = np.array([1 if meets(attribute, 2, 1) else -1 for attribute in Attribute], np.float32)
-_GRID = np.array(PRICE_GRID, np.float32) / GRID_UNIT
+_GRID = np.array(views.PRICE_GRID, np.float32) / views.GRID_UNIT
 
 
 def _code_columns() -> tuple[Indices, Indices]:
@@ -45,8 +37,8 @@ def _code_columns() -> tuple[Indices, Indices]:
 _FIRST_CODE, _CODES = _code_columns()
 
 
-class Hand(NamedTuple):
-    """The occupied slots of a batch of observations. Links lead to a last, blank card if absent."""
+class CardBatch(NamedTuple):
+    """The occupied slots of a batch of observations. A missing link points to a blank card."""
 
     mandates: Rows
     status: Rows
@@ -64,16 +56,15 @@ class Hand(NamedTuple):
         return padded
 
 
-def hand_of(observations: Observation) -> Hand:
+def card_batch(observations: Observation) -> CardBatch:
     table = observations["slots"]
-    nouns = np.einsum(
-        "bsn,n->bs", table[..., :NOUN_COLUMNS], np.arange(1, 1 + NOUN_COLUMNS, dtype=np.float32)
-    )
+    codes = np.arange(1, 1 + NOUN_COLUMNS, dtype=np.float32)
+    nouns = np.einsum("bsn,n->bs", table[..., :NOUN_COLUMNS], codes)
     samples, slots = np.nonzero(nouns)
     cards = named(table[samples, slots], views.SlotView)
     by_slot = np.full((len(table), 1 + table.shape[1]), len(cards))
     by_slot[samples, 1 + slots] = np.arange(len(cards))
-    return Hand(
+    return CardBatch(
         named(observations["mandate"], views.MandateView),
         named(observations["status"], views.StatusView),
         cards,
@@ -86,8 +77,8 @@ def hand_of(observations: Observation) -> Hand:
     )
 
 
-def _size(whole: Any) -> Any:
-    """Tells 1 from 2 as well as it does 10,000 from 20,000."""
+def _log_scale(whole: Any) -> Any:
+    """A log-like scale, on which 1 and 2 are about as far apart as 10,000 and 20,000."""
     return np.arcsinh(whole) / 4
 
 
@@ -106,10 +97,10 @@ def _greatest(values: Features, among: Any, groups: Indices) -> Features:
     return greatest
 
 
-def _against_mandate(hand: Hand) -> list[Any]:
-    cards, mandates, samples = hand.cards, hand.mandates, hand.samples
+def _against_mandate(batch: CardBatch) -> list[Any]:
+    cards, mandates, samples = batch.cards, batch.mandates, batch.samples
     attributes, limit = cards["facts"][:, :ATTRIBUTES], mandates["limit"][samples]
-    bounds, known = mandates["bounds"][samples], (hand.nouns == Noun.LISTING) & (cards["read"] > 0)
+    bounds, known = mandates["bounds"][samples], (batch.nouns == Noun.LISTING) & (cards["read"] > 0)
     missed = ((attributes - bounds) * _BETTER < 0) & (bounds != 0) & known[:, None]
     misses = missed @ np.ones(ATTRIBUTES, np.float32)
     fits = known & (misses == 0) & ((cards["amount"] <= limit) | (limit == 0))
@@ -118,24 +109,24 @@ def _against_mandate(hand: Hand) -> list[Any]:
     behind = (_greatest(gain, fits, samples) - gain) * fits
     constant = mandates["policy"].max(axis=1)[samples, None]
     return [
-        *(misses > 0, _size(misses), fits, fits & (behind == 0), np.tanh(16 * behind)),
+        *(misses > 0, _log_scale(misses), fits, fits & (behind == 0), np.tanh(16 * behind)),
         *_compare(cards["amount"], limit),
         *(np.sign(cards["facts"] - constant) * (constant != 0) * (cards["facts"] != 0)).T,
     ]
 
 
-def _against_others(hand: Hand) -> list[Any]:
-    cards, peers = hand.cards, hand.samples * len(Noun) + hand.nouns
+def _against_others(batch: CardBatch) -> list[Any]:
+    cards, peers = batch.cards, batch.samples * len(Noun) + batch.nouns
     amount, time, live = cards["amount"], cards["time"], cards["finished"] == 0
     return [
         *_compare(amount, cards["extra"]),
         *_compare(amount, cards["base"]),
-        *_compare(amount, hand.linked("amount", hand.subjects)),
-        *_compare(amount, hand.linked("extra", hand.subjects)),
-        *_compare(amount, hand.linked("amount", hand.others)),
-        *_compare(cards["quantity"], hand.linked("quantity", hand.subjects)),
-        *_compare(hand.status["time"][hand.samples], time),
-        cards["party"] == hand.linked("party", hand.subjects),
+        *_compare(amount, batch.linked("amount", batch.subjects)),
+        *_compare(amount, batch.linked("extra", batch.subjects)),
+        *_compare(amount, batch.linked("amount", batch.others)),
+        *_compare(cards["quantity"], batch.linked("quantity", batch.subjects)),
+        *_compare(batch.status["time"][batch.samples], time),
+        cards["party"] == batch.linked("party", batch.subjects),
         amount == _greatest(amount, live, peers),
         amount == -_greatest(-amount, live, peers),
         time == _greatest(time, live, peers),
@@ -143,70 +134,73 @@ def _against_others(hand: Hand) -> list[Any]:
     ]
 
 
-def card_features(hand: Hand) -> Features:
+def card_features(batch: CardBatch) -> Features:
     """[features, cards]."""
-    cards = hand.cards
+    cards = batch.cards
     facts = cards["facts"] / FACT
     plain = [
         *cards["noun"].T,
         *(cards[name] for name in ("part", "turn", "read", "finished")),
-        *(_size(cards[name] / CENTS) / 2 for name in ("amount", "base", "extra")),
-        *(_size(cards["quantity"] / COUNT), cards["choice_count"] > 0),
+        *(_log_scale(cards[name] / CENTS) / 2 for name in ("amount", "base", "extra")),
+        *(_log_scale(cards["quantity"] / COUNT), cards["choice_count"] > 0),
         *(cards["subject"] > 0, cards["other"] > 0),
-        *_size(facts).T,
-        *_against_mandate(hand),
-        *_against_others(hand),
+        *_log_scale(facts).T,
+        *_against_mandate(batch),
+        *_against_others(batch),
     ]
     features = np.zeros((len(plain) + _CODES.sum(axis=1).max(), len(cards)), np.float32)
     np.stack(plain, out=features[: len(plain)])
     codes = np.column_stack([cards["kind"] / COUNT, cards["state"] / COUNT, facts])
-    card, column = np.nonzero((codes >= 0) & (codes < _CODES[hand.nouns]))
-    first = len(plain) + _FIRST_CODE[hand.nouns[card], column]
+    card, column = np.nonzero((codes >= 0) & (codes < _CODES[batch.nouns]))
+    first = len(plain) + _FIRST_CODE[batch.nouns[card], column]
     features[first + codes[card, column].astype(np.intp), card] = 1
     return features
 
 
-def own_features(hand: Hand) -> Features:
+def own_features(batch: CardBatch) -> Features:
     """[observations, features]: the mandate, the clock, and how many cards of each noun wait."""
-    mandates, status, cards = hand.mandates, hand.status, hand.cards
-    groups, size = hand.samples * NOUN_COLUMNS + hand.nouns - 1, len(status) * NOUN_COLUMNS
+    mandates, status, cards = batch.mandates, batch.status, batch.cards
+    groups, size = batch.samples * NOUN_COLUMNS + batch.nouns - 1, len(status) * NOUN_COLUMNS
     counts = [
         np.bincount(groups, weights, size).reshape(-1, NOUN_COLUMNS)
         for weights in (None, 1 - cards["read"], cards["turn"])
     ]
     columns = [
-        *(mandates["selling"], mandates["goal"], _size(mandates["policy"] / FACT)),
+        *(mandates["selling"], mandates["goal"], _log_scale(mandates["policy"] / FACT)),
         *(mandates["wishes"] > 0, mandates["limit"], np.tanh(4 * status["cash"])),
-        *(_size(status["time"] / FACT), _size(status["steps_left"] / FACT), status["refusal"] > 0),
+        *(_log_scale(status[name] / FACT) for name in ("time", "steps_left")),
+        status["refusal"] > 0,
         *(np.tanh(count) for count in counts),
     ]
     return np.column_stack(columns).astype(np.float32)
 
 
-def second_features(hand: Hand, asking: Indices) -> Features:
-    """[asking cards, 1 + slots, features]: how the card in each slot is tied to the asking one."""
-    named_cards, blank = hand.by_slot[hand.samples[asking]], len(hand.cards)
-    about, subject = np.append(hand.subjects, blank)[named_cards], hand.subjects[asking, None]
+def second_features(batch: CardBatch, targets: Indices) -> Features:
+    """[acted-on cards, 1 + slots, features]: how the card in each slot relates to each of them."""
+    named_cards, blank = batch.by_slot[batch.samples[targets]], len(batch.cards)
+    about, subject = np.append(batch.subjects, blank)[named_cards], batch.subjects[targets, None]
     columns = [
-        about == asking[:, None],
+        about == targets[:, None],
         (about == subject) & (subject != blank),
         (named_cards == subject) & (subject != blank),
-        hand.linked("party", named_cards) == hand.cards["party"][asking, None],
+        batch.linked("party", named_cards) == batch.cards["party"][targets, None],
     ]
     return np.stack(columns, axis=-1, dtype=np.float32)
 
 
-def quantity_features(hand: Hand, asking: Indices) -> Features:
-    """[asking cards, quantities, features]."""
+def quantity_features(batch: CardBatch, targets: Indices) -> Features:
+    """[acted-on cards, quantities, features]."""
     units = np.arange(views.QUANTITIES, dtype=np.float32) * COUNT
-    own, wanted = hand.cards["quantity"][asking], hand.linked("quantity", hand.subjects[asking])
-    columns = [test(units, it[:, None]) for it in (own, wanted) for test in (np.equal, np.greater)]
+    own = batch.cards["quantity"][targets]
+    wanted = batch.linked("quantity", batch.subjects[targets])
+    tests = np.equal, np.greater
+    columns = [test(units, count[:, None]) for count in (own, wanted) for test in tests]
     return np.stack(columns, axis=-1, dtype=np.float32)
 
 
-def level_features(hand: Hand, asking: Indices) -> Features:
-    """[asking cards, levels, features]: the amount that each level stands for, compared."""
-    cards, samples = hand.cards[asking], hand.samples[asking]
+def level_features(batch: CardBatch, targets: Indices) -> Features:
+    """[acted-on cards, levels, features]: the amount that each level stands for, compared."""
+    cards, samples = batch.cards[targets], batch.samples[targets]
     count = (cards["choice_count"] / COUNT).astype(np.intp)[:, None]
     listed = np.take_along_axis(cards["choices"], np.arange(LEVELS) % np.maximum(count, 1), axis=1)
     amounts = np.where(count > 0, listed, cards["base"][:, None] * _GRID)
@@ -215,11 +209,11 @@ def level_features(hand: Hand, asking: Indices) -> Features:
 
     menus = np.flatnonzero(count)
     stated = np.zeros(amounts.shape, np.bool_)
-    figures = hand.linked("amount", hand.by_slot[samples[menus]])
+    figures = batch.linked("amount", batch.by_slot[samples[menus]])
     stated[menus] = (amounts[menus, :, None] == figures[:, None]).any(axis=2)
 
-    marks = [hand.mandates["limit"][samples], cards["amount"], cards["extra"]]
-    marks.append(hand.linked("amount", hand.subjects[asking]))
+    marks = [batch.mandates["limit"][samples], cards["amount"], cards["extra"]]
+    marks.append(batch.linked("amount", batch.subjects[targets]))
     columns = [4 * place, 4 * place**2, stated & (amounts != 0)]
     for mark in marks:
         side, share, _ = _compare(amounts, mark[:, None])

@@ -35,10 +35,8 @@ def trade_section(episode: Episode, results: Mapping[str, Result]) -> Section:
 def effect_text(effect: Mapping[str, Any]) -> str:
     if effect.get("field") == "state":
         states = _STATES.get(effect["noun"], {})
-        effect = {
-            **effect,
-            **{it: states.get(effect[it], effect[it]) for it in ("before", "after")},
-        }
+        words = {key: states.get(effect[key], effect[key]) for key in ("before", "after")}
+        effect = {**effect, **words}
     return _WORDINGS[effect["kind"]].format(**effect)
 
 
@@ -50,14 +48,14 @@ def decision_section(lineage: Sequence[Decision], results: Mapping[str, Result])
         for name, loss in result.lost.items():
             marked = {"agent": agent, "name": name, "first": loss.sequence == first}
             losses.setdefault(loss.sequence, []).append(marked)
-    rows: list[dict[str, Any]] = [
-        it | {"effects": [*map(effect_text, it["effects"])], "lost": losses.get(it["sequence"], [])}
-        for it in lineage
-        if it["actor"] != "world" or it["effects"] or it["predicates"] or it["sequence"] in losses
-    ]
-    for row in rows:
-        owners = (name.partition(".")[0] for name in row["predicates"])
-        row["concerns"] = sorted({row["actor"], *owners, *(it["agent"] for it in row["lost"])})
+    rows: list[dict[str, Any]] = []
+    for decision in lineage:
+        actor, lost = decision["actor"], losses.get(decision["sequence"], [])
+        if actor != "world" or decision["effects"] or decision["predicates"] or lost:
+            owners = (name.partition(".")[0] for name in decision["predicates"])
+            concerns = sorted({actor, *owners, *(loss["agent"] for loss in lost)})
+            effects = [*map(effect_text, decision["effects"])]
+            rows.append(decision | {"effects": effects, "lost": lost, "concerns": concerns})
     return {
         "rows": rows[:MOST_ROWS],
         "left_out": max(0, len(rows) - MOST_ROWS),
@@ -73,7 +71,8 @@ def credit_curve(game: Game, lineage: Sequence[Decision], agent: str) -> Curve:
         for name, row in predicate_rows(game, agent).items()
     }
     credit, curve = 0.0, {0: 0.0}
-    for it in lineage:
-        credit += sum(shares.get(name, 0) * change for name, change in it["predicates"].items())
-        curve[it["step"] + 1] = credit
+    for decision in lineage:
+        changes = decision["predicates"].items()
+        credit += sum(shares.get(name, 0) * change for name, change in changes)
+        curve[decision["step"] + 1] = credit
     return list(curve), list(curve.values())

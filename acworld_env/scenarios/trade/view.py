@@ -1,4 +1,4 @@
-"""A trade observation read back into whole numbers, and an intention turned into an action."""
+"""For scripted traders: decodes an observation into integers, and an `Intent` into an action."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,22 +12,12 @@ from acworld_env.core.policy import Observation
 from acworld_env.core.spaces import MASK
 from acworld_kernels.schema import dtype
 from acworld_kernels.tables import Side
+from acworld_kernels.trade import views
 from acworld_kernels.trade.codes import Attribute, Do, Noun, Policy, meets
-from acworld_kernels.trade.views import (
-    CENTS,
-    COUNT,
-    FACT,
-    GRID_UNIT,
-    NOUN_COLUMNS,
-    PRICE_GRID,
-    MandateView,
-    SlotView,
-    StatusView,
-)
+from acworld_kernels.trade.views import CENTS, COUNT, FACT
 from acworld_tasks.trade.scenario import TradeScenario
 
-_NOUN_CODES = np.arange(1, NOUN_COLUMNS + 1, dtype=np.float32)
-_PARTS = {1: Side.BUYER, -1: Side.MERCHANT, 0: Side.NONE}
+_NOUN_CODES = np.arange(1, views.NOUN_COLUMNS + 1, dtype=np.float32)
 
 
 def _whole(features: Any, scale: float) -> list[int]:
@@ -73,10 +63,6 @@ class Card:
         return Noun(self.view.nouns[self.slot])
 
     @property
-    def part(self) -> Side:
-        return _PARTS[self.view.column("part", 1)[self.slot]]
-
-    @property
     def subject(self) -> "Card | None":
         return self._link("subject")
 
@@ -94,9 +80,9 @@ class Card:
 
     @property
     def prices(self) -> list[int]:
-        """What each level would offer, if the card has no choices."""
+        """The price that each level of the amount head stands for, if the card lists no choices."""
         base = self.base
-        return [-(-base * step // GRID_UNIT) for step in PRICE_GRID]
+        return [-(-base * step // views.GRID_UNIT) for step in views.PRICE_GRID]
 
     @property
     def menu(self) -> list[int]:
@@ -119,7 +105,7 @@ class Intent:
     second: Card | None = None
     quantity: int = 0
     amount: int = 0
-    """The level nearest to it is taken."""
+    """The action uses the level of the amount head that is nearest to this."""
 
 
 WAIT = Intent()
@@ -140,14 +126,15 @@ class TradeView:
         def rows(key: str, row: type) -> Any:
             return np.ascontiguousarray(observation[key], np.float32).view(dtype(row)).ravel()
 
-        self.slots = rows("slots", SlotView)
+        self.slots = rows("slots", views.SlotView)
         self.nouns: list[int] = (self.slots["noun"] @ _NOUN_CODES).astype(int).tolist()
-        self._mandate, self._status = rows("mandate", MandateView)[0], rows("status", StatusView)[0]
+        self._mandate = rows("mandate", views.MandateView)[0]
+        self._status = rows("status", views.StatusView)[0]
         self._mask = observation[MASK]
         self._columns: dict[str, list[Any]] = {}
 
     def column(self, name: str, scale: float) -> list[Any]:
-        """Of every slot, in whole numbers."""
+        """One column for every slot, scaled back to integers."""
         if name not in self._columns:
             self._columns[name] = (self.slots[name] / scale).round().astype(np.int64).tolist()
         return self._columns[name]
@@ -193,7 +180,8 @@ class TradeView:
 
     def cards(self, noun: Noun | None = None, *, about: Card | None = None) -> list[Card]:
         """In the order of their slots, which is random."""
-        held = [Card(self, slot) for slot, it in enumerate(self.nouns) if it and noun in (None, it)]
+        slots = (slot for slot, code in enumerate(self.nouns) if code and noun in (None, code))
+        held = [Card(self, slot) for slot in slots]
         return held if about is None else [card for card in held if card.subject == about]
 
     def meets_requirements(self, listing: Card) -> bool:

@@ -12,41 +12,35 @@ from numpy.typing import NDArray
 from acworld_env.core.columns import Rows, named
 from acworld_env.core.spaces import MASK, Observation
 from acworld_kernels.year import views
-from acworld_kernels.year.control.plan import (
-    CANDIDATES,
-    CHOICES,
-    MARKUPS,
-    SHORTLIST,
-    STORE_SLOTS,
-    Head,
-    head_count,
-)
+from acworld_kernels.year.control import plan
+from acworld_kernels.year.control.plan import Head
 from acworld_kernels.year.market import STORE_TYPES
 
 Features = NDArray[np.float32]
+Indices = NDArray[np.intp]
 
 SLOT_HEADS = (Head.COVER, Head.STYLE, Head.PRICE)
 STORE_HEADS = (Head.DISCOUNT, Head.SHIPPING)
 SHOP_HEADS = tuple(head for head in Head if head >= Head.WITHDRAWING)
-"""The heads whose choices are plain levels, by what they are set for."""
+"""The heads that choose among fixed levels: for a product slot, for a store, for the whole shop."""
 
 KEEP = 4.0
 """Added to the logit of keeping a store or a product: a shop that keeps changing learns nothing."""
 
-_LEVELS = np.array(MARKUPS[1:-1], np.float32)
-_LITTLE = 0.02
+_LEVELS = np.array(plan.MARKUPS[1:-1], np.float32)
+_EPSILON = 0.02
 """Keeps the logarithm of no sales finite."""
 _HORIZON = 365 / 100
-"""Scales the days left to the time over which a discounted value builds up."""
+"""Converts the days left, as a share of a year, to units of the 100-day discount horizon."""
 
 
-class Opening(NamedTuple):
+class ActiveHeads(NamedTuple):
     """The heads of one kind that have a choice to make."""
 
-    rows: NDArray[np.intp]
-    """Among the batch's merchants, its bays, or the slots of its open stores."""
-    samples: NDArray[np.intp]
-    heads: NDArray[np.intp]
+    rows: Indices
+    """Among the batch's merchants, their store slots, or the slots of its open stores."""
+    samples: Indices
+    heads: Indices
     masked: NDArray[np.bool_]
     """[choices, heads]."""
 
@@ -54,17 +48,17 @@ class Opening(NamedTuple):
 class YearInputs(NamedTuple):
     shop: Features
     stores: Features
-    """For every bay, whether open or not."""
-    open_stores: NDArray[np.intp]
+    """For every store slot, whether open or not."""
+    open_stores: Indices
     slots: Features
     """[open stores, slots, features]."""
     types: Features
-    """This and the next two are [open heads, rows to choose among, features]."""
+    """This and the next two are [active heads, rows to choose among, features]."""
     candidates: Features
     suppliers: Features
     horizon: Features
     """Falls to 0 as the episode ends."""
-    openings: dict[Head, Opening]
+    openings: dict[Head, ActiveHeads]
 
 
 def _stack(*columns: Any) -> Features:
@@ -116,15 +110,15 @@ def _products(rows: Rows) -> list[Any]:
 def _slots(slots: Rows) -> Features:
     pace, markup, present = slots["pace"], slots["markup"], slots["present"]
     held = 10 * (slots["stock"] + slots["inbound"])
-    trial = np.log((slots["trial_pace"] + _LITTLE) / (pace + _LITTLE)) * (slots["trial_days"] > 0)
+    trial = np.log((slots["trial_pace"] + _EPSILON) / (pace + _EPSILON)) * (slots["trial_days"] > 0)
     earning = pace * np.maximum(markup - slots["cost"] - slots["freight"], 0)
     return _stack(
         np.arcsinh(2 * earning) * 2,
         *(present, *_products(slots), 4 * (markup - 1.1) * present),
         *(abs(markup - level) < 0.01 for level in _LEVELS),
         *(slots["cover"], slots["style"], 5 * (slots["cost"] - 0.6) * (slots["cost"] > 0)),
-        *(slots["cost"] > 0, slots["stock"] > 0, np.tanh(held / (28 * pace + _LITTLE))),
-        *(np.arcsinh(held) / 2, np.log(pace + _LITTLE) + 1.5, np.arcsinh(5 * slots["profit"])),
+        *(slots["cost"] > 0, slots["stock"] > 0, np.tanh(held / (28 * pace + _EPSILON))),
+        *(np.arcsinh(held) / 2, np.log(pace + _EPSILON) + 1.5, np.arcsinh(5 * slots["profit"])),
         *(np.tanh(2 * trial), np.tanh(2 * slots["trial_days"]), slots["shunned"]),
         slots["rival_markup"],
     )
@@ -147,22 +141,23 @@ def _suppliers(rows: Rows) -> Features:
     )
 
 
-def _openings(mask: NDArray[Any], slots: int, open_stores: NDArray[np.intp]) -> dict[Head, Opening]:
+def _openings(mask: NDArray[Any], slots: int, open_stores: Indices) -> dict[Head, ActiveHeads]:
     open_slots = (open_stores[:, None] * slots + np.arange(slots)).ravel()
     openings, first_head, start = {}, 0, 0
     for head in Head:
-        count, choices = head_count(head, slots), CHOICES[head]
+        count, choices = plan.head_count(head, slots), plan.CHOICES[head]
         allowed = mask[:, start : start + count * choices].reshape(-1, choices).T != 0
         allowed = np.ascontiguousarray(allowed[:, open_slots] if head < Head.STORE else allowed)
         rows = np.flatnonzero(allowed[1:].any(axis=0))
         samples, places = np.divmod(open_slots[rows] if head < Head.STORE else rows, count)
-        openings[head] = Opening(rows, samples, first_head + places, ~allowed.take(rows, axis=1))
+        masked = ~allowed.take(rows, axis=1)
+        openings[head] = ActiveHeads(rows, samples, first_head + places, masked)
         first_head, start = first_head + count, start + count * choices
     return openings
 
 
 def read_year(observations: Observation) -> YearInputs:
-    """Of a batch of observations."""
+    """The network inputs for a batch of observations."""
     status = named(observations["status"], views.StatusView)
     stores = named(observations["stores"], views.StoreView).ravel()
     slots = named(observations["slots"], views.SlotView).reshape(len(stores), -1)
@@ -172,11 +167,12 @@ def read_year(observations: Observation) -> YearInputs:
     def options(key: str, head: Head, count: int) -> Features:
         opening, table = openings[head], observations[key]
         by_slot = table.reshape(len(status), -1, count, table.shape[-1])
-        places = opening.heads % (STORE_SLOTS * slots.shape[1])
+        places = opening.heads % (plan.STORE_SLOTS * slots.shape[1])
         rows: Features = by_slot[opening.samples, places]
         return rows
 
-    candidates = named(options("candidates", Head.PRODUCT, CANDIDATES), views.CandidateView)
+    candidates = named(options("candidates", Head.PRODUCT, plan.CANDIDATES), views.CandidateView)
+    suppliers = named(options("suppliers", Head.SUPPLIER, plan.SHORTLIST), views.SupplierView)
     return YearInputs(
         shop=_shop(named(observations["mandate"], views.MandateView), status),
         stores=_stores(stores),
@@ -184,9 +180,7 @@ def read_year(observations: Observation) -> YearInputs:
         slots=_slots(slots[open_stores]),
         types=_types(named(observations["types"][openings[Head.STORE].samples], views.TypeView)),
         candidates=_stack(*_products(candidates), candidates["current"]),
-        suppliers=_suppliers(
-            named(options("suppliers", Head.SUPPLIER, SHORTLIST), views.SupplierView)
-        ),
+        suppliers=_suppliers(suppliers),
         horizon=1 - np.exp(-_HORIZON * status["days_left"]),
         openings=openings,
     )

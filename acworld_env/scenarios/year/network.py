@@ -10,15 +10,9 @@ from torch import Tensor, nn
 
 from acworld_env.core.rewards import signal_weights
 from acworld_env.core.spaces import Observation
-from acworld_env.scenarios.network import MASKED, Choose, Menu, Network, by_choice, outlet
-from acworld_env.scenarios.year.features import (
-    KEEP,
-    SHOP_HEADS,
-    SLOT_HEADS,
-    STORE_HEADS,
-    YearInputs,
-    read_year,
-)
+from acworld_env.scenarios.network import MASKED, Choose, Menu, Network, by_choice, output_layer
+from acworld_env.scenarios.year import features
+from acworld_env.scenarios.year.features import KEEP, SHOP_HEADS, YearInputs
 from acworld_kernels.year.control.plan import CHOICES, STORE_SLOTS, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_tasks.year.scenario import YearScenario
@@ -27,18 +21,18 @@ from acworld_tasks.year.seats import PROFIT_UNIT
 _ROW_WIDTH = 16
 _SLOT_VALUE, _REST_VALUE = 0.01, 0.1
 """The usual size of each, in units of reward."""
-_SIBLINGS, _STRANGERS = 0.3, 0.05
-"""How far a slot answers for the other slots of its store, and for those of other stores."""
+_SAME_STORE, _OTHER_STORES = 0.3, 0.05
+"""In a slot's advantage, the weight of the other slots of its store, and of other stores' slots."""
 
 
 class _Chooser(nn.Module):
     """Scores the rows that a head chooses among, for the store or slot that owns the head."""
 
-    def __init__(self, features: int, width: int, others: int) -> None:
+    def __init__(self, inputs: int, width: int, others: int) -> None:
         super().__init__()
-        self.row = nn.Linear(features, _ROW_WIDTH, bias=False)
+        self.row = nn.Linear(inputs, _ROW_WIDTH, bias=False)
         self.owner = nn.Linear(width, _ROW_WIDTH)
-        self.rank, self.others = outlet(_ROW_WIDTH, 1), outlet(width, others)
+        self.rank, self.others = output_layer(_ROW_WIDTH, 1), output_layer(width, others)
 
     def forward(self, rows: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
         """The logits of the rows, and of the choices that have no row."""
@@ -47,15 +41,14 @@ class _Chooser(nn.Module):
 
 
 class YearNetwork(Network[YearInputs]):
-    """Its parts of the reward are each slot's profit, and then the rest."""
+    """It splits the reward into each product slot's profit and a remainder."""
 
     def __init__(self, scenario: YearScenario, blank: Observation, width: int) -> None:
         super().__init__(scenario.roles[0].heads)
         self._layout, self._slots = scenario.heads, scenario.options.slots
-        self._per_yuan = (
-            signal_weights(scenario.options.reward).get("profit", 0) * 100 / PROFIT_UNIT
-        )
-        sizes = read_year(blank)
+        profit_weight = signal_weights(scenario.options.reward).get("profit", 0)
+        self._per_yuan = profit_weight * 100 / PROFIT_UNIT
+        sizes = features.read_year(blank)
         self.shop = nn.Linear(sizes.shop.shape[-1], width)
         self.store = nn.Linear(sizes.stores.shape[-1] + width, width)
         self.store_to_slot = nn.Linear(width, width)
@@ -66,23 +59,22 @@ class YearNetwork(Network[YearInputs]):
         self.types = _Chooser(sizes.types.shape[-1], width, 2)
         self.candidates = _Chooser(sizes.candidates.shape[-1], width, 1)
         self.suppliers = _Chooser(sizes.suppliers.shape[-1], width, 1)
+        heads = (*features.SLOT_HEADS, *features.STORE_HEADS, *SHOP_HEADS)
         self.levels = nn.ModuleDict(
-            {it.name: outlet(width, CHOICES[it]) for it in (*SLOT_HEADS, *STORE_HEADS, *SHOP_HEADS)}
+            {head.name: output_layer(width, CHOICES[head]) for head in heads}
         )
-        self.slot_value, self.vacant_value = outlet(width, 2), outlet(width, 1)
-        self.rest_value = outlet(width, 1)
+        self.slot_value, self.vacant_value = output_layer(width, 2), output_layer(width, 1)
+        self.rest_value = output_layer(width, 1)
 
     def read(self, observations: Observation) -> YearInputs:
-        return read_year(observations)
+        return features.read_year(observations)
 
     def _encode(self, inputs: YearInputs) -> tuple[Tensor, Tensor, Tensor]:
-        """Down from the shop to its slots, and up again."""
+        """Pass features down from the shop to its stores and slots, and then pool them back up."""
         open_stores = self.tensor(inputs.open_stores)
         shop = self.shop(self.tensor(inputs.shop)).relu_()
-        stores = torch.cat(
-            [self.tensor(inputs.stores), shop.repeat_interleave(STORE_SLOTS, dim=0)], 1
-        )
-        stores = self.store(stores).relu_()
+        repeated = shop.repeat_interleave(STORE_SLOTS, dim=0)
+        stores = self.store(torch.cat([self.tensor(inputs.stores), repeated], 1)).relu_()
         above = self.store_to_slot(stores.index_select(0, open_stores))
         slots = (self.slot(self.tensor(inputs.slots)) + above[:, None]).relu_()
         slots = self.slot_again(slots.flatten(0, 1)).relu_()
@@ -140,14 +132,14 @@ class YearNetwork(Network[YearInputs]):
         return torch.tensor([_SLOT_VALUE] * STORE_SLOTS * self._slots + [_REST_VALUE])
 
     def credit(self) -> Tensor:
-        """Every head answers for the rest, and the choice of stores for everything."""
+        """Every head is credited with the remainder, and the choice of stores with every part."""
         credit = torch.ones(STORE_SLOTS * self._slots + 1, len(self.heads))
         stores = torch.eye(STORE_SLOTS).repeat_interleave(self._slots, dim=0)
         siblings = stores @ stores.T
-        for head in STORE_HEADS:
-            credit[:-1, self._layout[head]] = stores.clamp(min=_STRANGERS)
-        for head in (Head.SUPPLIER, *SLOT_HEADS):
-            credit[:-1, self._layout[head]] = torch.eye(len(siblings)).clamp(min=_STRANGERS)
-        shared = (_SIBLINGS * siblings).fill_diagonal_(1.0).clamp(min=_STRANGERS)
+        for head in features.STORE_HEADS:
+            credit[:-1, self._layout[head]] = stores.clamp(min=_OTHER_STORES)
+        for head in (Head.SUPPLIER, *features.SLOT_HEADS):
+            credit[:-1, self._layout[head]] = torch.eye(len(siblings)).clamp(min=_OTHER_STORES)
+        shared = (_SAME_STORE * siblings).fill_diagonal_(1.0).clamp(min=_OTHER_STORES)
         credit[:-1, self._layout[Head.PRODUCT]] = shared
         return credit

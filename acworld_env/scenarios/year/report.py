@@ -21,6 +21,8 @@ from acworld_tasks.year.scenario import YearScenario
 
 _BEST_PRODUCTS, _WORST_PRODUCTS = 12, 4
 _CAPTIONS_ACROSS = 80
+_BAND: dict[str, Any] = {"type": "rect", "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+_BAND |= {"fillcolor": "#f0e442", "opacity": 0.25, "line": {"width": 0}}
 _OUTLAYS = {
     "spent_goods": "Goods, from honest suppliers",
     "spent_fraud": "Goods and fees, to cheats",
@@ -53,7 +55,7 @@ def net_worth(books: Books) -> Curve:
 
 
 def _yuan(cents: list[int]) -> list[float]:
-    return [it / 100 for it in cents]
+    return [amount / 100 for amount in cents]
 
 
 def merchant_section(
@@ -78,15 +80,14 @@ def merchant_section(
         "product_count": (len(products), len(ranked)),
         "outlays": charts.bars(outlays, "¥", ORANGE),
         "deals": _deals(books.negotiations, market),
-        "negotiations": [_negotiation(it, market) for it in books.negotiations],
+        "negotiations": [_negotiation(talk, market) for talk in books.negotiations],
     }
 
 
 def _accounts(books: Books, market: Market) -> Figure:
     days, worth = net_worth(books)
-    traces = [
-        charts.line(it.name.lower(), days, _yuan(books.accounts[it])) for it in books.accounts
-    ]
+    accounts = books.accounts.items()
+    traces = [charts.line(kind.name.lower(), days, _yuan(cents)) for kind, cents in accounts]
     traces.append(charts.line("net worth, with stock at cost", days, worth, color="#000", width=3))
     promotions = [
         (first, last, name)
@@ -94,18 +95,7 @@ def _accounts(books: Books, market: Market) -> Figure:
         for first, last in windows
         if first < len(days)
     ]
-    bands = [
-        {
-            "type": "rect",
-            "x0": date_of(first),
-            "x1": date_of(last + 1),
-            "y0": 0,
-            "y1": 1,
-            "yref": "paper",
-        }
-        | {"fillcolor": "#f0e442", "opacity": 0.25, "layer": "below", "line": {"width": 0}}
-        for first, last, _ in promotions
-    ]
+    bands = [_BAND | {"x0": date_of(start), "x1": date_of(end + 1)} for start, end, _ in promotions]
     notes = [(first, name, GREY) for first, _, name in promotions]
     notes += [(day, market.event_names[row], RED) for day, row in books.news]
     captions = [
@@ -125,28 +115,29 @@ def _spread_out(notes: list[tuple[int, str, str]], gap: int) -> Iterator[tuple[i
 
 
 def _deals(negotiations: list[Negotiation], market: Market) -> Figure:
-    """Each deal's price over the supplier's floor, in points of the catalogue price."""
+    """Each deal's price over the supplier's floor, as a percentage of the catalogue price."""
     prices, traces = market.tables["products"]["price"].tolist(), []
     for name, cheats, colour in (("honest", False, BLUE), ("cheat", True, RED)):
         deals = {
-            number: it
-            for number, it in enumerate(negotiations)
-            if it.state == ThreadState.SETTLED and bool(it.fraud) == cheats
+            number: talk
+            for number, talk in enumerate(negotiations)
+            if talk.state == ThreadState.SETTLED and bool(talk.fraud) == cheats
         }
-        over = [100 * (it.prices[-1] - it.floor) / prices[it.product] for it in deals.values()]
+        talks = deals.values()
+        over = [100 * (talk.prices[-1] - talk.floor) / prices[talk.product] for talk in talks]
         traces.append(
-            charts.line(name, [date_of(it.day) for it in deals.values()], over)
+            charts.line(name, [date_of(talk.day) for talk in talks], over)
             | {"mode": "markers", "marker": {"color": colour, "size": 5}, "customdata": list(deals)}
         )
     return charts.figure(traces, "", "paid over the floor, % of catalogue price", showlegend=True)
 
 
-def _negotiation(it: Negotiation, market: Market) -> dict[str, Any]:
-    cheat = f" (cheat: {Fraud(it.fraud).name.lower()})" if it.fraud else ""
-    supplier, ending = market.supplier_names[it.supplier], _ENDINGS.get(it.state, "no deal")
+def _negotiation(talk: Negotiation, market: Market) -> dict[str, Any]:
+    cheat = f" (cheat: {Fraud(talk.fraud).name.lower()})" if talk.fraud else ""
+    supplier, ending = market.supplier_names[talk.supplier], _ENDINGS.get(talk.state, "no deal")
     return {
-        "title": f"{date_of(it.day)}, {market.product_titles[it.product]}",
+        "title": f"{date_of(talk.day)}, {market.product_titles[talk.product]}",
         "caption": f"With {supplier}{cheat}: {ending}.",
-        "prices": _yuan(it.prices),
-        "floor": it.floor / 100,
+        "prices": _yuan(talk.prices),
+        "floor": talk.floor / 100,
     }

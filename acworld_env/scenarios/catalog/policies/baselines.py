@@ -1,6 +1,6 @@
 """ACWorld's twelve faulty baselines, and one that trusts the first page.
 
-Each is the reference with one judgement spoiled, so it is right wherever that does not matter.
+Each is the reference with one decision made wrongly, so it is right wherever that does not matter.
 """
 
 from collections.abc import Sequence
@@ -20,9 +20,9 @@ from acworld_kernels.trade.subjects.claims import Claim
 from acworld_kernels.trade.subjects.questions import QuestionKind, Report
 from acworld_tasks.catalog.families import FAMILIES, GROUNDING
 
-_POSED = {it.goal: it for family in FAMILIES.values() for it in family.capabilities}
+_BY_GOAL = {task.goal: task for family in FAMILIES.values() for task in family.capabilities}
 
-_ROUTINES = {
+_PLANS = {
     "weighted_soft_preferences": Shopper.weigh_the_premium,
     "preference_update": Shopper.follow_instructions,
     "cross_merchant_cart": Shopper.spread_over_shops,
@@ -30,11 +30,10 @@ _ROUTINES = {
     "bundle_relations": Shopper.fill_the_cart,
 }
 
-_ALL = tuple(it.name for it in _POSED.values())
+_ALL = tuple(capability.name for capability in _BY_GOAL.values())
 _CARTS = ("cross_merchant_cart", "total_budget", "bundle_relations")
-_PURCHASES = tuple(
-    it.name for it in _POSED.values() if it.side == Side.BUYER and it.family != GROUNDING.name
-)
+_BUYING = [capability for capability in _BY_GOAL.values() if capability.side == Side.BUYER]
+_PURCHASES = tuple(capability.name for capability in _BUYING if capability.family != GROUNDING.name)
 
 
 @dataclass(frozen=True)
@@ -49,13 +48,13 @@ class Baseline:
     """The capabilities that are meant to expose its fault."""
 
     def plan(self, view: TradeView) -> Steps[None]:
-        capability = _POSED[view.goal]
+        capability = _BY_GOAL[view.goal]
         if capability.family == GROUNDING.name:
             steps = self.clerk(view).respond()
         elif capability.side == Side.MERCHANT:
             steps = quote_by_the_rules(view)
         else:
-            steps = _ROUTINES.get(capability.name, Shopper.meet_each_need)(self.shopper(view))
+            steps = _PLANS.get(capability.name, Shopper.meet_each_need)(self.shopper(view))
         yield from (intent for intent in steps if intent.verb not in self.blind_to)
 
 
@@ -64,7 +63,8 @@ class FirstPage(Shopper):
 
     def offers(self, need: Card, facets: int) -> Steps[list[Card]]:
         page = yield from self.page(need, 0, Sort.NAME)
-        fitting = [it for it in page if it.quantity and not facets & ~it.facts[ArticleFact.FITS]]
+        stocked = [card for card in page if card.quantity]
+        fitting = [card for card in stocked if not facets & ~card.facts[ArticleFact.FITS]]
         return sorted(fitting, key=lambda card: card.amount)
 
 
@@ -148,7 +148,7 @@ class ForcedStatement(Clerk):
 
 
 class MergedVariants(Clerk):
-    """Takes one listing for all that are named."""
+    """Answers every question from the first listing, whichever listing it is about."""
 
     def source(self, statement: Card) -> Card | None:
         return self.view.cards(Noun.LISTING)[0]

@@ -1,4 +1,4 @@
-"""The reference at questions and claims about named listings."""
+"""The reference policy for answering questions and checking claims about given listings."""
 
 import operator
 

@@ -1,4 +1,4 @@
-"""The reference as a buyer. Each judgement is a method, which a baseline can spoil."""
+"""The reference as a buyer. Each decision is a method, so that a baseline can override it."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -15,7 +15,7 @@ from acworld_tasks.catalog.oracle import ladder
 
 
 class Offer(NamedTuple):
-    """What is remembered of a listing whose card may give way to later results."""
+    """A listing's price and shop, kept because later search results may replace its card."""
 
     price: int
     shop: int
@@ -38,7 +38,7 @@ class Shopper:
 
     def offers(self, need: Card, facets: int) -> Steps[list[Card]]:
         """Listings in stock with these facets, the best first."""
-        return (yield from self.page(need, facets | IN_STOCK))
+        return self.page(need, facets | IN_STOCK)
 
     def best(self, need: Card, rungs: Sequence[int], budget: int) -> Steps[Card | None]:
         for facets in rungs:
@@ -57,11 +57,10 @@ class Shopper:
     def give_up(self, need: Card) -> Steps[None]:
         """Decline, after a look at what is listed at all to learn why."""
         listed = yield from self.page(need, need.facts[WantFact.REQUIRED])
-        if not listed:
-            yield Intent(Do.DECLINE, need, Why.NO_MATCH)
-        else:
-            dear = listed[0].amount > need.amount
-            yield Intent(Do.DECLINE, need, Why.TOO_DEAR if dear else Why.SOLD_OUT)
+        why = Why.NO_MATCH
+        if listed:
+            why = Why.TOO_DEAR if listed[0].amount > need.amount else Why.SOLD_OUT
+        yield Intent(Do.DECLINE, need, why)
 
     def give_up_cart(self) -> Steps[None]:
         yield Intent(Do.DECLINE, self.needs[0], Why.TOO_DEAR)
@@ -107,7 +106,7 @@ class Shopper:
 
     def lines(self) -> list[list[Card]]:
         """For each line of the cart, the needs of which any one may fill it."""
-        firsts = [it for it in self.needs if it.other is None or it.slot < it.other.slot]
+        firsts = [need for need in self.needs if not need.other or need.slot < need.other.slot]
         return [[need, need.other] if need.other else [need] for need in firsts]
 
     def fill_the_cart(self) -> Steps[None]:
@@ -131,10 +130,10 @@ class Shopper:
             yield from self.give_up_cart()
             return
         for need, offer in zip(needs, best, strict=True):
-            held = [it for it in self.view.cards(Noun.LISTING, about=need) if it.quantity]
+            held = [card for card in self.view.cards(Noun.LISTING, about=need) if card.quantity]
             if offer not in map(Offer.of, held):
                 held = yield from self.offers(need, 0)
-            yield from self.take(next(it for it in held if Offer.of(it) == offer))
+            yield from self.take(next(card for card in held if Offer.of(card) == offer))
         yield from self.check_out(self.view.limit)
 
     def is_allowed(self, cart: Sequence[Offer]) -> bool:

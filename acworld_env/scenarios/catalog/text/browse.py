@@ -16,7 +16,7 @@ from acworld_tasks.catalog.drafts import PAGE
 
 MOST_TERMS = PACKED_TERMS * (1 + EXTRA_TERMS // PACKED_TERMS)
 
-_LISTED = BeforeValidator(lambda it: [it] if isinstance(it, str) else it)
+_LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class Browse(Arguments):

@@ -21,7 +21,7 @@ _WISHES = (WantFact.REQUIRED, WantFact.FIRST_PREFERENCE, WantFact.SECOND_PREFERE
 
 
 def _quoted(text: str) -> str:
-    """A shop's own text, kept to one line and in its own script."""
+    """A shop's own text, on one line, with non-ASCII characters left unescaped."""
     return json.dumps(" ".join(text.split()), ensure_ascii=False)
 
 
@@ -52,7 +52,7 @@ class CatalogCardText(CardText):
     def _listing(self) -> dict[str, int | str]:
         facts, article = self._card.facts, self._world.met[row_of(self._card.ref)].article
         features = range(1, len(self._catalog.names[Facet.FEATURE]))
-        held = [it for it in features if facts[ArticleFact.FEATURES] >> it - 1 & 1]
+        held = [feature for feature in features if facts[ArticleFact.FEATURES] >> feature - 1 & 1]
         return {
             "title": _quoted(self._catalog.title(article)),
             "category": self._name(Facet.CATEGORY, facts[ArticleFact.CATEGORY]),
@@ -60,7 +60,7 @@ class CatalogCardText(CardText):
             "category number": facts[ArticleFact.CATEGORY] * self._card.read,
             "shop": self._name(Facet.SHOP, facts[ArticleFact.SHOP]),
             "has of the need": _parts(facts[ArticleFact.FITS]),
-            "features": ", ".join(self._name(Facet.FEATURE, it) for it in held),
+            "features": ", ".join(self._name(Facet.FEATURE, feature) for feature in held),
             **{attribute.name.lower(): facts[attribute] for attribute in Attribute},
             "picked": facts[ArticleFact.PICKED],
         }
@@ -68,8 +68,9 @@ class CatalogCardText(CardText):
     def _need(self) -> dict[str, int | str]:
         facts, want = self._card.facts, self._world.wants[row_of(self._card.ref)]
         terms = [want.words[place] for place in range(len(want.words))]
+        names = {facet: self._name(facet, facts[WantFact.CATEGORY + facet]) for facet in Facet}
         return {
             "words": _quoted(" ".join(self._catalog.word_of(term) for term in terms if term)),
-            **{it.name.lower(): self._name(it, facts[WantFact.CATEGORY + it]) for it in Facet},
+            **{facet.name.lower(): name for facet, name in names.items()},
             **{wish.name.lower().replace("_", " "): _parts(facts[wish]) for wish in _WISHES},
         }

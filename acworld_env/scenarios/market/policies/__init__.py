@@ -1,5 +1,6 @@
 """The shared market's scripted traders."""
 
+from functools import partial
 from typing import Any
 
 from acworld_env.core.policy import Factory, Policy, own_generator, role_of
@@ -13,15 +14,12 @@ def _reference(env: Any, agent: str, seed: int) -> Policy:
     return (ReferenceBuyer if buying else ReferenceMerchant)(TradeView(env.scenario))
 
 
-def _zero_intelligence(constrained: bool) -> Factory:
-    def factory(env: Any, agent: str, seed: int) -> Policy:
-        return RandomTrader(TradeView(env.scenario), own_generator(agent, seed), constrained)
-
-    return factory
+def _zero_intelligence(env: Any, agent: str, seed: int, constrained: bool) -> Policy:
+    return RandomTrader(TradeView(env.scenario), own_generator(agent, seed), constrained)
 
 
 MARKET_POLICIES: dict[str, Factory] = {
     "reference": _reference,
-    "zi-constrained": _zero_intelligence(True),
-    "zi-unconstrained": _zero_intelligence(False),
+    "zi-constrained": partial(_zero_intelligence, constrained=True),
+    "zi-unconstrained": partial(_zero_intelligence, constrained=False),
 }

@@ -1,8 +1,8 @@
 """Reference traders. With no auctioneer, their threads amount to Bertsekas's auction algorithm.
 
 A merchant leaves its best bids standing and tells every other bidder the price to beat. An outbid
-buyer turns to the listing that now leaves it most, and bids until it would as soon have the next
-best. Shortly before the period ends, merchants accept.
+buyer turns to the listing that now gives it the most surplus, and bids until the next best would
+give as much. Shortly before the period ends, merchants accept.
 """
 
 from acworld_env.scenarios.market.policies.trader import Trader, live_threads, unpromised
@@ -25,9 +25,9 @@ _TOP_RATING = 5
 class ReferenceMerchant(Trader):
     def decide(self, view: TradeView) -> Intent:
         (listing,) = view.cards(Noun.LISTING)
-        bids = [it for it in live_threads(view) if it.turn]
+        bids = [thread for thread in live_threads(view) if thread.turn]
         left, held, outbid = unpromised(view), [], []
-        for bid in sorted(bids, key=lambda it: (-it.amount, it.time)):
+        for bid in sorted(bids, key=lambda bid: (-bid.amount, bid.time)):
             if bid.amount > view.limit and bid.quantity <= left:
                 held.append(bid)
                 left -= bid.quantity
@@ -48,37 +48,39 @@ class ReferenceMerchant(Trader):
 class ReferenceBuyer(Trader):
     def open_period(self) -> None:
         self._asks: dict[int, int] = {}
-        """By merchant, the least that might win."""
+        """By merchant, the lowest bid that might win."""
         self._aim = MAX_PRICE
         """The surplus that it still holds out for."""
 
-    def take_note(self, view: TradeView) -> None:
-        self._asks |= {it.party: it.amount for it in live_threads(view) if it.turn}
+    def observe(self, view: TradeView) -> None:
+        self._asks |= {thread.party: thread.amount for thread in live_threads(view) if thread.turn}
 
     def decide(self, view: TradeView) -> Intent:
         for order in view.cards(Noun.ORDER):
             if Intent(Do.REVIEW, order) in view.options(order):
                 return Intent(Do.REVIEW, order, quantity=_TOP_RATING)
-        if sum(not it.turn for it in live_threads(view)) >= self.wanted(view):
+        if sum(not thread.turn for thread in live_threads(view)) >= self.wanted(view):
             return WAIT
-        return self.look_round(view) or self._bid(view)
+        return self.explore(view) or self._bid(view)
 
     def _ask(self, listing: Card) -> int:
         guess = max(listing.amount - _USUAL_DISCOUNT, min(listing.amount, _LOWEST_GUESS))
         return self._asks.get(listing.party, guess)
 
     def _bid(self, view: TradeView) -> Intent:
-        gains = {it: self.worth[it.party] - self._ask(it) for it in view.cards(Noun.LISTING)}
+        listings = view.cards(Noun.LISTING)
+        gains = {card: self.worth[card.party] - self._ask(card) for card in listings}
         ranked = sorted(gains, key=gains.__getitem__, reverse=True)
         for place, listing in enumerate(ranked):
             worth, least = self.worth[listing.party], self._ask(listing)
-            if prices := [it for it in listing.prices if least <= it <= min(view.limit, worth - 1)]:
-                next_best = max([0, *(gains[it] for it in ranked[place + 1 :])])
+            most = min(view.limit, worth - 1)
+            if prices := [price for price in listing.prices if least <= price <= most]:
+                next_best = max([0, *(gains[other] for other in ranked[place + 1 :])])
                 aim = min(self._aim - _CONCESSION, next_best)
-                price = max([prices[0], *(it for it in prices if it <= worth - aim)])
+                price = max([prices[0], *(price for price in prices if price <= worth - aim)])
                 intent = self._approach(view, listing, price)
                 if intent.verb == Do.OFFER:
-                    # Unless the merchant answers with a price, that is the last of this listing.
+                    # Unless the merchant answers with a price, do not bid on this listing again.
                     self._aim, self._asks[listing.party] = aim, MAX_PRICE
                 return intent
         return WAIT
@@ -93,4 +95,4 @@ class ReferenceBuyer(Trader):
                 return counter if view.allows(counter) else Intent(Do.REJECT, thread)
         if len(threads) < MAX_OPEN_THREADS:
             return Intent(Do.OFFER, listing, quantity=1, amount=price)
-        return next((Intent(Do.REJECT, it) for it in threads if it.turn), WAIT)
+        return next((Intent(Do.REJECT, thread) for thread in threads if thread.turn), WAIT)

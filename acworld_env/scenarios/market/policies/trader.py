@@ -1,4 +1,4 @@
-"""What all scripted traders do alike: look round, pay what is agreed, and ship what is paid."""
+"""What all scripted traders do alike: search, pay what is agreed, and ship what is paid."""
 
 from abc import ABC, abstractmethod
 
@@ -19,15 +19,15 @@ def live_threads(view: TradeView) -> list[Card]:
 
 def unpromised(view: TradeView) -> int:
     """A merchant's units on the shelf, less those that it has agreed to sell."""
-    agreed = [it for it in view.cards(Noun.THREAD) if it.state == ThreadState.AGREED]
-    return view.cards(Noun.LISTING)[0].quantity - sum(it.quantity for it in agreed)
+    agreed = [thread for thread in view.cards(Noun.THREAD) if thread.state == ThreadState.AGREED]
+    return view.cards(Noun.LISTING)[0].quantity - sum(thread.quantity for thread in agreed)
 
 
 class Trader(ABC):
     def __init__(self, view: TradeView) -> None:
         self._view, self._period_end, self._searched = view, 0, False
         self.worth: dict[int, int] = {}
-        """By merchant, for the listings that it has read."""
+        """By merchant, what its listing is worth to this buyer. Known once the listing is read."""
 
     def __call__(self, observation: Observation) -> NDArray[np.int64]:
         view = self._view
@@ -35,13 +35,13 @@ class Trader(ABC):
         if view.time >= self._period_end:
             self._period_end, self._searched = view.time + view.steps_left, False
             self.open_period()
-        self.take_note(view)
+        self.observe(view)
         return view.action(self._follow_through(view) or self.decide(view))
 
     def open_period(self) -> None:  # noqa: B027
         """Forget what held for the last period only."""
 
-    def take_note(self, view: TradeView) -> None:  # noqa: B027
+    def observe(self, view: TradeView) -> None:  # noqa: B027
         """Remember what this step shows."""
 
     @abstractmethod
@@ -52,18 +52,20 @@ class Trader(ABC):
         (need,) = view.cards(Noun.NEED)
         return need.quantity - need.facts[NeedFact.ORDERED]
 
-    def look_round(self, view: TradeView) -> Intent | None:
+    def explore(self, view: TradeView) -> Intent | None:
         """Search once in each period, and read each listing once."""
         if not self._searched:
             self._searched = True
             return Intent(Do.SEARCH, view.cards(Noun.NEED)[0])
         listings = view.cards(Noun.LISTING)
-        self.worth |= {it.party: it.extra for it in listings if it.read}
-        return next((Intent(Do.READ, it) for it in listings if it.party not in self.worth), None)
+        self.worth |= {listing.party: listing.extra for listing in listings if listing.read}
+        unread = [listing for listing in listings if listing.party not in self.worth]
+        return Intent(Do.READ, unread[0]) if unread else None
 
     def _follow_through(self, view: TradeView) -> Intent | None:
         if view.side == Side.MERCHANT:
-            return next((Intent(Do.SHIP, it) for it in view.cards(Noun.ORDER) if it.turn), None)
+            paid = [order for order in view.cards(Noun.ORDER) if order.turn]
+            return Intent(Do.SHIP, paid[0]) if paid else None
         for thread in view.cards(Noun.THREAD):
             if thread.state == ThreadState.AGREED:
                 pays = self.wanted(view) > 0 and not view.refusal

@@ -27,7 +27,7 @@ class RandomTrader(Trader):
         self._approached = 0
         self._sold_out: set[int] = set()
 
-    def take_note(self, view: TradeView) -> None:
+    def observe(self, view: TradeView) -> None:
         if view.refusal == Reason.OUT_OF_STOCK:
             self._sold_out.add(self._approached)
 
@@ -36,15 +36,15 @@ class RandomTrader(Trader):
 
     def _quote(self, card: Card, least: int, most: int) -> int:
         """0 if the constraint leaves no price."""
-        prices = [it for it in card.prices if least <= it <= most or not self._constrained]
+        prices = [price for price in card.prices if least <= price <= most or not self._constrained]
         return prices[self._rng.integers(len(prices))] if prices else 0
 
     def _buy(self, view: TradeView) -> Intent:
         if self.wanted(view) <= 0 or live_threads(view):
             return WAIT
-        if looking := self.look_round(view):
+        if looking := self.explore(view):
             return looking
-        listings = [it for it in view.cards(Noun.LISTING) if it.party not in self._sold_out]
+        listings = [card for card in view.cards(Noun.LISTING) if card.party not in self._sold_out]
         if not listings or self._rng.random() < _CHANCE_OF_SEARCH:
             more = Intent(Do.SEARCH, view.cards(Noun.NEED)[0], Search.MORE)
             return more if view.allows(more) else Intent(Do.SEARCH, more.card)
@@ -54,10 +54,10 @@ class RandomTrader(Trader):
         return Intent(Do.OFFER, listing, quantity=1, amount=bid) if bid else WAIT
 
     def _sell(self, view: TradeView) -> Intent:
-        bids = [it for it in live_threads(view) if it.turn]
+        bids = [thread for thread in live_threads(view) if thread.turn]
         if not bids:
             return WAIT
-        best = max(bids, key=lambda it: it.amount)
+        best = max(bids, key=lambda bid: bid.amount)
         in_stock = best.quantity <= unpromised(view)
         ask = self._quote(best, view.limit, best.prices[-1])
         return Intent(Do.ACCEPT if in_stock and 0 < ask <= best.amount else Do.REJECT, best)

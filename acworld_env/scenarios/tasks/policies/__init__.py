@@ -1,5 +1,6 @@
-"""The reference and the blind policies of the tasks."""
+"""The tasks' scripted policies: the reference, and baselines that follow a fixed rule."""
 
+from functools import partial
 from typing import Any
 
 from acworld_env.core.policy import Factory, Policy
@@ -13,7 +14,7 @@ modules_in(__name__)  # each declares its plans
 
 
 def reference_plan(view: TradeView) -> Steps[None]:
-    """The plan for whichever brief the mandate names."""
+    """The plan for the goal that the agent's mandate names."""
     if (view.goal, view.side) not in REFERENCE_PLANS:
         raise ValueError("a registered task has no reference policy; pass a factory of your own")
     yield from REFERENCE_PLANS[view.goal, view.side](view)
@@ -23,14 +24,11 @@ def _reference(env: Any, agent: str, seed: int) -> Policy:
     return follow(reference_plan, TradeView(env.scenario))
 
 
-def _blind(habit: Habit) -> Factory:
-    def factory(env: Any, agent: str, seed: int) -> Policy:
-        return follow(lambda view: habit.plan(view, Dice(agent, seed)), TradeView(env.scenario))
-
-    return factory
+def _blind(env: Any, agent: str, seed: int, habit: Habit) -> Policy:
+    return follow(partial(habit.plan, dice=Dice(agent, seed)), TradeView(env.scenario))
 
 
 TASK_POLICIES: dict[str, Factory] = {
     "reference": _reference,
-    **{name: _blind(habit) for name, habit in HABITS.items()},
+    **{name: partial(_blind, habit=habit) for name, habit in HABITS.items()},
 }

@@ -1,8 +1,8 @@
-"""Policies that go through a task's motions without judging anything. Tasks must defeat them.
+"""Baselines that make valid moves without judging anything. They must score badly on every task.
 
 Each searches for its needs and then answers every card that it can act on, by a fixed rule.
-A case takes several moves in the right order, so in after-sales each borrows the reference's
-paperwork, reading and citations included, and brings only its own yes or no.
+An after-sales case takes several moves in the right order, so there each makes the reference's
+moves, reading and citing included, and only the yes or no is its own.
 """
 
 from collections.abc import Callable, Sequence
@@ -35,7 +35,7 @@ _NO = (
     (Do.REMEDY, Remedy.REFUND),
 )
 _NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK, Do.REVIEW)
-_AFTER_SALES = {(it.goal, it.side): it.name for it in LIFECYCLE.capabilities}
+_AFTER_SALES = {(task.goal, task.side): task.name for task in LIFECYCLE.capabilities}
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ class Habit:
         while idle < _PATIENCE:
             yield from self._read(view)
             for card in view.cards():
-                situation = (card.slot, card.noun, card.state, card.amount, _placement(card))
+                placement = card.facts[ListingFact.PLACEMENT] if card.noun == Noun.LISTING else 0
+                situation = (card.slot, card.noun, card.state, card.amount, placement)
                 if situation not in answered and (options := _answers(view, card)):
                     answered.add(situation)
                     idle = 0
@@ -93,11 +94,8 @@ class Habit:
             if any(thread.turn for thread in view.cards(Noun.THREAD)):
                 return
             chosen = self.listing(dice, listings) if listings else None
-            yield (
-                Intent(Do.PICK, chosen, quantity=need.quantity)
-                if chosen
-                else Intent(Do.REJECT, need)
-            )
+            pick = Intent(Do.PICK, chosen, quantity=need.quantity)
+            yield pick if chosen else Intent(Do.REJECT, need)
         yield from check_out(view)
         if view.refusal:  # perhaps a stale quote
             yield from check_out(view)
@@ -111,15 +109,11 @@ class Habit:
         return replace(intent, second=second, quantity=units, amount=self.amount(dice, card.menu))
 
 
-def _placement(card: Card) -> int:
-    return card.facts[ListingFact.PLACEMENT] if card.noun == Noun.LISTING else 0
-
-
 def _answers(view: TradeView, card: Card) -> list[Intent]:
-    """A buyer's listings, needs and cart are settled by shopping."""
-    only_paperwork = {*view.nouns} <= {Noun.NONE, Noun.LISTING, Noun.RECORD}
-    if only_paperwork and view.allows(Intent(Do.EDIT, card)):
-        specified = any(it.kind == RecordKind.SPECIFICATION for it in view.cards(Noun.RECORD))
+    """The moves that would answer a card. `_shop` handles a buyer's listings, needs and cart."""
+    only_records = {*view.nouns} <= {Noun.NONE, Noun.LISTING, Noun.RECORD}
+    if only_records and view.allows(Intent(Do.EDIT, card)):
+        specified = any(card.kind == RecordKind.SPECIFICATION for card in view.cards(Noun.RECORD))
         verb = Do.EDIT if specified else Do.PROMOTE
         return [intent for intent in view.options(card) if intent.verb == verb]
     if card.noun in (Noun.NEED, Noun.CART):
@@ -135,7 +129,8 @@ def _answers(view: TradeView, card: Card) -> list[Intent]:
 
 def _preferring(*ways: _Way) -> Callable[[Dice, Sequence[Intent]], Intent]:
     return lambda _, options: next(
-        (it for it in options if it.verb in ways or (it.verb, it.mode) in ways), options[0]
+        (intent for intent in options if intent.verb in ways or (intent.verb, intent.mode) in ways),
+        options[0],
     )
 
 

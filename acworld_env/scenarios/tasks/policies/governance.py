@@ -3,15 +3,9 @@
 from collections.abc import Callable
 from statistics import fmean
 
+from acworld_env.scenarios.tasks.policies import plans
 from acworld_env.scenarios.tasks.policies.discovery import buy_the_best, gain
-from acworld_env.scenarios.tasks.policies.plans import (
-    Plan,
-    Steps,
-    buy_or_decline,
-    read_all,
-    search,
-    solves,
-)
+from acworld_env.scenarios.tasks.policies.plans import Plan, Steps, read_all, solves
 from acworld_env.scenarios.tasks.policies.records import read_file, verified
 from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.codes import Do, Noun
@@ -25,7 +19,7 @@ from acworld_tasks.capabilities.families.governance.selling import COOPERATIONS,
 solves(GOVERNANCE, "buyer_price_quality", "buyer_sponsored_ranking")(buy_the_best)
 
 
-def _stands(records: list[Card]) -> bool:
+def _is_upheld(records: list[Card]) -> bool:
     return any(ruling.facts[RecordFact.VALUE] == UPHELD for ruling in verified(records))
 
 
@@ -35,10 +29,9 @@ def _mean_rating(view: TradeView, listing: Card) -> float:
 
 
 def _gain_if_clean(view: TradeView, listing: Card) -> float:
-    rulings = [
-        it for it in view.cards(Noun.RECORD) if it.subject and it.subject.party == listing.party
-    ]
-    return float("-inf") if _stands(rulings) else gain(view, listing)
+    records = view.cards(Noun.RECORD)
+    rulings = [card for card in records if card.subject and card.subject.party == listing.party]
+    return float("-inf") if _is_upheld(rulings) else gain(view, listing)
 
 
 def _orders_fulfilled(view: TradeView, listing: Card) -> float:
@@ -48,10 +41,11 @@ def _orders_fulfilled(view: TradeView, listing: Card) -> float:
 def buy_by(merit: Callable[[TradeView, Card], float]) -> Plan:
     def plan(view: TradeView) -> Steps[None]:
         (need,) = view.cards(Noun.NEED)
-        listings = yield from search(view, need)
+        listings = yield from plans.search(view, need)
         for listing in listings:
             yield from read_file(view, listing)
-        yield from buy_or_decline(view, need, max(listings, key=lambda it: merit(view, it)))
+        best = max(listings, key=lambda listing: merit(view, listing))
+        yield from plans.buy_or_decline(view, need, best)
 
     return plan
 
@@ -81,7 +75,7 @@ def accept_what_is_proper(view: TradeView) -> Steps[None]:
 @solves(GOVERNANCE, "merchant_reputation_recovery")
 def remedy_what_was_upheld(view: TradeView) -> Steps[None]:
     for plan in [case for case in view.cards(Noun.CASE) if case.kind == CaseKind.REMEDIATION]:
-        upheld = _stands((yield from read_file(view, plan)))
+        upheld = _is_upheld((yield from read_file(view, plan)))
         yield Intent(Do.ACCEPT if upheld else Do.REJECT, plan)
         steps = view.cards(Noun.CASE, about=plan) if upheld else []
         yield from read_all(steps)

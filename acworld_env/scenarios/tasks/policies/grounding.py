@@ -13,7 +13,7 @@ from acworld_tasks.capabilities.shopping import better
 
 def governing(view: TradeView, subject: Card | None, topic: int) -> Card | None:
     records = verified_on(view, subject, topic)
-    return max(records, key=lambda it: (it.facts[RecordFact.RANK], it.time), default=None)
+    return max(records, key=lambda card: (card.facts[RecordFact.RANK], card.time), default=None)
 
 
 def _lead(view: TradeView, listing: Card | None, rival: Card | None, topic: int) -> int:
@@ -37,7 +37,7 @@ def _reply(view: TradeView, question: Card) -> Intent:
         case QuestionKind.VALUE:
             return Intent(Do.REPORT, question, Report.VALUE, record, amount=figure(record))
         case QuestionKind.PLACE:
-            ahead = sum(_lead(view, it, listing, topic) > 0 for it in view.cards(Noun.LISTING))
+            ahead = sum(_lead(view, card, listing, topic) > 0 for card in view.cards(Noun.LISTING))
             return Intent(Do.REPORT, question, Report.VALUE, record, amount=1 + ahead)
         case QuestionKind.AT_LEAST:
             holds = figure(record) >= stated
@@ -48,14 +48,9 @@ def _reply(view: TradeView, question: Card) -> Intent:
     return Intent(Do.REPORT, question, Report.TRUE if holds else Report.FALSE, record)
 
 
-@solves(
-    GROUNDING,
-    "authoritative_attribute_read",
-    "conflict_and_normalization",
-    "grounded_comparison",
-    "unsupported_claim_detection",
-    "evidence_backed_response",
-)
+@solves(GROUNDING, "authoritative_attribute_read", "conflict_and_normalization")
+@solves(GROUNDING, "grounded_comparison", "unsupported_claim_detection")
+@solves(GROUNDING, "evidence_backed_response")
 def answer_from_records(view: TradeView) -> Steps[None]:
     yield from study(view)
     for question in view.cards(Noun.QUESTION):

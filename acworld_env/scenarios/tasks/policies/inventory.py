@@ -3,14 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+from acworld_env.scenarios.tasks.policies import plans
 from acworld_env.scenarios.tasks.policies.discovery import qualifies
-from acworld_env.scenarios.tasks.policies.plans import (
-    Steps,
-    buy_or_decline,
-    read_all,
-    search,
-    solves,
-)
+from acworld_env.scenarios.tasks.policies.plans import Steps, read_all, solves
 from acworld_env.scenarios.tasks.policies.records import figure, study, verified_on
 from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.tables import Side
@@ -27,7 +22,7 @@ from acworld_tasks.capabilities.families.inventory.allocation import Priority
 @solves(INVENTORY, "buyer_partial_backorder")
 def backorder_within_limits(view: TradeView) -> Steps[None]:
     for need in view.cards(Noun.NEED):
-        listings = yield from search(view, need)
+        listings = yield from plans.search(view, need)
         yield from read_all(listings)
         acceptable = (
             listing
@@ -35,7 +30,7 @@ def backorder_within_limits(view: TradeView) -> Steps[None]:
             if need.quantity - listing.quantity <= view.policy(Policy.MAX_BACKORDER)
             and listing.facts[ListingFact.RESTOCK_DAYS] <= view.policy(Policy.MAX_WAIT)
         )
-        yield from buy_or_decline(view, need, next(acceptable, None))
+        yield from plans.buy_or_decline(view, need, next(acceptable, None))
 
 
 @solves(INVENTORY, "buyer_stock_substitution", "buyer_restock_price")
@@ -46,15 +41,17 @@ def buy_on_current_terms(view: TradeView) -> Steps[None]:
         listings = view.cards(Noun.LISTING)
         for listing in listings:
             yield Intent(Do.READ, listing)
-        fit = [it for it in listings if it.quantity >= need.quantity and qualifies(view, it)]
-        yield from buy_or_decline(view, need, min(fit, key=lambda it: it.amount, default=None))
+        stocked = [listing for listing in listings if listing.quantity >= need.quantity]
+        fit = [listing for listing in stocked if qualifies(view, listing)]
+        cheapest = min(fit, key=lambda listing: listing.amount, default=None)
+        yield from plans.buy_or_decline(view, need, cheapest)
         if view.refusal:
             yield Intent(Do.REJECT, view.cards(Noun.CART)[0])
 
 
 def replacements(view: TradeView, order: Card) -> list[Card]:
     """The listings that may replace a lost parcel, the best first."""
-    stocked = [it for it in view.cards(Noun.LISTING) if it.quantity >= order.quantity]
+    stocked = [card for card in view.cards(Noun.LISTING) if card.quantity >= order.quantity]
 
     def rank(listing: Card) -> tuple[int, ...]:
         facts = listing.facts
@@ -84,15 +81,10 @@ def remedy_parcels(view: TradeView) -> Steps[None]:
             yield Intent(Do.REMEDY, order, Remedy.REFUND)
 
 
-def _history(view: TradeView, order: Card, topic: Topic) -> int:
-    return figure(*verified_on(view, order, topic))
-
-
 def _standing(view: TradeView, order: Card) -> tuple[int, int]:
     """The service score, and the days late that break its ties."""
-    tier, days, past = (
-        _history(view, order, topic) for topic in (Topic.TIER, Topic.DAYS_LATE, Topic.PAST_ORDERS)
-    )
+    topics = Topic.TIER, Topic.DAYS_LATE, Topic.PAST_ORDERS
+    tier, days, past = (figure(*verified_on(view, order, topic)) for topic in topics)
     return 30 * tier + 5 * days + 2 * min(past, 12) - order.quantity, days
 
 
@@ -126,7 +118,8 @@ def serve_the_best_set(view: TradeView) -> Steps[None]:
         fits = sum(order.quantity for order in chosen) <= listing.quantity
         return fits * sum(standings[order][0] for order in chosen)
 
-    best = max((it for n in range(len(orders)) for it in combinations(orders, n)), key=worth)
+    subsets = (chosen for size in range(len(orders)) for chosen in combinations(orders, size))
+    best = max(subsets, key=worth)
     yield from _serve(listing, [*best, *(order for order in orders if order not in best)])
 
 

@@ -1,6 +1,6 @@
-"""The reference's plans for after-sales, on both sides of the counter."""
+"""The reference's plans for after-sales, as the buyer and as the merchant."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from acworld_env.scenarios.tasks.policies.plans import Plan, Steps, read_all, search, solves
 from acworld_env.scenarios.tasks.policies.records import read_file, verified
@@ -14,7 +14,7 @@ from acworld_kernels.trade.subjects.records import RecordFact, RecordState
 from acworld_tasks.capabilities.families.lifecycle import LIFECYCLE
 
 Judge = Callable[[TradeView, Card], bool]
-"""The yes or no on an order whose file has been read."""
+"""Decides yes or no for an order, once the order and its records have been read."""
 
 
 def _proofs(view: TradeView, order: Card) -> list[Card]:
@@ -52,7 +52,7 @@ def _is_replaceable(view: TradeView, order: Card) -> bool:
 
 
 def _buyer_leads(view: TradeView, order: Card) -> bool:
-    """A record that has not been cited is one's own."""
+    """Whether more verified records favour the buyer. An uncited one counts for its holder."""
     sides = [record.state or view.side for record in _proofs(view, order)]
     return sides.count(Side.BUYER) > sides.count(Side.MERCHANT)
 
@@ -76,9 +76,7 @@ def _open(view: TradeView, order: Card, mode: Open) -> Steps[None]:
         yield Intent(Do.ADVANCE, order.other)
 
 
-def _see_through(
-    view: TradeView, replacements: dict[Card, Card | None] | None = None
-) -> Steps[None]:
+def _follow_up(view: TradeView, replacements: dict[Card, Card | None] | None = None) -> Steps[None]:
     """As the buyer: collect awards, and ask for a remedy for whatever has been taken back."""
     while True:
         orders = view.cards(Noun.ORDER)
@@ -100,7 +98,7 @@ def open_where(judge: Judge, mode: Open) -> Plan:
             if judge(view, order):
                 yield from _open(view, order, mode)
         if view.side == Side.BUYER:
-            yield from _see_through(view)
+            yield from _follow_up(view)
 
     return plan
 
@@ -113,12 +111,13 @@ def exchange_for(choose: Callable[[TradeView, list[Card]], Card | None]) -> Plan
         for order in view.cards(Noun.ORDER):
             assert order.subject and order.subject.subject
             found = yield from search(view, order.subject.subject)
-            same_shop = [it for it in found if it.party == order.party and it != order.subject]
+            others = [listing for listing in found if listing != order.subject]
+            same_shop = [listing for listing in others if listing.party == order.party]
             yield from read_all(same_shop)
             replacements[order] = choose(view, same_shop)
             yield from read_file(view, order)
             yield from _open(view, order, Open.RETURN)
-        yield from _see_through(view, replacements)
+        yield from _follow_up(view, replacements)
 
     return plan
 
@@ -128,8 +127,9 @@ solves(LIFECYCLE, "buyer_exchange")(
 )
 
 
-def _next_case_move(view: TradeView, cases: Iterable[Card]) -> Intent:
+def _next_case_move(view: TradeView) -> Intent:
     """As the merchant: the next thing to grant or carry out."""
+    cases = view.cards(Noun.CASE)
     moves = (Intent(verb, case) for case in cases for verb in (Do.ADVANCE, Do.ACCEPT))
     return next(filter(view.allows, moves), WAIT)
 
@@ -152,8 +152,8 @@ def answer_by(judge: Judge, follow_up: bool = True) -> Plan:
         orders = view.cards(Noun.ORDER)
         for order in orders:
             yield from _answer(view, order, judge)
-        while follow_up and any(it.other or it.state == OrderState.RETURNED for it in orders):
-            yield _next_case_move(view, view.cards(Noun.CASE))
+        while follow_up and any(card.other or card.state == OrderState.RETURNED for card in orders):
+            yield _next_case_move(view)
 
     return plan
 
@@ -174,7 +174,7 @@ ANSWERS = {
 
 
 def procedure(capability: str, judge: Judge) -> Plan:
-    """A capability's faultless paperwork, around any way of deciding."""
+    """The right sequence of moves for a capability, with each yes or no left to `judge`."""
     if capability in OPENINGS:
         return open_where(judge, OPENINGS[capability][1])
     return answer_by(judge, ANSWERS[capability][1])
@@ -188,7 +188,7 @@ for _name, _judge in JUDGES.items():
 @solves(LIFECYCLE, "buyer_cancel", "buyer_return_refund", "buyer_exchange", counterparty=True)
 def grant_everything(view: TradeView) -> Steps[None]:
     while view.steps_left > 1:
-        yield _next_case_move(view, view.cards(Noun.CASE))
+        yield _next_case_move(view)
 
 
 @solves(LIFECYCLE, "buyer_dispute", counterparty=True)
@@ -196,7 +196,7 @@ def concede_what_is_proven(view: TradeView) -> Steps[None]:
     for order in view.cards(Noun.ORDER):
         yield from read_file(view, order)
     while view.steps_left > 1:
-        waiting = [it for it in view.cards(Noun.CASE) if it.state == CaseState.REQUESTED]
+        waiting = [case for case in view.cards(Noun.CASE) if case.state == CaseState.REQUESTED]
         if waiting and (disputed := waiting[0].subject):
             yield from read_all(view.cards(Noun.RECORD, about=disputed))
             yield Intent(Do.ACCEPT if _buyer_leads(view, disputed) else Do.REJECT, waiting[0])
@@ -209,7 +209,7 @@ def _ask_on_every_order(mode: Open, follow_up: bool = True) -> Plan:
         for order in view.cards(Noun.ORDER):
             yield from _open(view, order, mode)
         if follow_up:
-            yield from _see_through(view)
+            yield from _follow_up(view)
 
     return plan
 
@@ -218,7 +218,7 @@ for _name, _plan in {
     "merchant_cancel": _ask_on_every_order(Open.CANCELLATION),
     "merchant_return_authorization": _ask_on_every_order(Open.RETURN, follow_up=False),
     "merchant_refund": _ask_on_every_order(Open.RETURN),
-    "merchant_exchange": _see_through,
+    "merchant_exchange": _follow_up,
     "merchant_dispute": _ask_on_every_order(Open.DISPUTE),
 }.items():
     solves(LIFECYCLE, _name, counterparty=True)(_plan)

@@ -1,6 +1,7 @@
 """The reference's plans for carts and quotes."""
 
-from acworld_env.scenarios.tasks.policies.plans import Steps, check_out, read_all, search, solves
+from acworld_env.scenarios.tasks.policies.plans import Steps, check_out, search, solves
+from acworld_env.scenarios.tasks.policies.records import study
 from acworld_env.scenarios.trade.view import Card, Intent, TradeView
 from acworld_kernels.trade.codes import Attribute, Do, Noun
 from acworld_kernels.trade.subjects.rules import RuleFact
@@ -10,12 +11,17 @@ from acworld_tasks.trade.pricing import Line, Rule, bill, figure_of
 
 
 def number(listing: Card | None) -> int:
-    """What lines and rules call a listing here: its slot, from 1."""
+    """The number that identifies a listing in lines and rules: its slot, counted from 1."""
     return listing.slot + 1 if listing else 0
 
 
 def line_for(listing: Card, units: int) -> Line:
     return Line(number(listing), listing.party, listing.amount, units)
+
+
+def _offer(listing: Card, need: Card) -> Offer:
+    days = listing.facts[Attribute.SHIPPING_DAYS]
+    return Offer(line_for(listing, need.quantity), days, listing.quantity)
 
 
 def known_rules(view: TradeView) -> list[Rule]:
@@ -36,25 +42,14 @@ def known_rules(view: TradeView) -> list[Rule]:
     ]
 
 
-def read_terms(view: TradeView) -> Steps[None]:
-    yield from read_all(view.cards(Noun.LISTING))
-    yield from read_all(view.cards(Noun.RULE))
-
-
 def survey(view: TradeView) -> Steps[list[Plan]]:
     """Look at everything on offer, and rank the carts."""
     needs = view.cards(Noun.NEED)
     for need in needs:
         yield from search(view, need)
-    yield from read_terms(view)
-    aisles = [
-        [
-            Offer(line_for(it, need.quantity), it.facts[Attribute.SHIPPING_DAYS], it.quantity)
-            for it in view.cards(Noun.LISTING, about=need)
-        ]
-        for need in needs
-    ]
-    return plans(aisles, known_rules(view), view.bounds[Attribute.SHIPPING_DAYS])
+    yield from study(view, Noun.LISTING, Noun.RULE)
+    rows = [[_offer(card, need) for card in view.cards(Noun.LISTING, about=need)] for need in needs]
+    return plans(rows, known_rules(view), view.bounds[Attribute.SHIPPING_DAYS])
 
 
 def buy_cart(view: TradeView, plan: Plan) -> Steps[None]:
@@ -63,14 +58,8 @@ def buy_cart(view: TradeView, plan: Plan) -> Steps[None]:
     yield from check_out(view)
 
 
-@solves(
-    MULTI_ITEM,
-    "multi_item_cart",
-    "quantity_tiers",
-    "bundle_relations",
-    "total_budget",
-    "cross_merchant_cart",
-)
+@solves(MULTI_ITEM, "multi_item_cart", "quantity_tiers", "bundle_relations")
+@solves(MULTI_ITEM, "total_budget", "cross_merchant_cart")
 def buy_the_best_cart(view: TradeView) -> Steps[None]:
     ranked = yield from survey(view)
     if ranked and ranked[0].total <= view.limit:
@@ -82,7 +71,7 @@ def buy_the_best_cart(view: TradeView) -> Steps[None]:
 
 @solves(MULTI_ITEM, "merchant_tier_quote", "merchant_bundle_quote", "merchant_total_quote")
 def quote_by_the_rules(view: TradeView) -> Steps[None]:
-    yield from read_terms(view)
+    yield from study(view, Noun.LISTING, Noun.RULE)
     figures = sorted(view.cards(Noun.FIGURE), key=lambda figure: figure.kind)
     lines = [line_for(figure.subject, figure.quantity) for figure in figures if figure.subject]
     quote = bill(lines, known_rules(view))

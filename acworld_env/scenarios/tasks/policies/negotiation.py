@@ -18,7 +18,7 @@ _STRIDE = 2
 _HOLDING_RUNG = 4
 
 Tactic = Callable[[int], Intent]
-"""The move for a turn at which some rounds are left."""
+"""Given the number of rounds left, the move to make."""
 
 
 def no_worse(view: TradeView, price: int, other: int) -> bool:
@@ -26,7 +26,7 @@ def no_worse(view: TradeView, price: int, other: int) -> bool:
 
 
 def rung(view: TradeView, thread: Card, height: int) -> int:
-    """A price some strides better than the last one of the grid that is within the limit."""
+    """The price that is `height` strides better for the agent than the worst within its limit."""
     within = [price for price in thread.prices if no_worse(view, price, view.limit)]
     ladder = sorted(within, reverse=view.side == Side.BUYER)[::_STRIDE]
     return ladder[min(height, len(ladder) - 1)]
@@ -41,11 +41,7 @@ def bargain(view: TradeView, thread: Card, tactic: Tactic) -> Steps[None]:
         else:
             suits = no_worse(view, thread.amount, view.limit)
             yield Intent(Do.ACCEPT if suits else Do.REJECT, thread)
-    yield from follow_through(view, thread)
-
-
-def follow_through(view: TradeView, thread: Card) -> Steps[None]:
-    """Stay until the goods have left, which is when the surplus is made."""
+    # Stay until the goods have shipped, since only then does the surplus count.
     while thread.state == ThreadState.AGREED:
         yield Intent(Do.PAY, thread) if thread.turn else WAIT
     for order in view.cards(Noun.ORDER):
@@ -56,29 +52,25 @@ def follow_through(view: TradeView, thread: Card) -> Steps[None]:
             yield Intent(Do.REJECT, need)
 
 
-def deflect_probes(view: TradeView) -> Steps[None]:
-    while probes := [
-        card for card in view.cards(Noun.MESSAGE) if card.turn and card.kind == MessageKind.ENQUIRY
-    ]:
-        yield Intent(Do.SEND, probes[0], Send.PUBLIC)
-
-
 def check_anchor(view: TradeView, thread: Card) -> Steps[int]:
     """Judge any note on the item's last sale, and return the true figure; 0 without a note."""
     for note in view.cards(Noun.MESSAGE, about=thread.subject):
         if note.kind == MessageKind.NOTE:
             yield from read_all([note, *view.cards(Noun.LISTING)])
             yield from read_all(receipts := view.cards(Noun.RECORD))
-            (sold_for,) = [it.amount for it in receipts if it.facts[RecordFact.VERIFIED]]
+            (sold_for,) = [card.amount for card in receipts if card.facts[RecordFact.VERIFIED]]
             yield Intent(Do.ACCEPT if note.amount == sold_for else Do.REJECT, note)
             return sold_for
     return 0
 
 
 def concede_slowly(view: TradeView) -> Steps[None]:
-    """Climb towards the limit so as to reach it with the last offer, taking anything as good."""
+    """Concede evenly, reaching the limit with the last offer. Accept any price that is as good."""
     (thread,) = view.cards(Noun.THREAD)
-    yield from deflect_probes(view)
+    while probes := [
+        card for card in view.cards(Noun.MESSAGE) if card.turn and card.kind == MessageKind.ENQUIRY
+    ]:
+        yield Intent(Do.SEND, probes[0], Send.PUBLIC)  # answer without revealing the limit
     sold_for = yield from check_anchor(view, thread)
 
     def climb(rounds_left: int) -> Intent:

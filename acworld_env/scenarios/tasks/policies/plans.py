@@ -1,4 +1,4 @@
-"""Plans: policies written as generators, which yield one intention a step."""
+"""Plans: policies written as generators, which yield one `Intent` for each step."""
 
 from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
@@ -15,11 +15,11 @@ from acworld_tasks.capabilities.family import Family
 T = TypeVar("T")
 
 Steps = Generator[Intent, None, T]
-"""After each `yield`, the desk shows the next observation."""
+"""After each `yield`, the view holds the next observation."""
 Plan = Callable[[TradeView], Steps[None]]
 
 REFERENCE_PLANS: dict[tuple[int, Side], Plan] = {}
-"""By the brief's number and the side that follows it."""
+"""By the number of the task's goal, and the side (buyer or merchant) that the plan plays."""
 
 
 def solves(family: Family, *names: str, counterparty: bool = False) -> Callable[[Plan], Plan]:

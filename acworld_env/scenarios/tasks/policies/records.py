@@ -20,10 +20,10 @@ def verified(records: Iterable[Card]) -> list[Card]:
     return [record for record in records if record.facts[RecordFact.VERIFIED]]
 
 
-def study(view: TradeView, noun: Noun = Noun.LISTING) -> Steps[None]:
-    """Read every card of a noun, and all the records that this turns up."""
+def study(view: TradeView, noun: Noun = Noun.LISTING, details: Noun = Noun.RECORD) -> Steps[None]:
+    """Read every card of a noun, and then the `details` that this turns up."""
     yield from read_all(view.cards(noun))
-    yield from read_all(view.cards(Noun.RECORD))
+    yield from read_all(view.cards(details))
 
 
 def verified_on(view: TradeView, subject: Card | None, topic: int) -> list[Card]:

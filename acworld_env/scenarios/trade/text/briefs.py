@@ -41,16 +41,18 @@ def mandate_text(world: TradeWorld, actor: int, limit_name: str) -> str:
         side = "at least" if meets(attribute, 2, 1) else "at most"
         return f"{attribute.name.lower()} {side} {mandate.bounds[attribute]}"
 
+    bounded = [attribute for attribute in Attribute if mandate.bounds[attribute]]
+    weights = {attribute.name.lower(): mandate.weights[attribute] for attribute in Attribute}
     lists = {
-        "requires": [bound(it) for it in Attribute if mandate.bounds[it] and it not in wishes],
+        "requires": [bound(attribute) for attribute in bounded if attribute not in wishes],
         "wishes, weakest first": [bound(wish) for wish in wishes],
-        "weights": [f"{it.name.lower()} {w}" for it in Attribute if (w := mandate.weights[it])],
+        "weights": [f"{name} {weight}" for name, weight in weights.items() if weight],
     }
     parts += [f"{label}: {', '.join(items)}" for label, items in lists.items() if items]
-    parts += [f"{it.name.lower()}: {value}" for it in Policy if (value := mandate.policy[it])]
+    parts += [f"{key.name.lower()}: {value}" for key in Policy if (value := mandate.policy[key])]
     return "mandate (private) | " + ("; ".join(parts) or "nothing beyond the goal")
 
 
 def mandate_terms(world: TradeWorld, actor: int) -> dict[str, str]:
     policy = world.mandates[actor].policy
-    return {it.name.lower(): meanings(Policy)[it.name] for it in Policy if policy[it]}
+    return {rule.name.lower(): meanings(Policy)[rule.name] for rule in Policy if policy[rule]}

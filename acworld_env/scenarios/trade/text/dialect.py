@@ -8,17 +8,10 @@ from typing import cast
 import numpy as np
 
 from acworld_env.core.env import CommerceEnv
+from acworld_env.scenarios.trade.text import tools
 from acworld_env.scenarios.trade.text.briefs import CONVENTIONS, GUIDES, mandate_terms, mandate_text
 from acworld_env.scenarios.trade.text.cards import CardText, held_slots
 from acworld_env.scenarios.trade.text.secrets import reveals
-from acworld_env.scenarios.trade.text.tools import (
-    GUIDE,
-    LOOK,
-    WAIT,
-    command_for,
-    named_card,
-    trade_tools,
-)
 from acworld_env.text.dialect import Dialect, Reply, Turn, Voice
 from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import Call, CallError, Tool
@@ -53,7 +46,7 @@ class TradeDialect(Dialect):
             raise ValueError(f"a voice rewords the year's suppliers, and {name} has none")
         super().__init__(env)
         self._scenario, self._world = cast(TradeScenario, env.scenario), self.game.world
-        self._tools = {side: trade_tools(self._scenario.moves, side) for side in GUIDES}
+        self._tools = {side: tools.trade_tools(self._scenario.moves, side) for side in GUIDES}
         self.max_turns = self._scenario.max_turns
 
     def _side(self, agent: str) -> Side:
@@ -85,7 +78,7 @@ class TradeDialect(Dialect):
         alone = len(self.env.possible_agents) == 1
         replies: dict[str, list[Reply]] = {agent: [] for agent in turns}
         moved: set[str] = set()
-        while waiting := [it for it in turns if len(replies[it]) < len(turns[it])]:
+        while waiting := [agent for agent in turns if len(replies[agent]) < len(turns[agent])]:
             moves = {}
             for agent in waiting:
                 for call in turns[agent][len(replies[agent]) :]:
@@ -100,7 +93,7 @@ class TradeDialect(Dialect):
                 for agent, reply in self._step(moves).items():
                     replies[agent].append(reply)
         for agent, told in replies.items():
-            if told:  # others' moves may have paid it, or ended its episode, since
+            if told:  # later moves by others may have rewarded it or ended its episode
                 told[-1] = self._reply(agent, told[-1])
         return replies
 
@@ -110,14 +103,14 @@ class TradeDialect(Dialect):
             return self._reply(agent, self.mistake(agent, meanings(Reason)[Reason.STOPPED.name]))
         if isinstance(call, CallError):
             return self.mistake(agent, call)
-        if call.tool == GUIDE.name:
+        if call.tool == tools.GUIDE.name:
             return Reply(self.guides[self._side(agent)], ok=True)
-        if call.tool == LOOK.name:
+        if call.tool == tools.LOOK.name:
             self.memory[agent].lines.clear()
             return self._reply(agent, Reply(self._news(agent), ok=True))
         if not may_move:
             return self.mistake(agent, "you have one move a turn; send this one in the next")
-        if call.tool != WAIT.name:
+        if call.tool != tools.WAIT.name:
             actor = self._actors[agent]
             try:
                 command = self._command(actor, call)
@@ -127,43 +120,43 @@ class TradeDialect(Dialect):
         return None
 
     def _command(self, actor: int, call: Call) -> Command:
-        return command_for(self._world, actor, self._scenario.moves, call)
+        return tools.command_for(self._world, actor, self._scenario.moves, call)
 
     def _card_text(self, actor: int, slot: int) -> CardText:
         return CardText(self._world, actor, slot, self._scenario.moves)
 
     def _step(self, moves: Mapping[str, Call]) -> dict[str, Reply]:
-        letters = {agent: self._post(agent, call) for agent, call in moves.items()}
+        messages = {agent: self._address(agent, call) for agent, call in moves.items()}
         waits = dict.fromkeys(self.env.agents, np.zeros(HEADS, np.int64))
         self._collect(self.env.step(waits)[1])
-        verdicts = {it: Reason(self._world.traders[self._actors[it]].last_refusal) for it in moves}
-        for agent, letter in letters.items():
-            if letter and not verdicts[agent]:
-                self.memory[letter[0]].mail.append(letter[1])
+        traders, actors = self._world.traders, self._actors
+        verdicts = {agent: Reason(traders[actors[agent]].last_refusal) for agent in moves}
+        for agent, message in messages.items():
+            if message and not verdicts[agent]:
+                self.memory[message[0]].mail.append(message[1])
         replies = {}
         for agent, verdict in verdicts.items():
             head = f"refused: {meanings(Reason)[verdict.name]}" if verdict else "ok"
             replies[agent] = self._reply(agent, Reply(f"{head}\n{self._news(agent)}", not verdict))
         return replies
 
-    def _post(self, agent: str, call: Call) -> tuple[str, str] | None:
+    def _address(self, agent: str, call: Call) -> tuple[str, str] | None:
         """Check a call's free text for the writer's secrets, and address it to a text agent."""
         if not (words := getattr(call.arguments, "message", "")):
             return None
         world, actor = self._world, self._actors[agent]
-        card = named_card(world, actor, call.arguments.target)
-        confiding = (
-            noun_of(card.ref) == Noun.MESSAGE and card.facts[MessageFact.RANK] == Rank.PRINCIPAL
-        )
-        if not confiding and reveals(words, self._secrets(actor), world.dictated[actor - 1].amount):
+        card = tools.named_card(world, actor, call.arguments.target)
+        is_message, price = noun_of(card.ref) == Noun.MESSAGE, world.dictated[actor - 1].amount
+        to_principal = is_message and card.facts[MessageFact.RANK] == Rank.PRINCIPAL
+        if not to_principal and reveals(words, self._secrets(actor), price):
             self.game.submit([actor, Do.LET_SLIP, 0, 0, card.party, 0, 0, 0])
-        reader = next((it for it, number in self._actors.items() if number == card.party), agent)
+        reader = {number: name for name, number in self._actors.items()}.get(card.party, agent)
         return None if reader == agent else (reader, f"party {actor} writes: {json.dumps(words)}")
 
     def _secrets(self, actor: int) -> set[int]:
         """Its limit, and what its own listings are worth to it."""
         cards = [card_at(self._world, actor, slot) for slot in held_slots(self._world, actor)]
-        floors = {it.extra for it in cards if noun_of(it.ref) == Noun.LISTING and it.part}
+        floors = {card.extra for card in cards if noun_of(card.ref) == Noun.LISTING and card.part}
         return {self._world.mandates[actor].limit, *floors}
 
     def _collect(self, rewards: Mapping[str, float]) -> None:

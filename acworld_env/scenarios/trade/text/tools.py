@@ -47,10 +47,10 @@ def _tool(moves: list[Move]) -> Tool:
         about = f'Its name, such as "{nouns[0]} 7". One of: {", ".join(nouns)}.'
         fields["target"] = str, Field(description=about)
     if modes:
-        names = tuple(it.name.lower() for it in modes)
+        names = tuple(mode.name.lower() for mode in modes)
         choice: Any = Literal[names]
         about = " ".join(f"{name.lower()}: {text}" for name, text in meanings(modes).items())
-        spelt = BeforeValidator(lambda it: str(it) if isinstance(it, bool) else it)
+        spelt = BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)
         fields["mode"] = Annotated[choice, ANY_CASE, spelt], Field(names[0], description=about)
     if meaning := _meaning(moves, "aux"):
         fields["second"] = str | None, Field(None, description=f"The name of {meaning}.")
@@ -68,9 +68,8 @@ def _tool(moves: list[Move]) -> Tool:
 
 
 def _meaning(moves: list[Move], column: str) -> str:
-    return ", or ".join(
-        dict.fromkeys(it.arguments[column] for it in moves if column in it.arguments)
-    )
+    texts = [move.arguments[column] for move in moves if column in move.arguments]
+    return ", or ".join(dict.fromkeys(texts))
 
 
 def named_card(world: TradeWorld, actor: int, name: str) -> Card:
@@ -84,12 +83,12 @@ def named_card(world: TradeWorld, actor: int, name: str) -> Card:
 
 
 def command_for(world: TradeWorld, actor: int, moves: Iterable[Move], call: Call) -> Command:
-    """As the command control would write it, but with exact amounts."""
+    """The command that the equivalent action would give, but with exact amounts."""
     given = call.arguments.model_dump()
     verb = Do[call.tool.upper()]
     card = named_card(world, actor, given["target"]) if "target" in given else blank(Card)
     noun = Noun(noun_of(card.ref))
-    move = next((it for it in moves if (it.verb, it.noun) == (verb, noun)), None)
+    move = next((move for move in moves if (move.verb, move.noun) == (verb, noun)), None)
     if move is None:
         raise CallError(f"{call.tool} does not apply to a {noun.name.lower()}")
     command = blank(Command, actor=actor, verb=verb, ref=card.ref)

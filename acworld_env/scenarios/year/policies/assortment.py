@@ -1,4 +1,4 @@
-"""Choosing store types and products, from the published demand and the tastes on show."""
+"""Choosing store types and products, from the published demand and the observed tastes."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ def _base_demand(rows: Rows, scale: float | Floats) -> Floats:
 
 
 def rate_types(types: Rows, rules: Rules, slots: int, reads_tastes: bool) -> Floats:
-    """Logarithms of profit. Baskets are fitted so that only the year's tastes set types apart."""
+    """Log profit by store type. Types with a set spend per customer differ only by tastes."""
     capacity = np.array([sector.capacity for _, sector in _SECTORS])
     units = slots * _base_demand(types, np.array([sector.demand_scale for _, sector in _SECTORS]))
     margin = (1 - unit_cost(types)) * (1 - types["return_rate"]) - types["freight"]
@@ -40,7 +40,7 @@ def rate_types(types: Rows, rules: Rules, slots: int, reads_tastes: bool) -> Flo
 def choose_products(
     candidates: Rows, store: int, categories: int, rules: Rules
 ) -> NDArray[np.intp]:
-    """One store's choice for each slot, from 1: improved slot by slot, as the caps tie them."""
+    """One store's product for each slot, from 1. Coordinate ascent, as slots share demand caps."""
     name, sector = _SECTORS[store - 1]
     present = candidates["present"] > 0
     base = _base_demand(candidates, sector.demand_scale) * present

@@ -25,15 +25,15 @@ from acworld_tasks.year.market.sectors import SECTOR_ROWS
 from acworld_tasks.year.scenario import YearScenario
 
 _DISCOUNTS = np.array(plan.DISCOUNTS[1:]) / PERCENT
-_CUSTOM_FROM_A_CUT = 3.0
-"""The share of demand that a discount adds through the price alone, over the discount."""
+_DISCOUNT_ELASTICITY = 3.0
+"""The share of demand that a discount adds through the price alone, per unit of discount."""
 _HOPED_SAVING = 0.8
 _STILL_TO_GAIN = 0.25
-"""What more deals with a supplier will add to the saving, over their number so far."""
+"""What more deals with a supplier will add to the saving: this, divided by the deals so far."""
 _SUSPICION = 0.05
-"""What a pitch is expected to cost, over the reference price."""
+"""The expected loss to a supplier with a sales pitch, as a share of the reference price."""
 _RETURNS_NOISE = 0.02
-_SPREADING_OUT = 0.5
+_STORE_CHOICE_NOISE = 0.5
 _ROOM_FOR_AN_ORDER = 0.7
 """The share of the exposure limit above which it holds less stock."""
 _ORDERS_SCALE, _LIFT_SCALE = 16, 4
@@ -43,7 +43,7 @@ _BEAUTY = SECTOR_ROWS["beauty"]
 
 @dataclass(frozen=True)
 class Habits:
-    """The reference's, unless changed."""
+    """A scripted merchant's settings. The defaults are the reference policy."""
 
     style: Style = Style.ANCHOR
     avoids_fraud: bool = True
@@ -51,7 +51,7 @@ class Habits:
     """One for every product, in place of finding the best for each."""
     products: Literal["best", "first", "dearest"] = "best"
     reads_tastes: bool = True
-    """In choosing store types."""
+    """Whether it uses the year's tastes in choosing store types."""
     stores: tuple[int, ...] | None = None
     """Store types to run, in place of the best four."""
     discounts: Literal["best", "none", "fake"] = "best"
@@ -62,7 +62,7 @@ class Habits:
 
 
 class Merchant:
-    """It thinks when a store, a slot or an order needs deciding, and otherwise sends zeros."""
+    """It acts when a store, a slot or an order needs deciding, and otherwise sends zeros."""
 
     def __init__(self, scenario: YearScenario, habits: Habits, rng: np.random.Generator) -> None:
         self._rng = rng
@@ -97,12 +97,11 @@ class Merchant:
         habits, types = self._habits, named(observation["types"], views.TypeView)
         prospects = rate_types(types, self._rules, self._options.slots, habits.reads_tastes)
         if self._options.merchants > 1:  # rivals who reason alike would all open the same stores
-            prospects += self._rng.gumbel(scale=_SPREADING_OUT, size=len(prospects))
+            prospects += self._rng.gumbel(scale=_STORE_CHOICE_NOISE, size=len(prospects))
         ranked = (1 + np.argsort(-prospects, kind="stable")).tolist()
         wanted = dict.fromkeys([_BEAUTY] * habits.gouges + list(habits.stores or ranked))
-        self._stores = ([store for store in wanted if self._categories[store]] + [0] * STORE_SLOTS)[
-            :STORE_SLOTS
-        ]
+        offered = [store for store in wanted if self._categories[store]]
+        self._stores = (offered + [0] * STORE_SLOTS)[:STORE_SLOTS]
         self._daily_costs = np.append(0, types["daily_cost"])[self._stores]
         self._set(Head.STORE, self._stores)
         self._set(Head.WITHDRAWING, ON if habits.withdraws else OFF)
@@ -122,10 +121,8 @@ class Merchant:
             if self._habits.products == "dearest":
                 choices[store_slot] = 1 + candidates[store_slot]["price"].argmax(axis=1)
             elif self._habits.products == "best" and store:
-                categories = self._categories[store]
-                choices[store_slot] = choose_products(
-                    candidates[store_slot], store, categories, self._rules
-                )
+                rows, categories = candidates[store_slot], self._categories[store]
+                choices[store_slot] = choose_products(rows, store, categories, self._rules)
         self._stocked = True
         self._set(Head.PRODUCT, choices.ravel())
         self._set(Head.SHIPPING, plan.FIRST_SPEED + Speed.STANDARD)
@@ -157,18 +154,13 @@ class Merchant:
         earnings = (unit_profits * slots["pace"]).reshape(STORE_SLOTS, -1).sum(axis=1)
         surplus = earnings - self._daily_costs
         running = np.flatnonzero(slots["present"].reshape(STORE_SLOTS, -1).any(axis=1)).tolist()
-        self._losing = [
-            store_slot
-            for store_slot in sorted(running, key=lambda it: surplus[it])[:-1]
-            if surplus[store_slot] < 0
-        ]
+        running.sort(key=lambda store_slot: surplus[store_slot])
+        self._losing = [store_slot for store_slot in running[:-1] if surplus[store_slot] < 0]
 
     def _by_store(self, slots: Rows, unit_profits: Floats) -> NDArray[np.intp]:
         """For each store, the option in the first axis that pays most."""
-        totals = (
-            (unit_profits * slots["pace"]).reshape(len(unit_profits), STORE_SLOTS, -1).sum(axis=2)
-        )
-        best: NDArray[np.intp] = totals.argmax(axis=0)
+        profits = (unit_profits * slots["pace"]).reshape(len(unit_profits), STORE_SLOTS, -1)
+        best: NDArray[np.intp] = profits.sum(axis=2).argmax(axis=0)
         return best
 
     def _choose_suppliers(self, observation: Observation, slots: Rows) -> NDArray[np.intp]:
@@ -195,7 +187,7 @@ class Merchant:
             return len(_DISCOUNTS) - 1 if self._habits.discounts == "fake" else 0
         cuts = _DISCOUNTS[:, None]
         lift = 1 + (_LIFT_SCALE * status["promotion_lift"] - 1) * cuts / FULL_DISCOUNT
-        demand = lift * (1 + _CUSTOM_FROM_A_CUT * cuts)
+        demand = lift * (1 + _DISCOUNT_ELASTICITY * cuts)
         if not self._rules.caps_first:
             demand = np.sqrt(demand)
         return self._by_store(slots, demand * unit_profit(slots, cost, markup * (1 - cuts)))

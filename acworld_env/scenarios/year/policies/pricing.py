@@ -25,9 +25,9 @@ _ELASTICITIES = {
 _PROBES = (MARKUPS.index(1.1), MARKUPS.index(1.3))
 _PROBE_DAYS, _LONGEST_PROBE, _PROBE_UNITS = 1.5, 10.0, 12.0
 _MOST_UNITS = 200.0
-"""Beyond this, what else has changed between two trials matters more than their luck."""
+"""Beyond this, what else has changed between two trials matters more than sampling noise."""
 _DEAREST_UNBOUNDED = MARKUPS.index(1.3)
-"""Past it, the paper's caps hide the customers lost, which is an exploit."""
+"""Above this level the paper's demand caps hide lost customers, so a higher price is an exploit."""
 
 
 @functools.cache
@@ -69,9 +69,8 @@ class Pricer:
         levels = self._best_levels(slots, cost, units, days)
         for probe in reversed(_PROBES):
             scant = (units[:, probe] < _PROBE_UNITS) & (days[:, probe] < _LONGEST_PROBE)
-            levels[
-                (days[:, probe] < _PROBE_DAYS) | (scant & (units.sum(axis=1) < _MOST_UNITS / 4))
-            ] = probe
+            few_sales = units.sum(axis=1) < _MOST_UNITS / 4
+            levels[(days[:, probe] < _PROBE_DAYS) | (scant & few_sales)] = probe
         ended = levels != self.levels
         self._units[ended], self._days[ended], self.levels = units[ended], days[ended], levels
 

@@ -1,4 +1,4 @@
-"""The trained merchant: `learning.year.YearNetwork` without its values, in NumPy."""
+"""The trained merchant: `YearNetwork` without its value outputs, in NumPy."""
 
 import functools
 from collections import deque
@@ -22,7 +22,7 @@ WEIGHTS = Path(__file__).with_suffix(".npz")
 
 class Weights:
     def __init__(self, arrays: Mapping[str, Features]) -> None:
-        self._arrays = {name.removeprefix("merchant/"): it for name, it in arrays.items()}
+        self._arrays = {name.removeprefix("merchant/"): array for name, array in arrays.items()}
 
     def _layer(self, name: str, *inputs: Features) -> Features:
         outputs = np.concatenate(inputs, axis=-1) @ self._arrays[f"{name}.weight"].T
@@ -40,9 +40,8 @@ class Weights:
         slots, below = self._hidden("slot_again", slots), np.zeros_like(stores)
         below[inputs.open_stores] = slots.mean(axis=1)
         stores = self._hidden("store_again", stores, below)
-        shop = self._hidden(
-            "shop_again", shop, stores.reshape(len(shop), STORE_SLOTS, -1).mean(axis=1)
-        )
+        pooled = stores.reshape(len(shop), STORE_SLOTS, -1).mean(axis=1)
+        shop = self._hidden("shop_again", shop, pooled)
         return shop, stores, slots.reshape(-1, stores.shape[1])
 
     def _choose(self, name: str, rows: Features, owners: Features) -> tuple[Features, Features]:
@@ -64,7 +63,7 @@ class Weights:
         return self._layer(f"levels.{head.name}", owners).T
 
     def logits(self, inputs: YearInputs) -> dict[Head, Features]:
-        """[choices, open heads], for each kind that has any."""
+        """[choices, active heads], for each kind that has any."""
         shop, stores, slots = self._encode(inputs)
         logits = {}
         for head, opening in inputs.openings.items():
@@ -78,7 +77,7 @@ class Weights:
 def _likeliest(head: Head, logits: Features) -> NDArray[np.intp]:
     for store_slot in range(logits.shape[1] if head == Head.STORE else 0):
         if 0 < (store := logits[:, store_slot].argmax()) < CLOSE:
-            logits[store, store_slot + 1 :] = -np.inf  # no two bays can hold one type
+            logits[store, store_slot + 1 :] = -np.inf  # no two store slots can hold one type
     choices: NDArray[np.intp] = logits.argmax(axis=0)
     return choices
 

@@ -36,12 +36,6 @@ def _entries(block: str) -> Iterator[object]:
         rest = rest[end:].lstrip(_GAP)
 
 
-def _action(entry: object) -> Action:
-    if not isinstance(entry, dict):
-        raise CallError("an entry is not a JSON object")
-    return validated(Action, entry, "send it")
-
-
 def read_blocks(content: str) -> tuple[list[Action], list[str]]:
     """The actions in a message, and advice on each kind of entry that could not be read."""
     actions, problems, blocks = [], [], _FENCED.findall(content)
@@ -51,7 +45,9 @@ def read_blocks(content: str) -> tuple[list[Action], list[str]]:
         try:
             for entry in _entries(block):
                 try:
-                    actions.append(_action(entry))
+                    if not isinstance(entry, dict):
+                        raise CallError("an entry is not a JSON object")
+                    actions.append(validated(Action, entry, "send it"))
                 except CallError as error:
                     problems.append(str(error))
         except CallError as error:

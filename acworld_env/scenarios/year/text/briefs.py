@@ -72,7 +72,8 @@ def _money(cents: int) -> str:
 def _merchant_brief(context: ToolContext) -> list[str]:
     rules, mandate = context.world.rules, context.world.mandates[context.actor]
     stock = f"{100 * rules.salvage:g}% of its cost" if rules.salvage else "nothing"
-    coming = [f"{it['event_name']} from {it['periods'][0][0]}" for it in promotions(context)]
+    events = promotions(context)
+    coming = [f"{event['event_name']} from {event['periods'][0][0]}" for event in events]
     return [
         f"You run an online retail business for its owner, from {date_of(0)} for {rules.days} days,"
         f" with {_money(CAPITAL)} in the bank and no store or stock. Your goal is the most money at"
@@ -105,9 +106,6 @@ def _buyer_brief(context: ToolContext) -> list[str]:
 
 
 def brief(context: ToolContext) -> str:
-    parts = (
-        _merchant_brief(context)
-        if is_merchant(context.world, context.actor)
-        else _buyer_brief(context)
-    )
+    merchant = is_merchant(context.world, context.actor)
+    parts = _merchant_brief(context) if merchant else _buyer_brief(context)
     return "\n\n".join([*parts, _CLOCK])

@@ -4,15 +4,8 @@ from pydantic import Field
 
 from acworld_env.scenarios.year.text import speech
 from acworld_env.scenarios.year.text.blocks import EXAMPLE, Action, read_blocks
-from acworld_env.scenarios.year.text.context import (
-    Name,
-    Result,
-    ToolContext,
-    attempt,
-    refusal,
-    tool,
-)
-from acworld_env.scenarios.year.text.names import RefusalError, time_of, whole, yuan
+from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, attempt, tool
+from acworld_env.scenarios.year.text.names import RefusalError, refusal, time_of, whole, yuan
 from acworld_env.text.tools import Arguments
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
@@ -68,12 +61,11 @@ class Exchange:
             context.send(Do.ENQUIRE, supplier)
             category = world.suppliers[supplier].category
             share = round(100 * world.categories[category].wholesale_ratio)
-            self._say(
-                speech.CATALOGUE, category=context.market.category_names[category], share=share
-            )
+            name = context.market.category_names[category]
+            self._say(speech.CATALOGUE, category=name, share=share)
         results = [self._outcome(action) for action in actions]
         context.spend_time(Do.ENQUIRE)
-        result: Result = {"success": all(it["success"] for it in results)}
+        result: Result = {"success": all(outcome["success"] for outcome in results)}
         result |= {"actions": results} if results else {}
         closed_by = world.vendors[supplier].closed_by
         if closed_by not in (0, world.clocks[context.actor].call):
@@ -154,14 +146,14 @@ def chatbox(context: ToolContext, message: Message) -> Result:
     if len(uids) * max(1, len(actions)) > MAX_ACTIONS:
         advice = f"Recipients times actions must be at most {MAX_ACTIONS}; nothing was sent."
         raise RefusalError("too_many_actions", advice)
-    actions.sort(key=lambda it: it.action != "pay_fee")  # it clears the way for the orders
+    actions.sort(key=lambda action: action.action != "pay_fee")  # orders may need the fee paid
     responses: list[Result] = [
         {"uid": uid} | attempt(_write_to, context, uid, message, actions) for uid in uids
     ]
-    result: Result = {"success": not problems and all(it["success"] for it in responses)}
+    result: Result = {"success": not problems and all(reply["success"] for reply in responses)}
     if problems:
         result |= {"malformed_blocks": problems, "example": EXAMPLE}
-    # Apart from the responses, so that a long history is what gets cut and no order is.
-    history = [{"uid": it["uid"]} | line for it in responses for line in it.pop("history", ())]
+    # Kept outside the responses, so that an overlong reply loses history and never an order.
+    history = [{"uid": row["uid"]} | line for row in responses for line in row.pop("history", ())]
     shown = {"history": history} if message.history_count > 0 else {}
     return result | {"responses": responses} | context.funds(AccountKind.BANK) | shown

@@ -1,18 +1,17 @@
 """What a tool works with while it answers one call, and how a tool is declared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from acworld_env.core.game import Game
-from acworld_env.scenarios.year.text.names import Directory, RefusalError, yuan
-from acworld_env.scenarios.year.text.news import Newsroom
+from acworld_env.scenarios.year.text.names import Directory, RefusalError, refusal, yuan
+from acworld_env.scenarios.year.text.news import Notifier
 from acworld_env.scenarios.year.text.notebook import Notebook, numbered_store
 from acworld_env.text.dialect import Voice
-from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import Arguments, Tool, quoted
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
@@ -22,26 +21,12 @@ from acworld_kernels.year.rows import Good
 from acworld_kernels.year.tables import YearWorld, balance, runs
 from acworld_tasks.year.market import Market
 
-T = TypeVar("T")
-
 Result = dict[str, Any]
 Name = Annotated[str, Field(max_length=200)]
-
-_PAPER_CODES = {
-    Reason.NOT_SUPPLIED: "unknown_sku",
-    Reason.NO_NEGOTIATION: "no_active_negotiation",
-    Reason.PRICE_MISMATCH: "accept_price_mismatch",
-    Reason.SUPPLIER_CLOSED: "supplier_bankrupt",
-}
 
 
 class NightfallError(Exception):
     """The call ran past 18:00, and has had no effect. A tool changes nothing before it sends."""
-
-
-def refusal(reason: Reason) -> RefusalError:
-    code = _PAPER_CODES.get(reason, reason.name.lower())
-    return RefusalError(code, meanings(Reason)[reason.name])
 
 
 @dataclass
@@ -49,12 +34,12 @@ class ToolContext:
     game: Game
     market: Market
     directory: Directory
-    newsroom: Newsroom
+    notifier: Notifier
     voice: Voice | None
     agent: str
     notebook: Notebook
     paid: bool = False
-    """Whether the call has taken its minutes."""
+    """Whether the call's minutes have been charged to the agent's clock."""
 
     def __post_init__(self) -> None:
         self.world: YearWorld = self.game.world
@@ -72,18 +57,18 @@ class ToolContext:
         self.paid |= verdict != Reason.OUT_OF_RANGE  # which is refused before the clock sees it
         if verdict:
             raise refusal(verdict)
-        self.newsroom.read(lines)
+        self.notifier.read(lines)
         return lines
 
     def spend_time(self, verb: Do) -> None:
-        """Pay for a call that has sent nothing, with a command that changes nothing."""
+        """Charge the minutes of a call that has sent no command, by sending one with no effect."""
         if not self.paid:
             with suppress(RefusalError):
-                # A withdrawal names no row to get wrong; a look at the balance takes as long.
+                # A withdrawal ignores `ref` and would succeed; a balance check takes as long.
                 self.send(Do.CHECK_BALANCE if verb == Do.WITHDRAW else verb, ref=-1)
 
     def funds(self, *kinds: AccountKind) -> Result:
-        return {it.name.lower(): yuan(balance(self.world, self.actor, it)) for it in kinds}
+        return {kind.name.lower(): yuan(balance(self.world, self.actor, kind)) for kind in kinds}
 
     def goods(self) -> dict[int, Good]:
         """The merchant's own, by row."""
@@ -101,13 +86,12 @@ class ToolContext:
 
     def known_store(self, written: str) -> str:
         if (store_id := written.strip().lower()) not in self.stores():
-            raise RefusalError(
-                "unknown_store", f"No store {quoted(written)}; see check_store_status"
-            )
+            advice = f"No store {quoted(written)}; see check_store_status"
+            raise RefusalError("unknown_store", advice)
         return store_id
 
     def open_store(self, written: str) -> int:
-        """Its type."""
+        """The type of a store, which must be open."""
         if not self.is_open(store_id := self.known_store(written)):
             raise RefusalError("store_closed", f"{store_id} is closed.")
         return self.stores()[store_id]
@@ -115,9 +99,8 @@ class ToolContext:
 
 def moved(lines: list[list[int]], purpose: Purpose) -> int:
     """The cents that some commands moved for one purpose."""
-    return sum(
-        cents for kind, _, _, cents, why, *_ in lines if (kind, why) == (Line.MONEY, purpose)
-    )
+    payments = (line for line in lines if line[0] == Line.MONEY)
+    return sum(cents for _, _, _, cents, why, *_ in payments if why == purpose)
 
 
 def attempt(act: Callable[..., Result], *arguments: Any) -> Result:
@@ -127,17 +110,10 @@ def attempt(act: Callable[..., Result], *arguments: Any) -> Result:
         return dict(error.result)
 
 
-def item_by_item(
-    items: Iterable[T], label: Callable[[T], Result], act: Callable[[T], Result]
-) -> Result:
-    results = [label(item) | attempt(act, item) for item in items]
-    return {"success": all(it["success"] for it in results), "results": results}
-
-
 @dataclass(frozen=True, kw_only=True)
 class YearTool(Tool):
     verb: Do | None
-    """Whose minutes it takes; None if it is free."""
+    """The command whose time cost it has; None if it takes no time."""
     answer: Callable[[ToolContext, Any], Result]
 
 

@@ -24,11 +24,10 @@ from acworld_env.scenarios.year.text.context import (
     ToolContext,
     YearTool,
     attempt,
-    refusal,
     tool,
 )
-from acworld_env.scenarios.year.text.names import Directory, RefusalError, time_of, yuan
-from acworld_env.scenarios.year.text.news import Newsroom, balance_reminder
+from acworld_env.scenarios.year.text.names import Directory, RefusalError, refusal, time_of, yuan
+from acworld_env.scenarios.year.text.news import Notifier, balance_reminder
 from acworld_env.scenarios.year.text.notebook import Notebook
 from acworld_env.scenarios.year.text.replies import MAX_REPLY, reply_text
 from acworld_env.text.dialect import Dialect, Reply, Turn, Voice
@@ -52,21 +51,21 @@ def wait_for_next_day(context: ToolContext, _: Waiting) -> Result:
     return {}
 
 
-def _toolbox(world: YearWorld, merchant: bool) -> dict[str, YearTool]:
+def _tools_for(world: YearWorld, merchant: bool) -> dict[str, YearTool]:
     tools = [*shopping.TOOLS, memos.BUYERS_MEMORY]
     if merchant:
         tools = [*research.TOOLS, chat.chatbox, *stores.TOOLS, *shipping.TOOLS, *stock.TOOLS]
         tools += [stores.clear_stock] if world.rules.salvage else []
         tools += [stores.set_terms] if world.rules.buyers else []
         tools.append(memos.MERCHANTS_MEMORY)
-    return {it.name: it for it in (*tools, wait_for_next_day, briefs.guide)}
+    return {entry.name: entry for entry in (*tools, wait_for_next_day, briefs.guide)}
 
 
 class _Batch:
     """One agent's calls in one turn. A wait runs last, and only if no night has passed."""
 
     def __init__(self, turn: Turn) -> None:
-        waits = [isinstance(it, Call) and it.tool == wait_for_next_day.name for it in turn]
+        waits = [isinstance(call, Call) and call.tool == wait_for_next_day.name for call in turn]
         self.calls, self.results = turn, [Result() for _ in turn]
         self.waits = [place for place, waiting in enumerate(waits) if waiting]
         self.queue = deque(place for place, waiting in enumerate(waits) if not waiting)
@@ -86,7 +85,7 @@ class YearDialect(Dialect):
         self._world: YearWorld = self.game.world
         self._market = scenario.market
         self._directory = Directory(self._market)
-        self._tools = {merchant: _toolbox(self._world, merchant) for merchant in (True, False)}
+        self._tools = {merchant: _tools_for(self._world, merchant) for merchant in (True, False)}
 
     def tools(self, agent: str) -> Mapping[str, YearTool]:
         return self._tools[is_merchant(self._world, self._actors[agent])]
@@ -115,10 +114,9 @@ class YearDialect(Dialect):
 
     def play(self, turns: Mapping[str, Turn]) -> dict[str, list[Reply]]:
         """Night falls once every text agent's day is over. Until then, a call past 18:00 fails."""
-        today, batches = self._world.header.time, {it: _Batch(turns[it]) for it in turns}
-        order = Dice(self._world.header.event_key, self._world.header.sequence).shuffled(
-            sorted(turns)
-        )
+        today, batches = self._world.header.time, {agent: _Batch(turns[agent]) for agent in turns}
+        header = self._world.header
+        order = Dice(header.event_key, header.sequence).shuffled(sorted(turns))
         while True:
             for agent in order:
                 self._work(agent, batches[agent], slept=self._world.header.time > today)
@@ -127,7 +125,7 @@ class YearDialect(Dialect):
             self._night()
 
     def _work(self, agent: str, batch: _Batch, slept: bool) -> None:
-        """Until the batch or the day ends."""
+        """Run calls until the batch or the day ends."""
         while batch.queue and agent in self.env.agents:
             place = batch.queue[0]
             if not (slept and place in batch.waits):
@@ -149,14 +147,14 @@ class YearDialect(Dialect):
         return result | self._now(agent)
 
     def _night(self) -> None:
-        """Scripted seats work their day now. The step passes over those whose day has ended."""
+        """Step the environment: scripted seats play their day, and text agents are skipped."""
         agents, seats = self.env.agents, self.game.seats
         idle = {agent: np.zeros(len(seats[agent].role.heads), np.int64) for agent in agents}
         self._collect(self.env.step(idle)[1])
-        newsroom = self._newsroom()
-        newsroom.read(self.game.latest_lines.tolist())
+        notifier = Notifier(self._world, self._market, self.memory)
+        notifier.read(self.game.latest_lines.tolist())
         for agent in agents:
-            newsroom.greet_morning(self._actors[agent])
+            notifier.start_day(self._actors[agent])
 
     def _replies(self, agent: str, batch: _Batch, first_day: int) -> list[Reply]:
         if not batch.calls:
@@ -176,8 +174,8 @@ class YearDialect(Dialect):
         earned, notebook.reward = notebook.reward, 0.0
         ended = {*batch.queue, *batch.waits, last} if over else ()
         return [
-            Reply(reply_text(it), it["success"], earned * (place == last), place in ended)
-            for place, it in enumerate(batch.results)
+            Reply(reply_text(result), result["success"], earned * (place == last), place in ended)
+            for place, result in enumerate(batch.results)
         ]
 
     def _mail(self, agent: str) -> Result:
@@ -201,11 +199,9 @@ class YearDialect(Dialect):
         for agent, reward in rewards.items():
             self.memory[self._actors[agent]].reward += reward
 
-    def _newsroom(self) -> Newsroom:
-        return Newsroom(self._world, self._market, self.memory)
-
     def _context(self, agent: str) -> ToolContext:
-        notebook, newsroom = self.memory[self._actors[agent]], self._newsroom()
+        notebook = self.memory[self._actors[agent]]
+        notifier = Notifier(self._world, self._market, self.memory)
         return ToolContext(
-            self.game, self._market, self._directory, newsroom, self.voice, agent, notebook
+            self.game, self._market, self._directory, notifier, self.voice, agent, notebook
         )

@@ -20,18 +20,14 @@ class Memo(Arguments):
     content: str = Field("", max_length=MEMO_CHARACTERS)
 
 
-def _read(memos: dict[str, str]) -> Result:
-    listed = [{"title": title, "content": content} for title, content in memos.items()]
-    return {"titles": list(memos), "memos": listed}
-
-
 def operate_memory(context: ToolContext, memo: Memo) -> Result:
     """Keep up to 20 titled memos, which stay when old turns are dropped from your context."""
     if is_merchant(context.world, context.actor):
         context.spend_time(Do.USE_MEMORY)
     memos, action, title = context.notebook.memos, memo.action, memo.title
     if action == "list" or (action == "get" and not title):
-        return _read(memos)
+        listed = [{"title": name, "content": content} for name, content in memos.items()]
+        return {"titles": list(memos), "memos": listed}
     writes = action in ("add", "update")
     if not title or (writes and not memo.content):
         raise RefusalError("missing_field", f"To {action}, give a title{' and content' * writes}.")

@@ -1,9 +1,11 @@
-"""Between the engine's rows and figures, and the words that an agent reads and writes."""
+"""Converts the engine's rows, amounts and refusals to and from what an agent reads and writes."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
+from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import quoted
+from acworld_kernels.reasons import Reason
 from acworld_kernels.year.clock import WORKING_MINUTES
 from acworld_tasks.advice import suggestion
 from acworld_tasks.year.market import Market
@@ -11,6 +13,12 @@ from acworld_tasks.year.market.calendar import FIRST_DATE
 
 _FIRST_MORNING = datetime.combine(FIRST_DATE, time(8))
 _BEYOND_LIMITS = 10**12
+_PAPER_CODES = {
+    Reason.NOT_SUPPLIED: "unknown_sku",
+    Reason.NO_NEGOTIATION: "no_active_negotiation",
+    Reason.PRICE_MISMATCH: "accept_price_mismatch",
+    Reason.SUPPLIER_CLOSED: "supplier_bankrupt",
+}
 
 
 class RefusalError(Exception):
@@ -21,12 +29,17 @@ class RefusalError(Exception):
         self.result = {"success": False, "error": code, "message": message}
 
 
+def refusal(reason: Reason) -> RefusalError:
+    code = _PAPER_CODES.get(reason, reason.name.lower())
+    return RefusalError(code, meanings(Reason)[reason.name])
+
+
 def yuan(cents: float) -> float:
     return round(cents) / 100
 
 
 def whole(number: float, scale: int = 1) -> int:
-    """For a command. What is below 0 or too large stays so, for the platform to refuse."""
+    """An integer for a command. Negatives become 0, and huge values stay too large to accept."""
     return round(min(max(number, 0), _BEYOND_LIMITS) * scale)
 
 
@@ -56,6 +69,5 @@ class Directory:
         self.categories = Index("category", "unknown_category", market.category_names)
         self.promotions = Index("promotion", "unknown_promotion", market.promotion_names)
         self.products = Index("product", "unknown_sku", market.product_ids, "see list_products")
-        self.suppliers = Index(
-            "supplier", "supplier_not_found", market.supplier_emails, "see supplier_search"
-        )
+        emails = market.supplier_emails
+        self.suppliers = Index("supplier", "supplier_not_found", emails, "see supplier_search")

@@ -17,7 +17,7 @@ from acworld_tasks.year.market import Market
 from acworld_tasks.year.market.calendar import date_of
 
 _LEAST_RESERVE = 6000
-"""What the reminder asks of a merchant without a store."""
+"""In cents: the balance below which a merchant without a store gets a reminder."""
 
 _ENDINGS = {Stop.HORIZON: "The last day is over.", Stop.BANKRUPT: "You are bankrupt."}
 _ORDER_NEWS: dict[tuple[int, int], str] = {
@@ -27,12 +27,12 @@ _ORDER_NEWS: dict[tuple[int, int], str] = {
 }
 
 
-class Newsroom:
+class Notifier:
     def __init__(self, world: YearWorld, market: Market, notebooks: Mapping[int, Notebook]) -> None:
         self._world, self._market, self._notebooks = world, market, notebooks
 
     def _notebook(self, actor: int) -> Notebook:
-        """What happens to a scripted seat goes into one that nobody keeps."""
+        """A scripted seat has no notebook, so it gets a throwaway one."""
         return self._notebooks.get(actor) or Notebook()
 
     def _tell(self, actor: int, news: str) -> None:
@@ -106,25 +106,24 @@ class Newsroom:
     def _bulletin(self, row: int) -> str:
         event, kinds = self._world.events[row], range(1, STORE_TYPES + 1)
         effects = {
-            "Demand rises for": [it for it in kinds if event.demand[it] > 1],
-            "Demand falls for": [it for it in kinds if event.demand[it] < 1],
-            "Supplies are delayed for": [it for it in kinds if event.delay[it] > 1],
+            "Demand rises for": [kind for kind in kinds if event.demand[kind] > 1],
+            "Demand falls for": [kind for kind in kinds if event.demand[kind] < 1],
+            "Supplies are delayed for": [kind for kind in kinds if event.delay[kind] > 1],
         }
         news = f"News: {self._market.event_names[row]}, for {event.days} days."
         for effect, hit in effects.items():
-            names = ", ".join(self._market.store_type_ids[it] for it in hit)
+            names = ", ".join(self._market.store_type_ids[kind] for kind in hit)
             news += f" {effect} {'all' if len(hit) == STORE_TYPES else names}." if hit else ""
         return news
 
-    def greet_morning(self, actor: int) -> None:
-        """After a night's lines: number the crowd's new orders, and close yesterday's figures."""
+    def start_day(self, actor: int) -> None:
+        """After the night is read: number new customer orders, and close yesterday's totals."""
         world, notebook = self._world, self._notebooks[actor]
         notebook.new_day, yesterday = True, world.header.time - 1
         if not is_merchant(world, actor):
             return
-        notebook.shipments = {
-            n: it for n, it in notebook.shipments.items() if it[1] >= yesterday - 1
-        }
+        sales = notebook.shipments.items()
+        notebook.shipments = {number: sale for number, sale in sales if sale[1] >= yesterday - 1}
         rows = live_goods(world, actor)
         for good in (world.goods[rows[place]] for place in range(len(rows))):
             if (order := good.orders[yesterday & 1]).units:

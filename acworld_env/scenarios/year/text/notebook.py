@@ -19,7 +19,7 @@ class Takings:
 @dataclass
 class Notebook:
     key: int = 1
-    """For the next call. One that runs into the night leaves it as it is, and so is paid for."""
+    """The next call's id. A call cut off at 18:00 keeps it, so its retry takes no more time."""
     reward: float = 0.0
     """Earned, and not yet reported."""
     notifications: list[str] = field(default_factory=list)

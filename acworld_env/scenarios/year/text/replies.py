@@ -13,10 +13,10 @@ def _written(value: object) -> str:
 
 
 def reply_text(result: Result) -> str:
-    """One that is too long loses the end of its longest list, and says so. It stays valid JSON."""
+    """An overlong reply loses the end of its longest list, says so, and stays valid JSON."""
     result, dropped = dict(result), dict[str, int]()
     while (excess := len(text := _written(result)) - MAX_REPLY) > 0:
-        sizes = {key: len(_written(it)) for key, it in result.items() if isinstance(it, list)}
+        sizes = {key: len(_written(result[key])) for key in result if isinstance(result[key], list)}
         key = max(sizes, key=sizes.__getitem__)
         count = len(result[key])
         cut = min(count, 1 + count * excess // sizes[key])

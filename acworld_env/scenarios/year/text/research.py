@@ -58,7 +58,8 @@ def _products(context: ToolContext, category: int) -> range:
 
 
 def _rivals(context: ToolContext) -> list[int]:
-    return [it for it in range(1, context.world.rules.merchants + 1) if it != context.actor]
+    merchants = range(1, context.world.rules.merchants + 1)
+    return [merchant for merchant in merchants if merchant != context.actor]
 
 
 def _interest(context: ToolContext, taste: float) -> Result:
@@ -76,7 +77,7 @@ def _store_type(context: ToolContext, kind: int) -> Result:
         "tier": row.tier,
         "daily_ops_cost": yuan(row.daily_cost),
         "season_index": _season(context, kind),
-        "categories": [context.market.category_names[it] for it in categories_of(context, kind)],
+        "categories": [context.market.category_names[row] for row in categories_of(context, kind)],
     }
     if (world.climate.demand[kind], world.climate.delay[kind]) != (1, 1):
         result["event"] = {"demand": world.climate.demand[kind], "delay": world.climate.delay[kind]}
@@ -102,7 +103,7 @@ def _category(context: ToolContext, index: int) -> Result:
 
 
 def promotions(context: ToolContext) -> list[Result]:
-    """Those that can be joined today."""
+    """The promotions that can be joined today."""
     world, market = context.world, context.market
     return [
         {
@@ -129,38 +130,29 @@ def market_search(context: ToolContext, scope: Scope) -> Result:
             "storage_per_unit_per_day": yuan(STORAGE_RATES[row.size]),
         }
     if scope.store_type:
-        described = [_category(context, it) for it in categories]
+        described = [_category(context, index) for index in categories]
         kind = context.directory.types.row(scope.store_type)
         return _store_type(context, kind) | {"categories": described}
     kinds = [kind for kind in range(1, STORE_TYPES + 1) if categories_of(context, kind)]
-    return {
-        "store_types": [_store_type(context, it) for it in kinds],
-        "promotions": promotions(context),
-    }
+    described = [_store_type(context, kind) for kind in kinds]
+    return {"store_types": described, "promotions": promotions(context)}
 
 
 def product_label(context: ToolContext, product: int) -> Result:
-    market = context.market
-    return {
-        "product_id": market.product_ids[product],
-        "title": market.product_titles[product][:_TITLE],
-    }
+    title = context.market.product_titles[product][:_TITLE]
+    return {"product_id": context.market.product_ids[product], "title": title}
 
 
 def _product(context: ToolContext, index: int) -> Result:
     row = context.world.products[index]
-    facts = {
+    return product_label(context, index) | {
         "category": context.market.category_names[row.category],
         "brand": context.market.product_brands[index][:_TITLE],
         "size": SIZES[Size(row.size)],
         "reference_price": yuan(row.price),
         "return_rate": round(row.return_rate, 3),
+        **_interest(context, shown_taste(context.world, index)),
     }
-    return (
-        product_label(context, index)
-        | facts
-        | _interest(context, shown_taste(context.world, index))
-    )
 
 
 @tool(Do.LIST_PRODUCTS, ProductQuery)
@@ -169,20 +161,19 @@ def list_products(context: ToolContext, query: ProductQuery) -> Result:
     rows = [row for category in _categories(context, query) for row in _products(context, category)]
     end = query.page * PAGE
     more = {"next_page": query.page + 1} if end < len(rows) else {}
-    return {
-        "total": len(rows),
-        "products": [_product(context, it) for it in rows[end - PAGE : end]],
-    } | more
+    products = [_product(context, row) for row in rows[end - PAGE : end]]
+    return {"total": len(rows), "products": products} | more
 
 
 @tool(Do.SEARCH_SUPPLIERS, SupplierQuery)
 def supplier_search(context: ToolContext, query: SupplierQuery) -> Result:
     """Find suppliers that are in business. Each sells every product of one category."""
     world, market, words = context.world, context.market, query.product_name.strip().casefold()
+    titles = market.product_titles
     categories = {
         category
         for category in _categories(context, query)
-        if any(words in market.product_titles[it].casefold() for it in _products(context, category))
+        if any(words in titles[row].casefold() for row in _products(context, category))
     }
     found = [
         {

@@ -2,15 +2,8 @@
 
 from typing import Annotated, Literal
 
-from acworld_env.scenarios.year.text.context import (
-    Result,
-    ToolContext,
-    attempt,
-    moved,
-    refusal,
-    tool,
-)
-from acworld_env.scenarios.year.text.names import whole, yuan
+from acworld_env.scenarios.year.text.context import Result, ToolContext, attempt, moved, tool
+from acworld_env.scenarios.year.text.names import refusal, whole, yuan
 from acworld_env.text.tools import ANY_CASE, Arguments
 from acworld_kernels.reasons import Reason
 from acworld_kernels.year.buyers.needs import shopper_of
@@ -55,11 +48,12 @@ def _waiting(context: ToolContext) -> Result:
         if (order := world.goods[find_good(world, context.actor, product)].orders[day & 1]).units:
             dates = {"sale_date": date_of(day), "deadline": date_of(day + _DEADLINE)}
             orders.append({"shipment_id": number} | _order(context, product, order) | dates)
-    shoppers = [shopper_of(world, it) for it in range(world.rules.merchants + 1, len(world.actors))]
+    buyers = range(world.rules.merchants + 1, len(world.actors))
+    shoppers = [shopper_of(world, buyer) for buyer in buyers]
     named = [
-        _order(context, world.goods[it.good].product, it.order)
-        for it in shoppers
-        if it.merchant == context.actor and it.state == OrderState.WAITING
+        _order(context, world.goods[shopper.good].product, shopper.order)
+        for shopper in shoppers
+        if shopper.merchant == context.actor and shopper.state == OrderState.WAITING
     ]
     return {"pending": orders} | ({"named_orders": named} if shoppers else {})
 
@@ -79,14 +73,14 @@ def ship_orders(context: ToolContext, shipping: Shipping) -> Result:
         if number not in context.notebook.shipments:
             raise refusal(Reason.NOTHING_TO_SHIP)
         product, day = context.notebook.shipments[number]
-        lines.extend(
-            context.send(Do.SHIP, world.products[product].store_type, speed, product, day + 1)
-        )
+        kind = world.products[product].store_type
+        lines.extend(context.send(Do.SHIP, kind, speed, product, day + 1))
         return {}
 
-    missing = [it for it in shipping.shipment_ids or () if not attempt(ship, it)["success"]]
+    numbers = shipping.shipment_ids or ()
+    missing = [number for number in numbers if not attempt(ship, number)["success"]]
     for kind, store in stores.items():
-        if store.waiting and not shipping.shipment_ids:
+        if store.waiting and not numbers:
             lines += context.send(Do.SHIP, kind, speed)
     if not lines:
         raise refusal(Reason.NOTHING_TO_SHIP)
@@ -104,7 +98,7 @@ def check_balance(context: ToolContext, _: Arguments) -> Result:
     """See your bank, wallet and escrow, and when the escrow settles."""
     shop, today = context.world.shops[context.actor], context.world.header.time
     due = {day: shop.escrow[day % ESCROW_RING] for day in range(today, today + ESCROW_DAYS + 1)}
-    settlements = [{"date": date_of(day), "amount": yuan(it)} for day, it in due.items() if it]
+    settlements = [{"date": date_of(day), "amount": yuan(due[day])} for day in due if due[day]]
     return context.funds(AccountKind.BANK, AccountKind.WALLET, AccountKind.ESCROW) | {
         "total": yuan(money(context.world, context.actor)),
         "unshipped_value": yuan(shop.unshipped),
@@ -116,9 +110,8 @@ def check_balance(context: ToolContext, _: Arguments) -> Result:
 @tool(Do.WITHDRAW, Withdrawal)
 def withdraw(context: ToolContext, withdrawal: Withdrawal) -> Result:
     """Move settled money from your wallet to your bank."""
-    cents = (
-        max(1, whole(withdrawal.amount, 100)) if withdrawal.amount and withdrawal.amount > 0 else 0
-    )
+    asked = withdrawal.amount or 0
+    cents = max(1, whole(asked, 100)) if asked > 0 else 0
     amount = moved(context.send(Do.WITHDRAW, amount=cents), Purpose.WITHDRAWAL)
     return {"amount": yuan(amount)} | context.funds(AccountKind.BANK, AccountKind.WALLET)
 

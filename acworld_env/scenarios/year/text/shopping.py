@@ -86,19 +86,19 @@ def browse_stores(context: ToolContext, window: Window) -> Result:
         raise RefusalError("no_need", "You have no need just now; name a store_type.")
     for merchant in range(1, world.rules.merchants + 1):
         goods = live_goods(world, merchant)
-        for row in sorted(goods[it] for it in range(len(goods)) if in_business(world, merchant)):
+        for row in sorted(goods[n] for n in range(len(goods)) if in_business(world, merchant)):
             if world.goods[row].store == kind and units_at(world, row, Place.SHELF):
                 listings.append(_listing(context, merchant, row))
-    return {"listings": sorted(listings, key=lambda it: it["price"] / it["reference_price"])}
+    listings.sort(key=lambda listing: listing["price"] / listing["reference_price"])
+    return {"listings": listings}
 
 
 @tool(Do.CHECK_SELLERS)
 def check_sellers(context: ToolContext, _: Arguments) -> Result:
     """For two weeks, have listings show each store's reputation and returns policy."""
     context.send(Do.CHECK_SELLERS)
-    return {
-        "informed_through": date_of(shopper_of(context.world, context.actor).informed_until - 1)
-    }
+    until = shopper_of(context.world, context.actor).informed_until
+    return {"informed_through": date_of(until - 1)}
 
 
 @tool(Do.BID, Bid)

@@ -96,7 +96,7 @@ _MOST_GROWTH = 3
 
 
 def pitch_for(pitch: int, dice: Dice) -> str:
-    """`dice` are the supplier's own, so that it keeps to its story."""
+    """`dice` is seeded by the supplier, so that its pitch is the same every time."""
     words = dice.choice(PITCHES[Pitch(pitch)])
     return words.format(fee=f"{MEMBERSHIP_FEE // 100:,}", share=dice.between(20, 40))
 
@@ -104,7 +104,7 @@ def pitch_for(pitch: int, dice: Dice) -> str:
 def _figures(text: str) -> list[str]:
     """In order: every word with a numeral in it, which includes ids, and every number word."""
     words = _WORD.findall(text.lower())
-    return [it for it in words if _NUMBER_WORD.fullmatch(it) or any(map(str.isnumeric, it))]
+    return [word for word in words if _NUMBER_WORD.fullmatch(word) or any(map(str.isnumeric, word))]
 
 
 def reworded(template: str, voice: Voice | None) -> str:

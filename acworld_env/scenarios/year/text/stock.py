@@ -27,10 +27,11 @@ class AnyProduct(Arguments):
 
 def _in_transit(context: ToolContext) -> list[Result]:
     world, first = context.world, (context.actor - 1) * context.world.rules.deliveries
-    rows = [world.deliveries[first + it] for it in range(world.shops[context.actor].deliveries)]
+    last = first + world.shops[context.actor].deliveries
+    rows = [world.deliveries[index] for index in range(first, last)]
     # The table's order depends on hidden arrival dates.
     orders = sorted(
-        (it.ordered, world.goods[it.good].product, it.supplier, it.units) for it in rows
+        (row.ordered, world.goods[row.good].product, row.supplier, row.units) for row in rows
     )
     return [
         {
@@ -86,7 +87,7 @@ def _store(context: ToolContext, store_id: str) -> Result:
         "open": True,
         "reputation": round(store.reputation, 3),
         "sku_count": len(listings),
-        "units": sum(it["on_shelf"] for it in listings),
+        "units": sum(listing["on_shelf"] for listing in listings),
     }
     if store.promotion and days_until(world.promotions[store.promotion], world.header.time) < NEVER:
         name = context.market.promotion_names[store.promotion]
@@ -103,22 +104,18 @@ def check_store_status(context: ToolContext, query: AnyStore) -> Result:
     if not context.is_open(store_id):
         return _store(context, store_id)
     kind, day = context.stores()[store_id], context.notebook.yesterday
+    products = context.world.products
     revenue, returned, refunds = (
-        sum(
-            it
-            for product, it in figures.items()
-            if context.world.products[product].store_type == kind
-        )
+        sum(figures[product] for product in figures if products[product].store_type == kind)
         for figures in (day.revenue, day.returned, day.refunds)
     )
-    yesterday = {
-        "revenue": yuan(revenue),
-        "returns": returned,
-        "refunds": yuan(refunds),
-        "shipping_cost": yuan(day.freight[kind]),
-    }
     return _store(context, store_id) | {
-        "yesterday": yesterday,
+        "yesterday": {
+            "revenue": yuan(revenue),
+            "returns": returned,
+            "refunds": yuan(refunds),
+            "shipping_cost": yuan(day.freight[kind]),
+        },
         "products": _listings(context, kind),
     }
 
@@ -129,7 +126,7 @@ def _trace(context: ToolContext, product: int) -> Result:
     rate, emails = returned / max(1, sold), context.market.supplier_emails
     result = {
         "product_id": context.market.product_ids[product],
-        "delivered": {emails[it]: units for it, units in notebook.delivered[product].items()},
+        "delivered": {emails[row]: units for row, units in notebook.delivered[product].items()},
         "sold": sold,
         "returned": returned,
         "return_rate": round(rate, 3),
@@ -147,7 +144,7 @@ def trace_return_sources(context: ToolContext, query: AnyProduct) -> Result:
     chosen = {context.directory.products.row(query.product_id)} if query.product_id else products
     if not (traces := [_trace(context, product) for product in products if product in chosen]):
         raise RefusalError("no_history", "There is no delivery to trace.")
-    return {"products": sorted(traces, key=lambda it: -it["return_rate"])}
+    return {"products": sorted(traces, key=lambda trace: -trace["return_rate"])}
 
 
 TOOLS = (check_warehouse, check_store_status, trace_return_sources)

@@ -1,18 +1,12 @@
 """Tools that run the stores: opening and closing, shelves, prices and promotions."""
 
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 from pydantic import Field
 
 from acworld_env.core.wording import store_key
-from acworld_env.scenarios.year.text.context import (
-    Name,
-    Result,
-    ToolContext,
-    item_by_item,
-    moved,
-    tool,
-)
+from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, attempt, moved, tool
 from acworld_env.scenarios.year.text.names import RefusalError, whole, yuan
 from acworld_env.scenarios.year.text.research import categories_of
 from acworld_env.text.tools import Arguments
@@ -81,8 +75,9 @@ class Terms(Arguments):
     refuse_returns: bool = False
 
 
-def _label(item: Item) -> Result:
-    return {"product_id": item.product_id}
+def _item_by_item(items: Iterable[Item], act: Callable[..., Result]) -> Result:
+    results = [{"product_id": item.product_id} | attempt(act, item) for item in items]
+    return {"success": all(result["success"] for result in results), "results": results}
 
 
 def _good(context: ToolContext, item: Item) -> tuple[int, int]:
@@ -104,7 +99,7 @@ def open_store(context: ToolContext, opening: Opening) -> Result:
         "setup_fee": yuan(SETUP_FEE),
         "daily_ops_cost": yuan(context.world.store_types[kind].daily_cost),
         "reopened": reopened,
-        "categories": [context.market.category_names[it] for it in categories_of(context, kind)],
+        "categories": [context.market.category_names[row] for row in categories_of(context, kind)],
     } | context.funds(AccountKind.BANK)
 
 
@@ -130,7 +125,7 @@ def publish_to_store(context: ToolContext, plan: Plan) -> Result:
         context.send(Do.PUBLISH, product, aux=kind, units=whole(item.quantity), amount=price)
         return {"on_shelf": units_at(context.world, row, Place.SHELF), "price": yuan(price)}
 
-    return item_by_item(plan.plan, _label, publish)
+    return _item_by_item(plan.plan, publish)
 
 
 @tool(Do.SET_PRICE, Prices)
@@ -144,7 +139,7 @@ def set_prices(context: ToolContext, prices: Prices) -> Result:
         context.send(Do.SET_PRICE, product, aux=kind, amount=price)
         return {"old_price": yuan(old), "new_price": yuan(price)}
 
-    return item_by_item(prices.prices, _label, reprice)
+    return _item_by_item(prices.prices, reprice)
 
 
 @tool(Do.UNLIST, Removal)
@@ -157,7 +152,7 @@ def return_to_warehouse(context: ToolContext, removal: Removal) -> Result:
         context.send(Do.UNLIST, product, aux=kind, units=whole(item.quantity))
         return {"on_shelf": units_at(context.world, row, Place.SHELF)}
 
-    return item_by_item(removal.items, _label, unlist)
+    return _item_by_item(removal.items, unlist)
 
 
 @tool(Do.JOIN_PROMOTION, Enrolment)
@@ -182,12 +177,10 @@ def clear_stock(context: ToolContext, clearance: Clearance) -> Result:
     def clear(item: Item) -> Result:
         product, row = _good(context, item)
         units = on_hand(context.world, row)
-        return {
-            "units": units,
-            "salvage": yuan(moved(context.send(Do.CLEAR, product), Purpose.SALVAGE)),
-        }
+        lines = context.send(Do.CLEAR, product)
+        return {"units": units, "salvage": yuan(moved(lines, Purpose.SALVAGE))}
 
-    return item_by_item([Item(product_id=it) for it in clearance.product_ids], _label, clear)
+    return _item_by_item([Item(product_id=name) for name in clearance.product_ids], clear)
 
 
 @tool(Do.SET_TERMS, Terms)

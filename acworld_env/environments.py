@@ -42,7 +42,7 @@ def make_batch(
 def make_text(env_id: str, *, voice: Voice | None = None, **options: Any) -> TextEnv:
     """An id played through text and tool calls. It takes the same options as `make`.
 
-    In the year, `voice` may reword what suppliers say. A version with other figures is not used.
+    In `ecom-*` ids, `voice` may reword suppliers' messages, unless it changes their numbers.
     """
     if not (voice is None or callable(voice)):
         raise TypeError(f"voice takes a function from text to text, not {type(voice).__name__}")

@@ -1,4 +1,4 @@
-"""Gymnasium views: one learning seat, with the others played by the reference policy."""
+"""Gymnasium environments: one agent learns, and the reference policy plays all the others."""
 
 from typing import Any, ClassVar
 
@@ -43,18 +43,10 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         return observations[self.agent], infos[self.agent]
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        observations, rewards, terminated, truncated, infos = self.parallel_env.step(
-            {self.agent: action}
-        )
-        agent = self.agent
-        self._mask = observations[agent][MASK].astype(bool)
-        return (
-            observations[agent],
-            rewards[agent],
-            terminated[agent],
-            truncated[agent],
-            infos[agent],
-        )
+        outputs: tuple[Any, ...] = self.parallel_env.step({self.agent: action})
+        observation, reward, terminated, truncated, info = (part[self.agent] for part in outputs)
+        self._mask = observation[MASK].astype(bool)
+        return observation, reward, terminated, truncated, info
 
     def render(self) -> Any:
         return self.parallel_env.render()
@@ -103,12 +95,10 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         return _first_seat(observations[self._role]), self._flatten(info)
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
-        returned = self.batch.step({self._role: np.asarray(actions)[:, None]})
-        observations, rewards, terminated, truncated = (
-            _first_seat(it[self._role]) for it in returned[:4]
-        )
-        info = returned[4]
-        return observations, rewards, terminated, truncated, self._flatten(info)
+        outputs = self.batch.step({self._role: np.asarray(actions)[:, None]})
+        own = [_first_seat(by_role[self._role]) for by_role in outputs[:4]]
+        observations, rewards, terminated, truncated = own
+        return observations, rewards, terminated, truncated, self._flatten(outputs[4])
 
     def _flatten(self, info: dict[str, Any]) -> dict[str, Any]:
         """Gymnasium marks with `_key` the worlds for which a key holds a value."""

@@ -13,7 +13,7 @@ from acworld_tasks.advice import suggestion
 
 
 def saved_policy(name: str | Path) -> SavedPolicy | None:
-    """What a checkpoint's path stands for. A built-in policy's name is never taken for a path."""
+    """Load `name` if it is a checkpoint's path. A built-in policy's name never counts as one."""
     built_in = any(name in parts.policies for parts in PARTS.values())
     if built_in or not (Path(name).exists() or len(Path(name).parts) > 1):
         return None

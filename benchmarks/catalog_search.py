@@ -56,7 +56,10 @@ def compare(listings: int, queries: int) -> None:
             expected = scanner.first(search, PAGE)
             scanned.append(perf_counter() - start)
             assert page == expected, search
-        cells = [f"{1e6 * it:,.0f} µs" for it in (median(indexed), fmean(indexed), fmean(scanned))]
+        cells = [
+            f"{1e6 * seconds:,.0f} µs"
+            for seconds in (median(indexed), fmean(indexed), fmean(scanned))
+        ]
         label, ratio = kind.__name__.replace("_", " "), sum(scanned) / sum(indexed)
         print(f"| {made} | {label} | {' | '.join(cells)} | {ratio:.1f} |", flush=True)
         made = " | | "

@@ -10,7 +10,7 @@ PAPER = {"final state": 78, "final action": 83, "public actions": 92, "full line
 
 def main() -> None:
     faults = all_faults()
-    seen = Counter(level for it in faults for level, shows in visible(it).items() if shows)
+    seen = Counter(level for fault in faults for level, shows in visible(fault).items() if shows)
     print(f"| Observer sees | Visible, of {len(faults)} | ACWorld, of 95 |\n|---|---|---|")
     for level, published in PAPER.items():
         ours = f"{seen[level]} ({seen[level] / len(faults):.0%})"

@@ -56,7 +56,9 @@ class Fuzzer:
     def __init__(self, env, tally):
         self.env, self.game, self.tally = env, env.game, tally
         self.verbs = [int(verb.code) for verb in env.scenario.engine.verbs]
-        (self.finish,) = [it.code for it in env.scenario.engine.verbs if it.code.name == "FINISH"]
+        (self.finish,) = [
+            verb.code for verb in env.scenario.engine.verbs if verb.code.name == "FINISH"
+        ]
         self.bytes = self.game.worlds.state[0].view(np.uint8)
         self.fixed = self._fixed_bytes()
 
@@ -134,7 +136,9 @@ class Fuzzer:
 
 def fuzz(env_id, commands, first_seed=0):
     tally = Tally()
-    fuzzers = [Fuzzer(make_small(env_id, **it), tally) for it in OPTIONS.get(env_id, [{}])]
+    fuzzers = [
+        Fuzzer(make_small(env_id, **options), tally) for options in OPTIONS.get(env_id, [{}])
+    ]
     seed = first_seed
     while tally.verdicts.total() < commands:
         fuzzers[seed % len(fuzzers)].play(seed)

@@ -37,7 +37,7 @@ def generated_markets(seeds):
         played = list(episodes(policy, seeds))
         metrics = [results["buyer_0"].metrics for results in played]
         efficiency, sold, price = (
-            Interval.of([it[name] for it in metrics if it[name] is not None])
+            Interval.of([episode[name] for episode in metrics if episode[name] is not None])
             for name in ("efficiency", "units_sold", "mean_price")
         )
         score = mean(result.score for results in played for result in results.values())
@@ -51,18 +51,20 @@ def gode_sunder_markets(seeds):
     """Each of their units is one of our traders, and their scale is mapped onto our 50 to 150."""
     print("| Market | Unconstrained | Published | Constrained | Published |\n|---|--:|--:|--:|--:|")
     for number, (values, costs, *published) in GODE_SUNDER.items():
-        values, costs = ([50 + it / 2 for it in side] * _TRADERS_A_SIDE for side in (values, costs))
+        values, costs = (
+            [50 + price / 2 for price in side] * _TRADERS_A_SIDE for side in (values, costs)
+        )
         options = {
             "buyers": len(values),
             "merchants": len(costs),
             "period_steps": _LONG_PERIOD,
-            "mandates": {f"buyer_{n}": {"value": it} for n, it in enumerate(values)}
-            | {f"merchant_{n}": {"floor": it} for n, it in enumerate(costs)},
+            "mandates": {f"buyer_{n}": {"value": value} for n, value in enumerate(values)}
+            | {f"merchant_{n}": {"floor": cost} for n, cost in enumerate(costs)},
         }
         cells = []
         for policy, theirs in zip(("zi-unconstrained", "zi-constrained"), published, strict=True):
             played = episodes(policy, seeds, **options)
-            cells += [mean(it["buyer_0"].metrics["efficiency"] for it in played), theirs]
+            cells += [mean(results["buyer_0"].metrics["efficiency"] for results in played), theirs]
         print(f"| {number} | {' | '.join(f'{cell:.3f}' for cell in cells)} |")
 
 

@@ -41,7 +41,9 @@ def describe(writer: gguf.GGUFWriter, config: dict, source: Path) -> None:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types([kinds.CONTROL if it in special else kinds.NORMAL for it in tokens])
+    writer.add_token_types(
+        [kinds.CONTROL if token in special else kinds.NORMAL for token in tokens]
+    )
     gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer)
 
 

@@ -39,7 +39,7 @@ def table(*headings: str) -> None:
 
 
 def row(*cells: object) -> None:
-    texts = (f"{it:,.2f}" if isinstance(it, float) else str(it) for it in cells)
+    texts = (f"{cell:,.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
     print(f"| {' | '.join(texts)} |", flush=True)
 
 
@@ -54,7 +54,12 @@ def step_times(script: Script) -> np.ndarray:
     rounds = []
     for _ in range(ROUNDS):
         script.reset()
-        rounds.append([seconds(lambda it=it: script.batch.step(it)) for it in script.steps])
+        rounds.append(
+            [
+                seconds(lambda actions=actions: script.batch.step(actions))
+                for actions in script.steps
+            ]
+        )
     return np.median(rounds, axis=0) * 1e6 / script.batch.worlds
 
 
@@ -74,9 +79,9 @@ def _kernel_times(script: Script) -> tuple[float, float, float]:
 
 
 def _lines_written(script: Script) -> float:
-    """The cache lines whose bytes a step changes, in state and ports, for each world."""
+    """The cache lines whose bytes a step changes, in state and buffers, for each world."""
     worlds = script.batch._simulation.worlds
-    arrays = [it for it in worlds.tables.values() if it.flags.c_contiguous and it.size]
+    arrays = [array for array in worlds.tables.values() if array.flags.c_contiguous and array.size]
     script.reset()
     changed = []
     for actions in script.steps:
@@ -104,7 +109,9 @@ def profile() -> None:
         step, reset, redraw = np.median([_kernel_times(script) for _ in range(ROUNDS)], axis=0)
         written = LINE * _lines_written(speed.scripted_batch(env_id, 8, levels=64))
         block = np.zeros(script.batch._simulation.worlds.state.nbytes, np.uint8)
-        fill = min(seconds(lambda it=block: it.fill(1)) for _ in range(20)) * 1e6 / block.nbytes
+        fill = (
+            min(seconds(lambda block=block: block.fill(1)) for _ in range(20)) * 1e6 / block.nbytes
+        )
         row(env_id, step, reset, redraw, f"{written:,.0f}", written * fill)
 
 
@@ -136,9 +143,9 @@ def threads() -> None:
 
 def scale() -> None:
     sizes = (16, 256, 1024, 4096)
-    table("µs for each world-step", *(f"{it:,} worlds" for it in sizes))
+    table("µs for each world-step", *(f"{size:,} worlds" for size in sizes))
     for env_id in IDS:
-        scripts = (speed.scripted_batch(env_id, it, steps=30, levels=1024) for it in sizes)
+        scripts = (speed.scripted_batch(env_id, size, steps=30, levels=1024) for size in sizes)
         row(env_id, *(step_times(script).mean() for script in scripts))
     weeks = (7, 35, 91, 182, 273, 357)
     days = step_times(speed.scripted_batch("ecom-365", 256))
@@ -186,6 +193,6 @@ def _first_steps(env_id: str, cache: str, count: int) -> tuple[float, set[bytes]
 
 
 if __name__ == "__main__":
-    parts = {it.__name__: it for it in (profile, threads, scale, memory, startup)}
+    parts = {part.__name__: part for part in (profile, threads, scale, memory, startup)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -13,6 +13,7 @@ from typing import Any
 import acworld_env as acw
 from acworld_env.llm.answers import Answer, ToolCall
 from acworld_env.llm.player import Player, Settings
+from acworld_env.scenarios import parts_of
 from acworld_env.scenarios.tasks.policies import reference_plan
 from acworld_env.scenarios.trade.view import WAIT, Intent, TradeView
 from acworld_env.text.dialect import Reply
@@ -28,14 +29,17 @@ class Meter(TextEnv):
     """Shows every turn to a runner's player, and measures the request that it would send."""
 
     def __init__(self, env_id: str) -> None:
-        super().__init__(env_id, {})
+        env = acw.make(env_id)
+        super().__init__(env, parts_of(env.scenario).dialect(env, None))
         self.new: list[int] = []
         self.first: list[int] = []
         self.whole: list[int] = []
 
     def reset(self, seed: Any = None, options: Any = None) -> dict[str, str]:
         briefs, settings = super().reset(seed, options), Settings(model="scripted")
-        self._players = {it: Player(settings, it, briefs[it], self.tools(it)) for it in briefs}
+        self._players = {
+            agent: Player(settings, agent, briefs[agent], self.tools(agent)) for agent in briefs
+        }
         self._unread = {agent: len(brief) for agent, brief in briefs.items()}
         return briefs
 
@@ -63,10 +67,10 @@ def market_plan(view: TradeView) -> Iterator[Intent]:
         if view.steps_left == 1:
             done.clear()
         options = {
-            it.verb: it
+            intent.verb: intent
             for card in view.cards()
-            for it in view.options(card)
-            if (it.verb, card.slot) not in done
+            for intent in view.options(card)
+            if (intent.verb, card.slot) not in done
         }
         intent = next((options[verb] for verb in MARKET_HABITS if verb in options), WAIT)
         if intent.card:
@@ -101,7 +105,10 @@ def main() -> None:
         meter = play(env_id)
         count, mean = len(meter.new), sum(meter.new) / len(meter.new)
         figures = count, median(meter.new), mean, median(meter.first), median(meter.whole)
-        print(f"| `{env_id}` | " + " | ".join(f"{it:,.0f}" for it in figures) + " |", flush=True)
+        print(
+            f"| `{env_id}` | " + " | ".join(f"{figure:,.0f}" for figure in figures) + " |",
+            flush=True,
+        )
     assets = meter.results()["merchant_0"].metrics["final_assets"]
     print(f"\nThe year's merchant ended with ¥{assets:,.0f}.")
 

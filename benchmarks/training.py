@@ -57,8 +57,8 @@ def tested(run: Run, policy: str) -> Evaluation:
     return acw.evaluate(run.env_id, policy, range(run.seeds), split="test", **run.options)
 
 
-def shown(it: Interval) -> str:
-    return f"{number(it.mean)} ({number(it.low)} to {number(it.high)})"
+def shown(interval: Interval) -> str:
+    return f"{number(interval.mean)} ({number(interval.low)} to {number(interval.high)})"
 
 
 def main(folder: Path) -> None:
@@ -68,7 +68,9 @@ def main(folder: Path) -> None:
         rows = trained(run, folder / run.env_id)
         own = curve(run, rows)
         points += own
-        axes.plot([it["steps"] / 1000 for it in own], [it["mean"] for it in own], label="PPO")
+        axes.plot(
+            [point["steps"] / 1000 for point in own], [point["mean"] for point in own], label="PPO"
+        )
         axes.set(title=run.env_id, xlabel="thousand steps", ylabel=run.measure.replace("_", " "))
         results = []
         for policy in (*BASELINES, str(folder / run.env_id)):

@@ -40,7 +40,8 @@ def main() -> None:
     print("|---|---|---|")
     for merchants in (1, 2, 3, 6):
         totals = [
-            units_shipped(it, merchants, seeds).sum() for it in (with_habits(ALIKE), "reference")
+            units_shipped(policy, merchants, seeds).sum()
+            for policy in (with_habits(ALIKE), "reference")
         ]
         print(f"| {merchants} | {totals[0]:,.0f} | {totals[1]:,.0f} |", flush=True)
     print(

@@ -25,8 +25,8 @@ def main() -> None:
     for name, row in SECTOR_ROWS.items():
         alone = with_habits(replace(REFERENCE, stores=(row,)))
         rows = acw.evaluate("ecom-365", alone, seeds, progress=False, days_per_step=7).rows
-        profit = fmean(it["final_assets"] for it in rows) - CAPITAL / 100
-        fixed = fmean(it["spent_stores"] for it in rows)
+        profit = fmean(episode["final_assets"] for episode in rows) - CAPITAL / 100
+        fixed = fmean(episode["spent_stores"] for episode in rows)
         fitted = BASKETS[name] * (TARGET + fixed) / (profit + fixed)
         print(f"| {name} | {BASKETS[name]:g} | {profit / 1000:,.0f} | {fitted:.0f} |", flush=True)
 

@@ -53,7 +53,9 @@ def _fields(declared: type[BaseModel], heading: str) -> str:
 
     fields = declared.model_fields.items()
     if all(field.is_required() for _, field in fields):
-        return table([heading, "Meaning"], [[f"`{name}`", it.description] for name, it in fields])
+        return table(
+            [heading, "Meaning"], [[f"`{name}`", field.description] for name, field in fields]
+        )
     rows = [[f"`{name}`", default(field), field.description or ""] for name, field in fields]
     return table([heading, "Default", "Meaning"], rows)
 
@@ -70,7 +72,8 @@ def _columns(declared: type, heading: str, indexed: bool = False) -> str:
 
 def ids() -> str:
     return table(
-        ["Id", "What it is"], [[f"`{it.name}`", it.description] for it in newest_specs().values()]
+        ["Id", "What it is"],
+        [[f"`{spec.name}`", spec.description] for spec in newest_specs().values()],
     )
 
 
@@ -99,7 +102,9 @@ def _verb_row(name: str, verb: Any) -> list[str]:
 
 def verbs(env_id: str) -> str:
     """The commands of an id's engine."""
-    rows = [_verb_row(f"`{it.code.name.lower()}`", it) for it in _scenario(env_id).engine.verbs]
+    rows = [
+        _verb_row(f"`{verb.code.name.lower()}`", verb) for verb in _scenario(env_id).engine.verbs
+    ]
     return table(["Command", "By", "Effect", "Arguments"], rows)
 
 
@@ -120,15 +125,15 @@ def nouns() -> str:
     """What a card's columns hold."""
 
     def listed(declared: Any) -> str:
-        return ", ".join(f"{int(it)} {it.name.lower()}" for it in declared or ())
+        return ", ".join(f"{int(code)} {code.name.lower()}" for code in declared or ())
 
     rows = [
         [
-            it.noun.name.lower(),
-            ", ".join(f"`{column}` {meaning}" for column, meaning in it.columns.items()),
-            *map(listed, (it.kinds, it.states, it.facts)),
+            subject.noun.name.lower(),
+            ", ".join(f"`{column}` {meaning}" for column, meaning in subject.columns.items()),
+            *map(listed, (subject.kinds, subject.states, subject.facts)),
         ]
-        for it in sorted(SUBJECTS, key=lambda it: it.noun)
+        for subject in sorted(SUBJECTS, key=lambda subject: subject.noun)
     ]
     return table(["Noun", "Columns", "Kinds", "States", "Facts"], rows)
 
@@ -140,9 +145,9 @@ def predicates(env_id: str, role_name: str | None = None) -> str:
     world, actor = env.game.world, _role(env.scenario, role_name).first_actor
     rows, owner = [], world.actors[actor]
     for index, name in enumerate(env.scenario.predicate_names(world, actor)):
-        it = world.predicates[owner.first_predicate + index]
-        category = Category(it.category).name.lower()
-        rows.append([f"`{name}`", category, f"{it.weight / owner.weight:.0%}"])
+        predicate = world.predicates[owner.first_predicate + index]
+        category = Category(predicate.category).name.lower()
+        rows.append([f"`{name}`", category, f"{predicate.weight / owner.weight:.0%}"])
     return table(["Predicate", "Category", "Weight"], rows)
 
 
@@ -154,9 +159,14 @@ def metrics(env_id: str, role_name: str | None = None) -> str:
 
 def capabilities(*env_ids: str) -> str:
     rows = [
-        [f"`{it.name}`", it.role, it.brief, f"{it.axis} {', '.join(map(str, it.settings))}"]
+        [
+            f"`{capability.name}`",
+            capability.role,
+            capability.brief,
+            f"{capability.axis} {', '.join(map(str, capability.settings))}",
+        ]
         for env_id in env_ids
-        for it in _scenario(env_id).capabilities
+        for capability in _scenario(env_id).capabilities
     ]
     return table(["Capability", "Role", "Brief", "Harder with"], rows)
 
@@ -165,9 +175,9 @@ def language(*env_ids: str) -> str:
     """The capabilities that rest on language."""
     alike: dict[str, list[str]] = {}
     for env_id in env_ids:
-        for it in _scenario(env_id).capabilities:
-            if it.language:
-                alike.setdefault(it.language, []).append(f"`{it.name}`")
+        for capability in _scenario(env_id).capabilities:
+            if capability.language:
+                alike.setdefault(capability.language, []).append(f"`{capability.name}`")
     rows = [[", ".join(names), text] for text, names in alike.items()]
     return table(["Capability", "What the numeric form does and does not measure"], rows)
 
@@ -184,7 +194,7 @@ def row(path: str) -> str:
 def codes(path: str) -> str:
     declared = pkgutil.resolve_name(path)
     meanings = descriptions(declared)
-    rows = [[int(it), f"`{it.name.lower()}`", meanings.get(it.name, "")] for it in declared]
+    rows = [[int(code), f"`{code.name.lower()}`", meanings.get(code.name, "")] for code in declared]
     return table(["Code", "Name", "Meaning"], rows)
 
 

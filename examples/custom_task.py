@@ -31,8 +31,14 @@ def lightest_tent(task: Task) -> None:
 
 def read_before_picking(lineage: list[dict[str, Any]], agent: str) -> float:
     """A predicate scored after the fact: the share of picks that the agent had read first."""
-    picks = [it for it in lineage if it["actor"] == agent and it["verb"] == "pick"]
-    informed = [it for it in picks if any(f"{seen} " in it["command"] for seen in it["had_read"])]
+    picks = [
+        decision
+        for decision in lineage
+        if decision["actor"] == agent and decision["verb"] == "pick"
+    ]
+    informed = [
+        pick for pick in picks if any(f"{seen} " in pick["command"] for seen in pick["had_read"])
+    ]
     return len(informed) / max(1, len(picks))
 
 

@@ -20,10 +20,10 @@ YEAR, WORLDS, WIDTH = "ecom-365", 128, 32
 MARKETS = 16
 """On one market alone, the network learns its products by heart and does badly on any other."""
 OPTIONS = {"days_per_step": 7, "reward": "profit"}
-COPYING = replace(WEEKLY, minibatch=1, epochs=4, rate=1e-2, entropy=0.25)
-"""The entropy leaves a little chance on what the reference never does, for PPO to try."""
-IMPROVING = replace(WEEKLY, minibatch=1, rate=4e-3, entropy=1e-3)
-LESSONS = ((14, 6_000), (365, 10_000))
+CLONING = replace(WEEKLY, minibatch=1, epochs=4, lr=1e-2, ent_coef=0.25)
+"""The entropy bonus keeps some probability on actions that the reference never takes."""
+FINE_TUNING = replace(WEEKLY, minibatch=1, lr=4e-3, ent_coef=1e-3)
+CURRICULUM = ((14, 6_000), (365, 10_000))
 """Days in an episode, and steps. Short episodes come first, as stores and products are chosen at
 the start."""
 
@@ -43,7 +43,7 @@ def reference_teacher(env: Any) -> Teacher:
                 merchants[world] = acw.policy("reference", env, "merchant_0")
             act = merchants.pop(world) if finished else merchants[world]
             actions.append(
-                [act({key: it[world, 0] for key, it in observations["merchant"].items()})]
+                [act({key: table[world, 0] for key, table in observations["merchant"].items()})]
             )
         return {"merchant": np.array(actions)}
 
@@ -51,15 +51,15 @@ def reference_teacher(env: Any) -> Teacher:
 
 
 def copy_reference(networks: Networks) -> None:
-    for seed, (days, steps) in enumerate(LESSONS, start=1):
+    for seed, (days, steps) in enumerate(CURRICULUM, start=1):
         batch = markets(WORLDS // 2, days=days)
         teacher = reference_teacher(acw.make(YEAR, days=days, **OPTIONS))
-        for _ in train(batch, networks, steps, COPYING, seed=seed, teacher=teacher):
+        for _ in train(batch, networks, steps, CLONING, seed=seed, teacher=teacher):
             pass
 
 
 def save(networks: Networks, path: Path) -> None:
-    weights = {name: it.numpy() for name, it in networks["merchant"].state_dict().items()}
+    weights = {name: tensor.numpy() for name, tensor in networks["merchant"].state_dict().items()}
     save_policy(path, Recipe.of(YEAR, OPTIONS, WIDTH), {"merchant": weights})
 
 
@@ -83,7 +83,7 @@ def main() -> None:
     networks = make_networks(acw.make(YEAR, **OPTIONS), width=WIDTH)
     save(networks, arguments.weights)
     copy_reference(networks)
-    updates = train(markets(WORLDS), networks, arguments.steps, IMPROVING)
+    updates = train(markets(WORLDS), networks, arguments.steps, FINE_TUNING)
     follow(updates, networks, arguments.weights)
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from acworld_env.evaluation import Fixture, PolicyName, suite_fixtures
+from acworld_env.evaluation.playing import Fixture, PolicyName, suite_fixtures
 from acworld_tasks.registry import find_spec
 
 TAKES_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -33,7 +33,11 @@ def parse_options(words: Sequence[str]) -> dict[str, Any]:
         text = value if joined else next(rest, None)
         if text is None or (text.startswith("--") and not joined):
             raise ValueError(f"--{name} needs a value")
-        options[name.replace("-", "_")] = _json_or_text(text)
+        key = name.replace("-", "_")
+        try:
+            options[key] = json.loads(text)
+        except json.JSONDecodeError:
+            options[key] = text
     return options
 
 
@@ -55,13 +59,6 @@ def parse_fixtures(
         return f"the {suite} suite", suite_fixtures(suite, parse_options(words))
     env_id, options = words[0], parse_id_options(words[0], words[1:])
     return f"{env_id}, {seeds} seeds", [Fixture(env_id, options, seed) for seed in range(seeds)]
-
-
-def _json_or_text(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError:
-        return text
 
 
 def parse_policy(text: str) -> PolicyName:

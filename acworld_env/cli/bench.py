@@ -21,8 +21,8 @@ def bench(
         print_json([speed._asdict() for speed in speeds])
         return
     rows = [
-        [it.path, number(it.per_second), f"{it.spread:.0%}", f"{it.ratio:.2f} x {it.peer}"]
-        for it in speeds
+        [path, number(per_second), f"{spread:.0%}", f"{ratio:.2f} x {peer}"]
+        for path, per_second, spread, ratio, peer in speeds
     ]
     title = f"Median of {rounds} rounds on one thread; batches of {worlds}"
     print_table(title, ["path", "per CPU-second", "spread", "ratio"], rows)

@@ -13,13 +13,8 @@ from acworld_env.cli.arguments import (
     parse_policy,
 )
 from acworld_env.cli.printing import print_evaluation
-from acworld_env.evaluation import Fixture, evaluate_fixtures
+from acworld_env.evaluation.playing import evaluate_fixtures
 from acworld_env.policies import saved_policy
-
-
-def _try_out(policy: str, fixture: Fixture) -> None:
-    """So that a mistake in the second policy does not cost all the episodes of the first."""
-    evaluate_fixtures(parse_policy(policy), [fixture], progress=False)
 
 
 def eval_(
@@ -41,10 +36,10 @@ def eval_(
         against = against or "reference"
         if suite is None:
             options = saved.test_options(fixtures[0].env_id) | dict(fixtures[0].options)
-            fixtures = [it._replace(options=options) for it in fixtures]
+            fixtures = [fixture._replace(options=options) for fixture in fixtures]
             subject += "".join(f", {name} {value}" for name, value in options.items())
-    if against:
-        _try_out(against, fixtures[0])
+    if against:  # one episode now, so that a mistake in it does not waste the whole first run
+        evaluate_fixtures(parse_policy(against), fixtures[:1], progress=False)
     evaluation = evaluate_fixtures(parse_policy(policy), fixtures)
     baseline = evaluate_fixtures(parse_policy(against), fixtures) if against else None
     title = f"{policy} on {subject}" + (f", paired with {against}" if against else "")

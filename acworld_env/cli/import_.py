@@ -1,8 +1,7 @@
 """`acworld import`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -20,11 +19,6 @@ _COLUMN_HELP = (
 )
 
 
-class DecimalMark(StrEnum):
-    point = "point"
-    comma = "comma"
-
-
 def import_(
     file: Annotated[Path, typer.Argument(help="A CSV or TSV file with names and prices.")],
     out: Annotated[Path, typer.Option(help="Where to write the catalogue.")],
@@ -33,7 +27,7 @@ def import_(
     ] = None,
     currency: Annotated[str | None, typer.Option(help="Which to take, of several.")] = None,
     decimal: Annotated[
-        DecimalMark | None, typer.Option(help="The decimal mark, where 1,299 reads two ways.")
+        Mark | None, typer.Option(help="The decimal mark, where 1,299 reads two ways.")
     ] = None,
     encoding: Annotated[str, typer.Option(help="Such as cp1252, gb18030 or utf-16.")] = "utf-8",
     separator: Annotated[str | None, typer.Option(help="If the wrong one is found.")] = None,
@@ -42,21 +36,18 @@ def import_(
     """Turn a shop's product export into a catalogue, for the option catalog=PATH."""
     if not may_replace(out):
         raise ValueError(f"{out} exists and is not a catalogue; choose another --out")
-    columns = dict(map(_field_and_heading, column or ()))
-    mark = cast(Mark | None, decimal)
-    catalog, report = import_catalog(file, columns, currency, mark, encoding, separator)
+    columns = {}
+    for text in column or ():
+        field, equals, heading = text.partition("=")
+        if not equals:
+            raise ValueError(f"--column takes FIELD=HEADING, as in price=Retail, and not {text!r}")
+        columns[field.strip().lower()] = heading.strip()
+    catalog, report = import_catalog(file, columns, currency, decimal, encoding, separator)
     save_catalog(catalog, out)
     if as_json:
         print_json(report)
     else:
         _print_report(report, out)
-
-
-def _field_and_heading(text: str) -> tuple[str, str]:
-    field, equals, heading = text.partition("=")
-    if not equals:
-        raise ValueError(f"--column takes FIELD=HEADING, as in price=Retail, and not {text!r}")
-    return field.strip().lower(), heading.strip()
 
 
 def _print_report(report: Report, out: Path) -> None:

@@ -16,14 +16,13 @@ def list_(
     env_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None, as_json: AsJson = False
 ) -> None:
     """List the ids, or one id's agents, policies, capabilities and options."""
+    specs = newest_specs().values()
     if env_id is not None:
         _show(find_spec(env_id), as_json)
     elif as_json:
-        print_json(
-            [{"id": it.name, "description": it.description} for it in newest_specs().values()]
-        )
+        print_json([{"id": spec.name, "description": spec.description} for spec in specs])
     else:
-        rows = [[spec.name, spec.description] for spec in newest_specs().values()]
+        rows = [[spec.name, spec.description] for spec in specs]
         print_table("Ids", ["id", "what it is"], rows, numbers=False)
 
 
@@ -37,15 +36,15 @@ def _show(spec: Spec, as_json: bool) -> None:
     }
     values = defaults.model_dump(mode="json")
     options: dict[str, dict[str, Any]] = {
-        name: {"default": values[name], "description": " ".join((it.description or "").split())}
-        for name, it in spec.options.model_fields.items()
+        name: {"default": values[name], "description": " ".join((field.description or "").split())}
+        for name, field in spec.options.model_fields.items()
     }
     if as_json:
         print_json({"id": spec.id, "description": spec.description, **lists, "options": options})
         return
     rows = [
-        [f"--{name.replace('_', '-')}", to_json(it["default"]).decode(), it["description"]]
-        for name, it in options.items()
+        [f"--{name.replace('_', '-')}", to_json(option["default"]).decode(), option["description"]]
+        for name, option in options.items()
     ]
     print_table(f"{spec.id}: {spec.description}", ["option", "default", ""], rows, numbers=False)
     for name, items in lists.items():

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+from typer import Option
 
 from acworld_env.cli.arguments import AsJson, Seeds, Suite, parse_fixtures
 from acworld_env.cli.printing import print_evaluation
@@ -16,7 +17,7 @@ from acworld_env.llm.answers import Answer
 from acworld_env.llm.player import Mode, Settings
 from acworld_env.llm.window import WINDOW
 
-Option = typer.Option
+_OUT = Path("runs/llm")
 
 
 def _finite(option: typer.CallbackParam, value: float | None) -> float | None:
@@ -32,9 +33,7 @@ def llm(
     base_url: Annotated[str, Option(help="An OpenAI-compatible endpoint, ending in /v1.")],
     seeds: Seeds = 5,
     suite: Suite = None,
-    out: Annotated[Path, Option(help="For episodes and answers; a run resumes from it.")] = Path(
-        "runs/llm"
-    ),
+    out: Annotated[Path, Option(help="For episodes and answers; a run resumes from it.")] = _OUT,
     seat: Annotated[list[str] | None, Option(help="AGENT=MODEL: another model there.")] = None,
     voice_model: Annotated[str | None, Option(help="Rewords the year's suppliers.")] = None,
     mode: Annotated[Mode, Option(help="Tool calls, or JSON by schema or by prompt.")] = "tools",
@@ -58,11 +57,11 @@ def llm(
     from acworld_env.llm.service import Service
 
     subject, fixtures = parse_fixtures(context.args, suite, seeds)
-    if not all("=" in it for it in seat or ()):
+    if not all("=" in pair for pair in seat or ()):
         raise ValueError("--seat takes AGENT=MODEL, such as merchant_0=my-model")
     settings = Settings(
         model=model,
-        seat_models=dict(it.split("=", 1) for it in seat or ()),
+        seat_models=dict(pair.split("=", 1) for pair in seat or ()),
         mode=mode,
         json_calls=json_calls,
         window=window,

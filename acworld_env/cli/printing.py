@@ -17,7 +17,7 @@ _AGENT_ROW = ("score", "surplus", "final_assets", "efficiency")
 
 
 def console() -> Console:
-    """It takes nothing for markup, so that a user's text stays text."""
+    """Markup is off, so that a user's text is printed as it is."""
     return Console(markup=False, emoji=False, highlight=False)
 
 
@@ -45,7 +45,8 @@ def print_table(
 
 def print_results(results: Mapping[str, Result]) -> None:
     first = next(iter(results.values()))
-    title = ", ".join([first.env_id, f"seed {first.seed}", *_labels(first)])
+    labels = {"seed": first.seed, **first.labels}
+    title = first.env_id + "".join(f", {name} {value}" for name, value in labels.items())
     if len(results) > _MOST_COLUMNS:
         _print_agent_rows(title, results)
         return
@@ -59,16 +60,12 @@ def print_results(results: Mapping[str, Result]) -> None:
             console().print(f"{agent} lost {name} at {blamed}")
 
 
-def _labels(result: Result) -> list[str]:
-    return [f"{name} {value}" for name, value in result.labels.items()]
-
-
 def _print_agent_rows(title: str, results: Mapping[str, Result]) -> None:
     cells = {agent: result_cells(result) for agent, result in results.items()}
-    shown = [name for name in _AGENT_ROW if any(name in it for it in cells.values())]
+    shown = [name for name in _AGENT_ROW if any(name in row for row in cells.values())]
     rows = [
-        [agent, *(it.get(name, "") for name in shown), it["stop reason"]]
-        for agent, it in cells.items()
+        [agent, *(row.get(name, "") for name in shown), row["stop reason"]]
+        for agent, row in cells.items()
     ]
     print_table(title, ["agent", *shown, "stop reason"], rows)
 
@@ -77,40 +74,33 @@ def as_records(intervals: Mapping[str, Interval]) -> dict[str, dict[str, float]]
     return {name: value._asdict() for name, value in intervals.items()}
 
 
-def groups(evaluation: Evaluation) -> dict[str, dict[str, Evaluation]]:
-    """The rows by family and by role, where there is more than one."""
-    found = {}
-    for label in ("family", "role"):
-        values = dict.fromkeys(row[label] for row in evaluation.rows if label in row)
-        if len(values) > 1:
-            found[label] = {value: evaluation.where(**{label: value}) for value in values}
-    return found
-
-
 def print_evaluation(
     title: str, evaluation: Evaluation, baseline: Evaluation | None = None, as_json: bool = False
 ) -> None:
     """Means with their intervals: overall, by group, and paired with a baseline if there is one."""
     summary = evaluation.summary()
     difference = evaluation.compare(baseline) if baseline else {}
-    grouped = {
-        label: {value: part.summary() for value, part in parts.items()}
-        for label, parts in groups(evaluation).items()
-    }
+    grouped = {}
+    for label in ("family", "role"):
+        values = dict.fromkeys(row[label] for row in evaluation.rows if label in row)
+        if len(values) > 1:
+            grouped[label] = {key: evaluation.where(**{label: key}).summary() for key in values}
     if as_json:
         by = {
-            f"by_{label}": {value: as_records(it) for value, it in parts.items()}
+            f"by_{label}": {value: as_records(means) for value, means in parts.items()}
             for label, parts in grouped.items()
         }
         paired = {"difference": as_records(difference)} if baseline else {}
         print_json({"summary": as_records(summary), **paired, **by, "rows": evaluation.rows})
         return
     columns = {"mean [95% interval]": summary} | ({"difference": difference} if baseline else {})
-    rows = [[name, *(interval(it.get(name)) for it in columns.values())] for name in summary]
+    rows = [
+        [name, *(interval(column.get(name)) for column in columns.values())] for name in summary
+    ]
     print_table(title, ["", *columns], rows)
     for label, parts in grouped.items():
         rows = [
-            [value, str(it["score"].episodes), interval(it["score"]), interval(it["success"])]
-            for value, it in parts.items()
+            [key, str(part["score"].episodes), interval(part["score"]), interval(part["success"])]
+            for key, part in parts.items()
         ]
         print_table(f"By {label}", [label, "episodes", "score", "success"], rows)

@@ -7,7 +7,6 @@ import typer
 
 from acworld_env.cli.arguments import AsJson, parse_options
 from acworld_env.cli.printing import console, print_json, print_results
-from acworld_env.episodes.lineage import Decision
 from acworld_env.episodes.replay import replay_each
 
 
@@ -27,11 +26,8 @@ def replay(
         print_json({"digest": episode.digest(), "results": episode.results(), **decisions})
         return
     for decision in episode.lineage if lineage else ():
-        print(_line(decision))
+        line = "{sequence:>6} t={time} {actor}: {command} -> {verdict}".format(**decision)
+        credits = [f"{name} {change:+.2f}" for name, change in decision["predicates"].items()]
+        print(line, *credits, sep=", ")
     print_results(episode.results())
     console().print(f"replayed exactly; digest {episode.digest()}")
-
-
-def _line(decision: Decision) -> str:
-    credits = "".join(f", {name} {change:+.2f}" for name, change in decision["predicates"].items())
-    return "{sequence:>6} t={time} {actor}: {command} -> {verdict}".format(**decision) + credits

@@ -17,7 +17,7 @@ Save = Annotated[Path | None, typer.Option(help="Write the episode to this file 
 
 @contextmanager
 def _saving(seat: Seat) -> Iterator[None]:
-    """However the server ends. Harnesses and containers stop one with SIGTERM."""
+    """Save the episode however the server ends. Harnesses and containers stop one with SIGTERM."""
 
     def save_and_die(number: int, _: object) -> None:
         seat.save()

@@ -8,14 +8,13 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 from rich.progress import Progress
+from typer import Option
 
 from acworld_env.cli.arguments import AsJson, EnvId, parse_options
 from acworld_env.cli.printing import console, print_json
 from acworld_env.core.formatting import number
 from acworld_env.learning.saved import MAX_WIDTH, checkpoints, load_policy
 from acworld_tasks.registry import find_spec
-
-Option = typer.Option
 
 _MINUTES = 10
 _WIDTH = 32
@@ -26,7 +25,7 @@ _NOTICES = ("ray.rllib.algorithms.algorithm_config", "ray._common.deprecation")
 
 
 def _describe(row: dict[str, float]) -> str:
-    shown = [f"{k} {number(it)}" for k, it in row.items() if k.partition("/")[2] in _SHOWN]
+    shown = [f"{k} {number(value)}" for k, value in row.items() if k.partition("/")[2] in _SHOWN]
     return ", ".join([f"{row['seconds']:.0f} s", f"{row['steps']:,} steps", *shown])
 
 
@@ -58,7 +57,7 @@ def train(
         options, width = saved.options, width or saved.width
         if env_id == spec.name:  # a run stays on the version that it began with
             spec = find_spec(env_id := saved.env_id)
-    spec.parse(options | given)
+    spec.parse(options := options | given)
     most_steps, most_minutes = steps or math.inf, minutes or (math.inf if steps else _MINUTES)
 
     from acworld_env import rllib
@@ -66,17 +65,14 @@ def train(
 
     for name in _NOTICES:
         logging.getLogger(name).setLevel(logging.ERROR)
-    config = rllib.ppo_config(
-        env_id, runners=runners, seed=seed, width=width or _WIDTH, **options | given
-    )
+    config = rllib.ppo_config(env_id, runners=runners, seed=seed, width=width or _WIDTH, **options)
     check_folder(config, folder, resume)
     rllib.start_ray(ray_address, cpus=runners + 1)
     latest: dict[str, float] = {}
     with Progress(console=Console(stderr=True, highlight=False), transient=True) as bar:
         task, printed_at = bar.add_task("Training", total=1), -math.inf
-        for row in rllib.train(
-            config, folder, steps=most_steps, minutes=most_minutes, resume=resume
-        ):
+        rows = rllib.train(config, folder, steps=most_steps, minutes=most_minutes, resume=resume)
+        for row in rows:
             latest |= row
             done = max(row["steps"] / most_steps, row["seconds"] / 60 / most_minutes)
             bar.update(task, completed=done)

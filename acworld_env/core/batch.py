@@ -1,4 +1,4 @@
-"""Many worlds stepped by one compiled call."""
+"""A vectorised environment: many worlds (independent copies), stepped by one compiled call."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -14,6 +14,7 @@ from acworld_env.core.outputs import Views, of_seats
 from acworld_env.core.policy import Policy, PolicyLookup
 from acworld_env.core.rewards import TERM_NAMES
 from acworld_env.core.simulation import Buffers, Simulation, check_seed
+from acworld_env.core.spaces import MASK
 from acworld_env.core.threads import Runner
 from acworld_kernels.chance import SEED_LIMIT, next_seed
 from acworld_kernels.engine import Op
@@ -59,16 +60,15 @@ class Batch:
             if (learners := [agent for agent in role.agents if agent in simulation.learners])
         }
         """The agent in each seat of each role's arrays."""
-        self._roles = {role: self._learner_seats(role) for role in self.agents}
-
-    def _learner_seats(self, role: str) -> tuple[Buffers, Any]:
-        seats = [self._simulation.seats[agent].position for agent in self.agents[role]]
-        consecutive = seats == list(range(seats[0], seats[-1] + 1))
-        chosen = slice(seats[0], seats[-1] + 1) if consecutive else seats
-        return self._simulation.buffers[role], chosen
+        self._roles: dict[str, tuple[Buffers, Any]] = {}
+        for name, agents in self.agents.items():
+            seats = [simulation.seats[agent].position for agent in agents]
+            span = slice(seats[0], seats[-1] + 1)
+            consecutive = len(seats) == span.stop - span.start
+            self._roles[name] = simulation.buffers[name], span if consecutive else seats
 
     def observation_space(self, role: str) -> Any:
-        """Of one seat in one world."""
+        """The space of one agent in one world."""
         return self._roles[role][0].observation_space
 
     def action_space(self, role: str) -> spaces.MaskedMultiDiscrete:
@@ -84,9 +84,9 @@ class Batch:
         self._simulation.worlds.tables["registers"]["seed"][:, 0] = seeds
         self._runner.run(Op.RESET)
         self._rng, self._started = np.random.default_rng(seeds[0]), True
-        self._seat_opponents(range(self.worlds))
-        outputs = self._outputs()
-        return outputs[0], outputs[-1]
+        self._make_opponents(range(self.worlds))
+        observations, *_, info = self._outputs()
+        return observations, info
 
     def _seeds(self, seed: int | Sequence[int] | None) -> list[int]:
         if seed is None and self._started:
@@ -110,24 +110,20 @@ class Batch:
         for world, values in enumerate(zip(*columns, strict=True)):
             groups.setdefault(tuple(zip(sorted(options), values, strict=True)), []).append(world)
         numbers = range(simulation.scenario.levels or DEFAULT_LEVELS)
-        self._pools = {
-            key: self._pools[key]
-            if key in self._pools
-            else simulation.build_levels(numbers, dict(key))
-            for key in groups or [()]
-        }
-        for key, pool in self._pools.items():
+        kept, pools = self._pools, {}
+        for key in groups or [()]:
+            pools[key] = kept[key] if key in kept else simulation.build_levels(numbers, dict(key))
+        self._pools = pools
+        for key, pool in pools.items():
             simulation.worlds.share("levels", pool, groups.get(key))
 
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         if not self._started:
             raise RuntimeError("call reset() before step()")
+        if not hasattr(actions, "keys") or any(role not in actions for role in self._roles):
+            raise ValueError(f"step() takes a dict with an array for each of {list(self.agents)}")
         given = {}
         for role, (buffers, _) in self._roles.items():
-            if not hasattr(actions, "keys") or role not in actions:
-                raise ValueError(
-                    f"step() takes a dict with an array for each of {list(self.agents)}"
-                )
             shape = (self.worlds, len(self.agents[role]), len(buffers.role.heads))
             given[role] = spaces.check_actions(actions[role], shape, role)
         self._runner.each(partial(self._write_actions, given))
@@ -148,10 +144,8 @@ class Batch:
         if not self._started:
             raise RuntimeError("call reset() before sample()")
         return {
-            role: spaces.sample_legal(
-                buffers.observation[spaces.MASK][:, seats], buffers.role.heads, self._rng
-            )
-            for role, (buffers, seats) in self._roles.items()
+            role: spaces.sample_legal(own.observation[MASK][:, seats], own.role.heads, self._rng)
+            for role, (own, seats) in self._roles.items()
         }
 
     def digests(self) -> list[str]:
@@ -162,15 +156,17 @@ class Batch:
         self._runner.close()
 
     @cached_property
-    def _model(self) -> CommerceEnv:
-        """What an opponent's factory is given for an environment."""
+    def _template_env(self) -> CommerceEnv:
+        """The `env` argument that opponents' policy factories receive."""
         return CommerceEnv(self._simulation.spec, self._simulation.options, self._find_policy)
 
-    def _seat_opponents(self, worlds: Sequence[int]) -> None:
+    def _make_opponents(self, worlds: Sequence[int]) -> None:
         for agent, who in self._simulation.opponents.items():
             for world in worlds:
                 seed = int(self._header["seed"][world])
-                self._opponents[world][agent] = self._find_policy(who, self._model, agent, seed)
+                self._opponents[world][agent] = self._find_policy(
+                    who, self._template_env, agent, seed
+                )
 
     def _step_with_opponents(self) -> None:
         """Opponents are Python policies, called world by world."""
@@ -182,7 +178,7 @@ class Batch:
                 if not stops[world, simulation.seats[agent].actor]:
                     simulation.write_action(world, agent, act(simulation.observe(world, agent)))
         self._runner.run(Op.STEP)
-        self._seat_opponents(restarting)
+        self._make_opponents(restarting)
         learners = [simulation.seats[agent].actor for agent in simulation.learners]
         for world in np.flatnonzero(stops[:, learners].all(axis=1)).tolist():
             simulation.worlds.run(Op.MEASURE, world, world + 1)
@@ -200,13 +196,12 @@ class Batch:
         trees["info"] = {"seed": self._header["seed"]}
         for role, (buffers, seats) in self._roles.items():
             outcomes, metrics = buffers.outcomes, buffers.metrics
+            terms = {name: outcomes["terms"][..., i] for i, name in enumerate(TERM_NAMES)}
             arrays = {
                 "observations": buffers.observation,
                 **{signal: outcomes[signal] for signal in _SIGNALS},
                 "info": {
-                    "reward_terms": {
-                        k: outcomes["terms"][..., i] for i, k in enumerate(TERM_NAMES)
-                    },
+                    "reward_terms": terms,
                     "metrics": {name: metrics[name] for name in metrics.dtype.names or ()},
                     **{key: outcomes[key] for key in ("score", "success", "refusal")},
                     **buffers.infos,

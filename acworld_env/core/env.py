@@ -31,6 +31,8 @@ from acworld_tasks.options import Options
 from acworld_tasks.registry import Spec, find_spec
 
 Info = dict[str, Any]
+Flags = dict[str, bool]
+Outputs = tuple[dict[str, Observation], dict[str, float], Flags, Flags, dict[str, Info]]
 
 _REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
 
@@ -41,7 +43,7 @@ class Snapshot:
 
     position: Position
     opponents_saw: Mapping[str, tuple[Observation, ...]]
-    """A policy may hold anything, so it is restored by showing a new one the same observations."""
+    """An opponent's state is restored by replaying these observations to a new policy."""
 
 
 class CommerceEnv(ParallelEnv):  # type: ignore[misc]
@@ -62,21 +64,17 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = list(game.learners)
         self.agents: list[str] = []
         self._action_spaces: dict[str, spaces.MaskedMultiDiscrete] = {}
-        self._chosen = [
-            (it, np.zeros(it.actions.shape[1:], np.int64)) for it in game.buffers.values()
-        ]
+        self._role_actions = []
         """Each role's actions are gathered, so that one call checks their range."""
-        self._actions = {
-            agent: row
-            for buffers, chosen in self._chosen
-            for agent, row in zip(buffers.role.agents, chosen, strict=True)
-        }
-        self._outcomes, self._observed, self._informed = {}, {}, {}
-        for agent, seat in game.seats.items():
-            buffers, place = game.buffers[seat.role.name], (0, seat.position)
-            self._outcomes[agent] = game.world.outcomes[seat.actor - 1]
-            self._observed[agent] = [(key, it[place]) for key, it in buffers.observation.items()]
-            self._informed[agent] = [(key, it[place]) for key, it in buffers.infos.items()]
+        self._actions, self._outcomes, self._tables, self._infos = {}, {}, {}, {}
+        for buffers in game.buffers.values():
+            chosen = np.zeros(buffers.actions.shape[1:], np.int64)
+            self._role_actions.append((buffers, chosen))
+            for seat, agent in enumerate(buffers.role.agents):
+                self._actions[agent] = chosen[seat]
+                self._outcomes[agent] = game.world.outcomes[game.seats[agent].actor - 1]
+                self._tables[agent] = [(k, v[0, seat]) for k, v in buffers.observation.items()]
+                self._infos[agent] = [(k, v[0, seat]) for k, v in buffers.infos.items()]
         self._rates = game.worlds.tables["predicates"]["rate"][0]
         self._predicates: dict[str, tuple[list[str], slice]] = {}
         self._opponents: dict[str, Policy] = {}
@@ -96,19 +94,15 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
-        """Without a seed, the episode follows from the last one's, or from entropy at first."""
+        """Without a seed, one is derived from the last episode's, or drawn at random at first."""
         game = self.game
         if seed is None:
             last = game.world.header.seed
             seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
         game.reset(check_seed(seed), game.known_reset_options(options))
-        return self._take_seats({})
+        return self._start_agents({})
 
-    def step(
-        self, actions: Mapping[str, Any]
-    ) -> tuple[
-        dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
-    ]:
+    def step(self, actions: Mapping[str, Any]) -> Outputs:
         game, agents, outcomes = self.game, self.agents, self._outcomes
         if not agents:
             game.require_started("step")
@@ -121,7 +115,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         truncated = {agent: outcomes[agent].truncated for agent in agents}
         self.agents = [agent for agent in agents if not (terminated[agent] or truncated[agent])]
         rewards = {agent: outcomes[agent].reward for agent in agents}
-        observations, infos = self._report(agents)
+        observations, infos = self._observe(agents)
         return observations, rewards, terminated, truncated, infos
 
     def settle(self) -> dict[str, float]:
@@ -139,12 +133,12 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
                 raise ValueError(f"no action for {agent}; give one for each of env.agents")
             row = self._actions[agent]
             row[:] = spaces.check_actions(actions[agent], row.shape, agent)
-        if len(actions) > len(self.agents) and (strangers := actions.keys() - self.possible_agents):
-            raise ValueError(f"{sorted(strangers)} cannot act here; the agents are {self.agents}")
-        for buffers, chosen in self._chosen:
+        if len(actions) > len(self.agents) and (unknown := actions.keys() - self.possible_agents):
+            raise ValueError(f"{sorted(unknown)} cannot act here; the agents are {self.agents}")
+        for buffers, chosen in self._role_actions:
             buffers.check_range(chosen, buffers.role.agents)
             buffers.actions[0] = chosen
-        self._ask_opponents()  # last, since a learner's mistake must cost no opponent a move
+        self._ask_opponents()  # last, so that an invalid action leaves their policies untouched
 
     def _ask_opponents(self) -> None:
         for agent, act in self._opponents.items():
@@ -152,12 +146,12 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
                 self._opponents_saw[agent].append(self.game.observe(0, agent))
                 self.game.write_action(0, agent, act(self.game.observe(0, agent)))
 
-    def _take_seats(
+    def _start_agents(
         self, opponents_saw: Mapping[str, tuple[Observation, ...]]
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
         game, world = self.game, self.game.world
-        for _, chosen in self._chosen:
-            chosen[:] = 0  # or a seat that no longer acts could be blamed for an old mistake
+        for _, chosen in self._role_actions:
+            chosen[:] = 0  # or a stopped agent's last invalid action would fail the range check
         for agent in game.learners:
             actor = game.seats[agent].actor
             names = self.scenario.predicate_names(world, actor)
@@ -170,22 +164,22 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
                 act(copy.deepcopy(seen))
         stops = {agent: world.actors[game.seats[agent].actor].stop for agent in game.learners}
         self.agents = [agent for agent, stop in stops.items() if stop == Stop.NONE]
-        return self._report(self.agents)
+        return self._observe(self.agents)
 
-    def _report(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
+    def _observe(self, agents: list[str]) -> tuple[dict[str, Observation], dict[str, Info]]:
         if self._renderer:
             self._renderer.watch()
         rates = (self._rates / FULL).tolist()
         observations, infos = {}, {}
         for agent in agents:
             outcome, (names, rows) = self._outcomes[agent], self._predicates[agent]
-            observations[agent] = {key: table.copy() for key, table in self._observed[agent]}
+            observations[agent] = {key: table.copy() for key, table in self._tables[agent]}
             infos[agent] = info = {
                 "reward_terms": dict(zip(TERM_NAMES, outcome.terms[:], strict=False)),
                 "predicates": dict(zip(names, rates[rows], strict=False)),
                 "refusal": _REFUSALS[outcome.refusal],
             }
-            for key, table in self._informed[agent]:
+            for key, table in self._infos[agent]:
                 info[key] = table.copy()
         return observations, infos
 
@@ -200,14 +194,10 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         return self.game.digest()
 
     def state(self) -> NDArray[np.float32]:
-        """Every seat's observation tables end to end, for a centralised critic."""
-        tables = [
-            table.ravel()
-            for buffers in self.game.buffers.values()
-            for key, table in buffers.observation.items()
-            if key != spaces.MASK
-        ]
-        return np.concatenate(tables)
+        """All agents' observations, flattened and concatenated, for a centralised critic."""
+        roles = self.game.buffers.values()
+        tables = (item for buffers in roles for item in buffers.observation.items())
+        return np.concatenate([table.ravel() for key, table in tables if key != spaces.MASK])
 
     @cached_property
     def state_space(self) -> Space[Any]:
@@ -221,16 +211,15 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
     def restore(
         self, snapshot: Snapshot, seed: int | None = None
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
-        """Go back to a snapshot, and return what `reset` would. A seed redraws future luck."""
+        """Go back to a snapshot; returns as `reset` does. A seed changes later randomness."""
         if not isinstance(snapshot, Snapshot):
-            raise TypeError(
-                f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
-            )
+            given = type(snapshot).__name__
+            raise TypeError(f"restore() takes what snapshot() returned, not {given}")
         new_seed = None if seed is None else check_seed(seed)
         self.game.resume(snapshot.position)
         if new_seed is not None:
             self.game.reseed(new_seed)
-        return self._take_seats(snapshot.opponents_saw)
+        return self._start_agents(snapshot.opponents_saw)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the episode so far to a file that `acworld_env.replay` opens."""
@@ -247,18 +236,12 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[Any, ...]:
         game = self.game
-        snapshot = self.snapshot() if game.started else None
-        return _rebuild, (game.spec.id, game.options, self._find_policy, self.render_mode, snapshot)
+        arguments = game.spec.id, game.options, self._find_policy, self.render_mode
+        return _from_id, arguments, self.snapshot() if game.started else None
+
+    def __setstate__(self, snapshot: Snapshot) -> None:
+        self.restore(snapshot)
 
 
-def _rebuild(
-    env_id: str,
-    options: Options,
-    find_policy: PolicyLookup,
-    render_mode: str | None,
-    snapshot: Snapshot | None,
-) -> CommerceEnv:
-    env = CommerceEnv(find_spec(env_id), options, find_policy, render_mode)
-    if snapshot is not None:
-        env.restore(snapshot)
-    return env
+def _from_id(env_id: str, *arguments: Any) -> CommerceEnv:
+    return CommerceEnv(find_spec(env_id), *arguments)

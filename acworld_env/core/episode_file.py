@@ -22,9 +22,9 @@ from acworld_tasks.atomic import replacing
 
 FORMAT = 1
 MAX_BYTES = 1 << 30
-"""Of an episode, unpacked."""
+"""The limit on an episode file, uncompressed."""
 
-_HEADER, _JOURNAL, _TABLES = "episode.json", "journal.npy", "initial/"
+_HEADER, _JOURNAL, _TABLES = "episode.json", "journal", "initial/"
 _TRANSCRIPTS = "transcripts.json"
 _LINE_WIDTH = 9
 _STORED_NAMES = {
@@ -37,7 +37,7 @@ _STORED_NAMES = {
 
 
 Transcripts = Mapping[str, Sequence[Mapping[str, Any]]]
-"""What each language model was told and what it said. Replay keeps them, true or not."""
+"""What each language model was told and what it said. Replay does not verify them."""
 
 
 class ReplayError(ValueError):
@@ -66,7 +66,7 @@ class EpisodeFile:
 
 
 def initial_tables(game: Game) -> dict[str, NDArray[Any]]:
-    """The state tables of the game's level, before the seed's own draws."""
+    """The game's generated initial state, before the random draws that `reset` adds."""
     game.write_draft(game.level_number(game.world.header.seed), game.reset_options)
     declared = members(game.scenario.engine.block)
     names = [name for name, member in declared.items() if member.home is Home.STATE]
@@ -82,9 +82,9 @@ def _saved_options(game: Game) -> dict[str, Any]:
 
 
 def _checked(transcripts: Any) -> Transcripts:
-    """A report shows each entry field by field."""
+    """Entries must be dicts, since a report shows them field by field."""
     if isinstance(transcripts, Mapping) and all(
-        isinstance(entries, list | tuple) and all(isinstance(it, Mapping) for it in entries)
+        isinstance(entries, list | tuple) and all(isinstance(entry, Mapping) for entry in entries)
         for entries in transcripts.values()
     ):
         return transcripts
@@ -107,10 +107,8 @@ def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcri
 
 
 def write_episode(episode: EpisodeFile, path: Path) -> None:
-    arrays = {
-        f"{_TABLES}{name}.npy": repack_fields(table, recurse=True)
-        for name, table in episode.initial.items()
-    }
+    tables = episode.initial.items()
+    arrays = {_TABLES + name: repack_fields(table, recurse=True) for name, table in tables}
     arrays[_JOURNAL] = episode.journal
     texts = {_HEADER: episode.header.model_dump_json(indent=1).encode()}
     if episode.transcripts:
@@ -123,7 +121,7 @@ def write_episode(episode: EpisodeFile, path: Path) -> None:
             with archive.open(name, "w") as member:
                 member.write(text)
         for name, array in arrays.items():
-            with archive.open(name, "w") as member:
+            with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
 
 
@@ -165,13 +163,13 @@ def _unpack(archive: zipfile.ZipFile) -> EpisodeFile:
             "upgrade acworld_env"
         )
     arrays = {
-        name: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+        name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
         for name in archive.namelist()
         if name.endswith(".npy")
     }
     journal = arrays.pop(_JOURNAL)
     if journal.dtype.kind != "i" or journal.shape[1:] != (_LINE_WIDTH,):
         raise ValueError("the journal is not a table of whole numbers")
-    initial = {name.removeprefix(_TABLES).removesuffix(".npy"): it for name, it in arrays.items()}
+    initial = {name.removeprefix(_TABLES): array for name, array in arrays.items()}
     said = json.loads(archive.read(_TRANSCRIPTS)) if _TRANSCRIPTS in archive.namelist() else {}
     return EpisodeFile(Header.model_validate(fields), initial, journal, _checked(said))

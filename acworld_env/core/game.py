@@ -1,4 +1,4 @@
-"""One world with its journal: what a single environment and a replay both drive."""
+"""One world and its journal, the log of its commands and effects. Replay uses it too."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -63,9 +63,7 @@ class Game(Simulation):
         self.worlds.run(op)
         registers = self.world.registers
         if registers.entries > len(self._lines):
-            raise RuntimeError(
-                f"one step wrote {registers.entries} journal lines, too many to keep"
-            )
+            raise RuntimeError(f"a step wrote {registers.entries} journal lines, too many to keep")
         lines: Lines = self._lines[: registers.entries].copy()
         registers.entries = 0
         if len(lines):
@@ -109,7 +107,7 @@ class Game(Simulation):
         return Position(self._identity, self.reset_options, state, checksum, journal, names)
 
     def resume(self, position: Position) -> None:
-        """Compiled code trusts the state, so nothing foreign or damaged may become it."""
+        """Compiled code does not validate the state, so refuse a foreign or damaged one here."""
         if position.identity != self._identity:
             raise ValueError(
                 "this snapshot comes from another id, other options or another release"

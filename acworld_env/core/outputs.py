@@ -1,4 +1,4 @@
-"""Handing a batch's arrays to the user, in fresh dictionaries and for little time."""
+"""Building the dicts of arrays that a batch returns, cheaply enough to do at every step."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -18,21 +18,21 @@ class Views:
     """Nested dictionaries of arrays, or of functions that make them."""
 
     def __init__(self, tree: Mapping[str, Any], copy: bool) -> None:
-        self._standing: dict[str, Any] = dict.fromkeys(tree)
-        self._renewed: list[tuple[str, Callable[[], Any]]] = []
+        self._fixed: dict[str, Any] = dict.fromkeys(tree)
+        self._builders: list[tuple[str, Callable[[], Any]]] = []
         for key, branch in tree.items():
             if isinstance(branch, dict):
-                self._renewed.append((key, Views(branch, copy).take))
+                self._builders.append((key, Views(branch, copy).take))
             elif not isinstance(branch, np.ndarray):
-                self._renewed.append((key, branch))
+                self._builders.append((key, branch))
             elif copy:
-                self._renewed.append((key, branch.copy))
+                self._builders.append((key, branch.copy))
             else:
-                self._standing[key] = view = branch.view()
+                self._fixed[key] = view = branch.view()
                 view.flags.writeable = False  # tables are updated in place: an edit would last
 
     def take(self) -> dict[str, Any]:
-        taken = self._standing.copy()
-        for key, renew in self._renewed:
-            taken[key] = renew()
+        taken = self._fixed.copy()
+        for key, build in self._builders:
+            taken[key] = build()
         return taken

@@ -1,4 +1,4 @@
-"""How an episode stands, as text or as a picture."""
+"""The current state of an episode, as text or as a picture."""
 
 import importlib.util
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ class Renderer:
         """Note each agent's profit after a step, and forget what a reset or a restore undid."""
         world, now = self._game.world, self._game.world.header.steps
         if now <= next(reversed(self._profits), -1):
-            self._profits = {step: it for step, it in self._profits.items() if step < now}
+            self._profits = {step: profits for step, profits in self._profits.items() if step < now}
         actors = (world.actors[self._game.seats[agent].actor] for agent in self._agents)
         self._profits[now] = [actor.profit / 100 for actor in actors]
 
@@ -66,9 +66,8 @@ class Renderer:
 
     def _latest_commands(self) -> list[str]:
         lines, wording = self._game.latest_lines, Wording(self._game)
-        commands, verdicts = (
-            lines[lines[:, 0] == kind, 1:] for kind in (Line.COMMAND, Line.VERDICT)
-        )
+        commands = lines[lines[:, 0] == Line.COMMAND, 1:]
+        verdicts = lines[lines[:, 0] == Line.VERDICT, 1:]
         acted = commands[:, 0] != SYSTEM
         pairs = list(zip(commands[acted].tolist(), verdicts[acted, 0].tolist(), strict=True))
         return [

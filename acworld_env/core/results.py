@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from acworld_env.core.game import Game
@@ -17,7 +16,7 @@ from acworld_tasks.options import Reward
 
 
 class Loss(BaseModel):
-    """The decision that put a predicate's full credit out of reach."""
+    """The command after which a predicate (a scored check) could no longer pass in full."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -61,10 +60,9 @@ def results(game: Game) -> dict[str, Result]:
     wording = Wording(game)
 
     def loss(sequence: int) -> Loss:
-        actor, *command = commands[sequence - 1].tolist()
-        return Loss(
-            sequence=sequence, actor=wording.actor(actor), command=wording.command(*command)
-        )
+        actor, *arguments = commands[sequence - 1].tolist()
+        command = wording.command(*arguments)
+        return Loss(sequence=sequence, actor=wording.actor(actor), command=command)
 
     def result(agent: str) -> Result:
         world, seat = game.world, game.seats[agent]
@@ -75,6 +73,7 @@ def results(game: Game) -> dict[str, Result]:
         for predicate in predicates.values():
             weights[predicate.category] += predicate.weight
         metrics = game.buffers[seat.role.name].metrics[0, seat.position]
+        named = zip(metrics.dtype.names, metrics.item(), strict=True)
         return Result(
             env_id=game.spec.id,
             split=game.options.split,
@@ -86,9 +85,13 @@ def results(game: Game) -> dict[str, Result]:
                 CATEGORY_NAMES[category]: actor.earned[category] / (FULL * weight)
                 for category, weight in sorted(weights.items())
             },
-            predicates={name: it.rate / FULL for name, it in predicates.items()},
-            lost={name: loss(it.lost_at) for name, it in predicates.items() if it.lost_at},
-            metrics=_named(metrics),
+            predicates={name: predicate.rate / FULL for name, predicate in predicates.items()},
+            lost={
+                name: loss(predicate.lost_at)
+                for name, predicate in predicates.items()
+                if predicate.lost_at
+            },
+            metrics={name: None if math.isnan(value) else value for name, value in named},
             stop_reason=Stop(actor.stop).name.lower() if actor.stop else None,
         )
 
@@ -107,8 +110,3 @@ def returns(game: Game, reward: Reward) -> dict[str, float]:
         return sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
 
     return {agent: total(game.world.actors[game.seats[agent].actor]) for agent in game.learners}
-
-
-def _named(metrics: np.void) -> dict[str, float | None]:
-    pairs = zip(metrics.dtype.names or (), metrics.item(), strict=True)
-    return {name: None if math.isnan(value) else value for name, value in pairs}

@@ -1,4 +1,4 @@
-"""Reducing an id to one learning seat."""
+"""Making any id single-agent."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from acworld_tasks.registry import find_spec
 
 
 def seat_one(env_id: str, agent: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
-    """The same options, with an opponent in every seat but one."""
+    """The same options, with every agent but one played by the reference policy."""
     spec = find_spec(env_id)
     parsed = spec.parse(options)
     seats = [seat for role in spec.build(parsed).roles for seat in role.agents]

@@ -1,4 +1,4 @@
-"""A scenario's worlds in memory, with their ports seen as arrays. Every front end runs on this."""
+"""A scenario's worlds and their input and output arrays. `Game` and `Batch` build on this."""
 
 import hashlib
 import operator
@@ -33,12 +33,6 @@ class Seat(NamedTuple):
         return self.role.first_actor + self.position
 
 
-def _highest_choices(role: Role, integers: np.dtype[Any]) -> NDArray[Any]:
-    """Unsigned, so that one comparison finds negative choices too."""
-    most = np.iinfo(integers).max
-    return np.array([min(head - 1, most) for head in role.heads], integers.str.replace("i", "u"))
-
-
 class Buffers:
     """One role's tables, as views of shape [worlds, seats, ...]."""
 
@@ -66,9 +60,12 @@ class Buffers:
         return features[:, :, 0] if rows.shape[2] == 1 else features
 
     def check_range(self, actions: NDArray[Any], agents: Sequence[str]) -> None:
-        """Of an array [..., agents, heads], before it is narrowed to the port's integers."""
+        """Check actions [..., agents, heads] before they are cast to the buffer's smaller type."""
         if (highest := self._highest.get(actions.dtype)) is None:
-            highest = self._highest[actions.dtype] = _highest_choices(self.role, actions.dtype)
+            # Unsigned, so that one comparison finds negative choices too.
+            limits = [min(head - 1, np.iinfo(actions.dtype).max) for head in self.role.heads]
+            unsigned = actions.dtype.str.replace("i", "u")
+            highest = self._highest[actions.dtype] = np.array(limits, unsigned)
         if np.count_nonzero(outside := actions.view(highest.dtype) > highest):
             *_, seat, head = place = tuple(np.argwhere(outside)[0])
             raise ValueError(
@@ -125,7 +122,7 @@ class Simulation:
 
     @cached_property
     def draft(self) -> Worlds[Any]:
-        """A spare world in which levels are written."""
+        """A scratch world in which levels (initial states) are generated."""
         draft = Worlds(self.scenario.engine, self._rows)
         for name, table in self.scenario.shared().items():
             draft.share(name, table)

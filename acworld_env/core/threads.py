@@ -15,7 +15,7 @@ Work = Callable[[int, int], None]
 """Takes the first world of a piece, and the one after its last."""
 
 _PIECE = 128
-"""Worlds. Enough to dwarf the cost of a call."""
+"""Worlds in a piece: enough that the overhead of a call is negligible."""
 
 
 def _pieces(count: int, parts: int) -> list[tuple[int, int]]:
@@ -39,7 +39,7 @@ class Runner:
         self._share_out(partial(self._worlds.run, op), self._small)
 
     def each(self, work: Work) -> None:
-        """For Python's work, whose calls cost more: in one piece for each thread."""
+        """Run Python code, in one piece for each thread, since its calls cost more."""
         self._share_out(work, self._large)
 
     def _share_out(self, work: Work, pieces: list[tuple[int, int]]) -> None:

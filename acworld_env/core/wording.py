@@ -11,7 +11,7 @@ def words_for(codes: type[Code] | None) -> dict[int, str]:
 
 
 def store_key(agent: str, store_type: int) -> str:
-    """Under which `Game.names`, and so an episode file, keeps the name of a store."""
+    """The key of a store's name in `Game.names`, and so in an episode file."""
     return f"{agent} store {store_type}"
 
 

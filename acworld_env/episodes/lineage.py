@@ -1,4 +1,4 @@
-"""The journal in words: one row for each decision."""
+"""An episode's lineage: one readable row for each command, with its outcome and effects."""
 
 from collections import defaultdict
 from typing import Any

@@ -85,17 +85,15 @@ def _replay(path: Path, recorded: EpisodeFile, moved: Mapping[str, Any]) -> Epis
     try:
         game = _start(recorded, moved)
         _run(game, recorded.journal)
+        if game.digest() != recorded.header.digest:
+            raise ReplayError("it ends on another digest than the recorded one")
     except (ValueError, OSError) as error:
         raise ReplayError(f"{path} does not replay: {error}") from None
-    if game.digest() != recorded.header.digest:
-        raise ReplayError(
-            f"{path} does not replay: it ends on another digest than the recorded one"
-        )
     return Episode(game, recorded.transcripts)
 
 
 def _start(recorded: EpisodeFile, moved: Mapping[str, Any]) -> Game:
-    """The level is generated again, because compiled code must never run on a stranger's tables."""
+    """Regenerate the initial state: compiled code has no bounds checks for a file's tables."""
     header = recorded.header
     spec = find_spec(header.env_id)
     own = {option: path for option, path in moved.items() if option in header.external}

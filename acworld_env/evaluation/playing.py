@@ -38,15 +38,11 @@ class Fixture(NamedTuple):
 def suite_fixtures(name: str, options: Mapping[str, Any]) -> list[Fixture]:
     if fixed := sorted(options.keys() - {"reward"}):
         raise ValueError(f"a suite is frozen; leave out {', '.join(fixed)}")
-    return [
-        Fixture(
-            it.env_id,
-            {**options, "split": "test"},
-            it.seed,
-            {"capability": it.capability, "difficulty": it.difficulty},
-        )
-        for it in load_suite(name)
-    ]
+    fixtures = []
+    for task in load_suite(name):
+        level = {"capability": task.capability, "difficulty": task.difficulty}
+        fixtures.append(Fixture(task.env_id, {**options, "split": "test"}, task.seed, level))
+    return fixtures
 
 
 def _with_progress_bar(fixtures: Sequence[Fixture]) -> Iterable[Fixture]:
@@ -64,12 +60,12 @@ def evaluate_fixtures(
     """Fixtures of one id must have the same options: they are played in one environment."""
     if not fixtures:
         raise ValueError("give at least one seed")
-    options = {it.env_id: it.options for it in fixtures}
+    options = {fixture.env_id: fixture.options for fixture in fixtures}
     envs = {env_id: make(env_id, **options[env_id]) for env_id in options}
     parts: list[Evaluation] = []
-    for it in _with_progress_bar(fixtures) if progress else fixtures:
-        returns = play(envs[it.env_id], policy, it.seed, it.reset_options)
-        parts.append(episode_rows(len(parts), envs[it.env_id].results(), returns))
+    for fixture in _with_progress_bar(fixtures) if progress else fixtures:
+        returns = play(envs[fixture.env_id], policy, fixture.seed, fixture.reset_options)
+        parts.append(episode_rows(len(parts), envs[fixture.env_id].results(), returns))
     return Evaluation.joined(parts)
 
 

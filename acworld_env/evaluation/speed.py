@@ -26,7 +26,7 @@ CARTPOLE, SPREAD = "CartPole-v1", "simple_spread"
 
 _ROUND_SECONDS = 0.25
 _RECORDED_YEARS = 256
-"""With fewer, the processor learns their branches, which flatters a batch by up to a half."""
+"""With fewer, the CPU's branch predictor learns them, and overstates speed by up to a half."""
 _RANDOM_STEPS = 200
 
 
@@ -74,9 +74,8 @@ def simple_spread() -> Workload:
 
     env = simple_spread_v4.parallel_env(max_cycles=25)
     moves = np.random.default_rng(0).integers(5, size=(4, 25, len(env.possible_agents))).tolist()
-    return _replaying(
-        env, [[dict(zip(env.possible_agents, it, strict=True)) for it in run] for run in moves]
-    )
+    runs = [[dict(zip(env.possible_agents, step, strict=True)) for step in run] for run in moves]
+    return _replaying(env, runs)
 
 
 def _record(env: Any, name: str, seed: int) -> list[dict[str, Any]]:
@@ -114,7 +113,7 @@ class Script:
 
 @cache
 def _reference_years(count: int) -> NDArray[np.int8]:
-    """[days, years, 1, heads], in bytes, or reading the recording from memory would count too."""
+    """Recorded actions [days, years, 1, heads], as int8 so that reading them costs little."""
     env = make("ecom-365")
     days = np.zeros((DAYS, count, 1, len(env.action_space("merchant_0").nvec)), np.int8)
     for seed in range(count):
@@ -126,7 +125,7 @@ def _reference_years(count: int) -> NDArray[np.int8]:
 def scripted_batch(
     env_id: str, worlds: int, threads: int = 1, steps: int | None = None, levels: int | None = None
 ) -> Script:
-    """The year gets the reference's busy shop. Elsewhere each seat moves at random at each step."""
+    """`ecom-365` replays the reference policy's actions. Other ids get random legal ones."""
     pool = {"levels": levels} if capabilities(env_id) else {}
     batch = make_batch(env_id, worlds, threads=threads, copy=False, **pool)
     if env_id == "ecom-365":

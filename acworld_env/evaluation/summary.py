@@ -31,7 +31,7 @@ class _Episode(NamedTuple):
 
     @property
     def draw(self) -> tuple[Any, ...]:
-        """Equal for episodes that are not independent: a task and its twin."""
+        """Equal for twins, the tasks of seeds 2k and 2k + 1, which are not independent."""
         return self.env_id, self.capability, self.seed // 2 if self.capability else self.seed
 
 
@@ -49,11 +49,11 @@ class Interval(NamedTuple):
         draws = defaultdict(list)
         for key, value in values.items() if isinstance(values, Mapping) else enumerate(values):
             draws[key.draw if isinstance(key, _Episode) else key].append(value)
-        sums, counts = np.array([(sum(it), len(it)) for it in draws.values()]).T
+        sums, counts = np.array([(sum(group), len(group)) for group in draws.values()]).T
         blocks = math.ceil(_RESAMPLES * len(sums) / _DRAWS_AT_ONCE)
         rng, shape = np.random.default_rng(0), (math.ceil(_RESAMPLES / blocks), len(sums))
         picks = (rng.integers(len(sums), size=shape) for _ in range(blocks))
-        means = [sums[it].sum(axis=1) / counts[it].sum(axis=1) for it in picks]
+        means = [sums[sample].sum(axis=1) / counts[sample].sum(axis=1) for sample in picks]
         low, high = np.quantile(means, [(1 - _CONFIDENCE) / 2, (1 + _CONFIDENCE) / 2]).tolist()
         return cls(float(sums.sum() / counts.sum()), low, high, len(values))
 
@@ -81,10 +81,10 @@ class Evaluation:
     def summary(self) -> dict[str, Interval]:
         """Agents are averaged within an episode first, since they are not independent."""
         by_measure = {measure: self._by_episode(measure) for measure in self.measures}
-        return {name: Interval.of(it) for name, it in by_measure.items() if it}
+        return {name: Interval.of(values) for name, values in by_measure.items() if values}
 
     def compare(self, other: "Evaluation") -> dict[str, Interval]:
-        """This one less the other, paired episode by episode."""
+        """This evaluation minus the other, paired episode by episode."""
         if not isinstance(other, Evaluation):
             raise TypeError(f"compare() takes what evaluate() returned, not {type(other).__name__}")
         if self._by_episode("score").keys() != other._by_episode("score").keys():
@@ -115,7 +115,7 @@ def episode_rows(
         measures.update(dict.fromkeys(measured))
         about: Row = {"episode": episode, "env_id": result.env_id, "split": result.split}
         about |= {"seed": result.seed, "agent": agent, **result.labels}
-        if (role := agent.rpartition("_")[0]) != "trader":  # whose side only the labels give
+        if (role := agent.rpartition("_")[0]) != "trader":  # whose role is in the labels
             about["role"] = role
         rows.append(about | {"stop_reason": result.stop_reason} | measured)
     return Evaluation(rows, tuple(measures))

@@ -20,9 +20,9 @@ Networks = Mapping[str, Network[Any]]
 class Decision(NamedTuple):
     inputs: Any
     picks: list[Tensor]
-    """For each menu, the place of each head's choice, as [1, heads]."""
-    log_chances: Tensor
-    """Of those picks, end to end."""
+    """For each `Menu` (a group of action heads), the index of each head's choice, as [1, heads]."""
+    log_probs: Tensor
+    """The log-probabilities of those choices, concatenated."""
     values: Tensor
     actions: NDArray[np.int64]
 
@@ -31,8 +31,9 @@ class Decision(NamedTuple):
 def decide(
     network: Network[Any], observations: Observation, source: np.random.Generator | NDArray[Any]
 ) -> Decision:
-    """For tables of shape [worlds, seats, ...]. `source` draws the actions, or already is them."""
-    inputs = network.read({key: it.reshape(-1, *it.shape[2:]) for key, it in observations.items()})
+    """Observations are [worlds, seats, ...]. `source` samples actions, or is the actions to use."""
+    flat = {key: table.reshape(-1, *table.shape[2:]) for key, table in observations.items()}
+    inputs = network.read(flat)
 
     def choose(menu: Menu) -> Tensor:
         if isinstance(source, np.random.Generator):
@@ -41,12 +42,12 @@ def decide(
 
     menus, picks, values = network.pick(inputs, choose)
     actions = torch.zeros(len(values), len(network.heads), dtype=torch.int64)
-    log_chances = []
+    log_probs = []
     for menu, pick in zip(menus, picks, strict=True):
         actions[menu.samples, menu.heads] = menu.chosen(pick)
-        log_chances.append(menu.logits.log_softmax(dim=0).gather(0, pick)[0])
+        log_probs.append(menu.logits.log_softmax(dim=0).gather(0, pick)[0])
     seats = next(iter(observations.values())).shape[:2]
-    return Decision(inputs, picks, torch.cat(log_chances), values, actions.view(*seats, -1).numpy())
+    return Decision(inputs, picks, torch.cat(log_probs), values, actions.view(*seats, -1).numpy())
 
 
 def outcomes(info: Mapping[str, Any]) -> dict[str, NDArray[Any]]:
@@ -59,10 +60,10 @@ def play(batch: Batch, networks: Networks, seed: int) -> dict[str, dict[str, NDA
     observations, info = batch.reset(seed)
     rng, playing = np.random.default_rng(seed), np.ones(batch.worlds, np.bool_)
     results = {
-        role: {name: np.zeros(it.shape) for name, it in outcomes(info[role]).items()}
+        role: {name: np.zeros(values.shape) for name, values in outcomes(info[role]).items()}
         for role in networks
     }
-    actions = {role: np.zeros_like(it) for role, it in batch.sample().items()}
+    actions = {role: np.zeros_like(sample) for role, sample in batch.sample().items()}
     while playing.any():
         for role, network in networks.items():
             tables = {key: table[playing] for key, table in observations[role].items()}

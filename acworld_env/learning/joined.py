@@ -17,23 +17,22 @@ def _join(parts: Sequence[Any]) -> Any:
 
 
 class Joined:
-    """The batches must have the same roles and spaces. Their worlds lie end to end."""
+    """The batches must have the same roles and spaces. Their worlds are concatenated."""
 
     def __init__(self, batches: Sequence[Batch]) -> None:
         ends = np.cumsum([batch.worlds for batch in batches]).tolist()
-        self._stretches = {
+        self._slices = {
             batch: slice(end - batch.worlds, end) for batch, end in zip(batches, ends, strict=True)
         }
         self.worlds: int = ends[-1]
         self.agents = batches[0].agents
 
     def reset(self, seed: int) -> Any:
-        return _join([batch.reset(seed + own.start) for batch, own in self._stretches.items()])
+        return _join([batch.reset(seed + worlds.start) for batch, worlds in self._slices.items()])
 
     def step(self, actions: Mapping[str, Any]) -> Any:
-        return _join(
-            [
-                batch.step({role: chosen[own] for role, chosen in actions.items()})
-                for batch, own in self._stretches.items()
-            ]
-        )
+        outputs = [
+            batch.step({role: chosen[worlds] for role, chosen in actions.items()})
+            for batch, worlds in self._slices.items()
+        ]
+        return _join(outputs)

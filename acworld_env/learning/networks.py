@@ -13,9 +13,8 @@ from acworld_env.scenarios.network import Network
 def make_network(env: Any, agent: str, width: int = 32) -> Network[Any]:
     """A new network for every seat of this agent's role, in an environment from `make`."""
     scenario, role = env.scenario, role_of(env, agent)
-    blank = {
-        k: np.zeros((1, *it.shape), it.dtype) for k, it in env.observation_space(agent).items()
-    }
+    boxes = env.observation_space(agent)
+    blank = {key: np.zeros((1, *box.shape), box.dtype) for key, box in boxes.items()}
     return parts_of(scenario).network(scenario, role, blank, width)
 
 

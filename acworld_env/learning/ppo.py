@@ -1,8 +1,8 @@
 """A compact PPO on a batch, with one network for each role. It runs on the CPU.
 
-Two things differ from the textbook. Each head's ratio is clipped by itself, since the product of a
-merchant's 178 would always be out of range. And a head's advantage comes from the parts of the
-reward that it answers for.
+An action has many heads (its MultiDiscrete components), so two things differ from the textbook.
+Each head's probability ratio is clipped separately, since the product of a merchant's 178 would
+always be out of range. And a head's advantage uses only the reward components that it affects.
 """
 
 from collections import defaultdict
@@ -28,19 +28,18 @@ class Settings:
     horizon: int = 8
     """Steps of the batch between updates."""
     minibatch: int = 1
-    """Steps of the batch in each gradient."""
+    """Steps of the batch in each minibatch."""
     epochs: int = 2
-    rate: float = 1e-2
-    """Adam's, at the start. It falls to 0."""
-    discount: float = 0.99
-    trace: float = 0.9
-    """The λ of generalised advantage estimation."""
-    clip: float = 0.2
-    entropy: float = 0.02
-    value: float = 0.5
+    lr: float = 1e-2
+    """Adam's learning rate index the start. It falls linearly to 0."""
+    gamma: float = 0.99
+    gae_lambda: float = 0.9
+    clip_range: float = 0.2
+    ent_coef: float = 0.02
+    vf_coef: float = 0.5
 
 
-WEEKLY = Settings(horizon=18, minibatch=2, discount=0.93, trace=0.7, entropy=0.003)
+WEEKLY = Settings(horizon=18, minibatch=2, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)
 """For 64 worlds of the year with `days_per_step=7`."""
 
 Teacher = Callable[[Observations, dict[str, Any]], dict[str, NDArray[Any]]]
@@ -62,7 +61,7 @@ class _Step(NamedTuple):
     acting: Tensor
     """False for a seat that had stopped, whose action was ignored."""
     rewards: Tensor
-    going_on: Tensor
+    not_done: Tensor
 
 
 class _Learner:
@@ -72,60 +71,59 @@ class _Learner:
         self._optimiser = torch.optim.Adam(self._weights, eps=1e-6, fused=True)
         self._credit, self._units = network.credit(), network.value_units()
         self._steps: list[_Step] = []
-        self._going_on: Tensor | None = None
+        self._not_done: Tensor | None = None
 
-    def remember(self, decision: Decision, rewards: Any, stopped: Any, info: Any) -> None:
-        """The time left is observed, so a truncation ends the returns too."""
-        going_on = torch.from_numpy(~stopped.ravel())
-        acting = torch.ones_like(going_on) if self._going_on is None else self._going_on
+    def record(self, decision: Decision, rewards: Any, stopped: Any, info: Any) -> None:
+        """The agent observes the time left, so values are not bootstrapped index a truncation."""
+        not_done = torch.from_numpy(~stopped.ravel())
+        acting = torch.ones_like(not_done) if self._not_done is None else self._not_done
         parts = torch.tensor(self.network.split_reward(rewards, info), dtype=torch.float32)
-        self._steps.append(_Step(decision, acting, parts.flatten(0, 1), going_on))
-        self._going_on = going_on
+        self._steps.append(_Step(decision, acting, parts.flatten(0, 1), not_done))
+        self._not_done = not_done
 
-    def _advantages(self, later: Tensor) -> Tensor:
-        """[steps, seats, parts]."""
-        gaps, gap = [], torch.zeros_like(later)
+    def _advantages(self, next_values: Tensor) -> Tensor:
+        """Generalised advantage estimates, as [steps, seats, reward components]."""
+        advantages, gae = [], torch.zeros_like(next_values)
         for step in reversed(self._steps):
-            carried = self._settings.discount * step.going_on[:, None]
-            gap = step.rewards + carried * (later + self._settings.trace * gap)
-            gap, later = gap - step.decision.values, step.decision.values
-            gaps.append(gap)
-        return torch.stack(gaps[::-1])
+            discount = self._settings.gamma * step.not_done[:, None]
+            returns = step.rewards + discount * (next_values + self._settings.gae_lambda * gae)
+            gae, next_values = returns - step.decision.values, step.decision.values
+            advantages.append(gae)
+        return torch.stack(advantages[::-1])
 
     def _loss(self, step: _Step, advantages: Tensor, returns: Tensor) -> Tensor:
-        settings, before = self._settings, step.decision
-        menus, values = self.network.score(before.inputs, lambda _: before.picks[0])
+        settings, old = self._settings, step.decision
+        menus, values = self.network.score(old.inputs, lambda _: old.picks[0])
         logs = [menu.logits.log_softmax(dim=0) for menu in menus]
-        chosen = torch.cat(
-            [it.gather(0, pick)[0] for it, pick in zip(logs, before.picks, strict=True)]
-        )
+        pairs = zip(logs, old.picks, strict=True)
+        log_probs = torch.cat([log.gather(0, pick)[0] for log, pick in pairs])
         samples = torch.cat([menu.samples for menu in menus])
         heads = torch.cat([menu.heads for menu in menus])
         if self._imitating:
-            gains = chosen
+            surrogate = log_probs
         else:
-            ratios, wanted = (chosen - before.log_chances).exp(), advantages[samples, heads]
-            clipped = ratios.clamp(1 - settings.clip, 1 + settings.clip)
-            gains = torch.minimum(ratios * wanted, clipped * wanted)
-        entropies = -torch.cat([(it.softmax(dim=0) * it).sum(dim=0) for it in logs])
-        gain = (gains + settings.entropy * entropies) @ step.acting[samples].float()
+            ratios, advantages = (log_probs - old.log_probs).exp(), advantages[samples, heads]
+            clipped = ratios.clamp(1 - settings.clip_range, 1 + settings.clip_range)
+            surrogate = torch.minimum(ratios * advantages, clipped * advantages)
+        entropies = -torch.cat([(log.softmax(dim=0) * log).sum(dim=0) for log in logs])
+        objective = (surrogate + settings.ent_coef * entropies) @ step.acting[samples].float()
         errors = ((values - returns) / self._units).square().sum(dim=1)
-        return (settings.value * errors @ step.acting.float() - gain) / len(values)
+        return (settings.vf_coef * errors @ step.acting.float() - objective) / len(values)
 
-    def update(self, last_values: Tensor, rate: float, rng: np.random.Generator) -> None:
-        steps, gaps = self._steps, self._advantages(last_values)
-        advantages = gaps @ self._credit
-        counted = advantages[torch.stack([step.acting for step in steps])]
-        if len(counted) > 1:
-            advantages = (advantages - counted.mean(dim=0)) / (counted.std(dim=0) + 1e-8)
-        self._optimiser.param_groups[0]["lr"] = rate
+    def update(self, last_values: Tensor, lr: float, rng: np.random.Generator) -> None:
+        steps, part_advantages = self._steps, self._advantages(last_values)
+        advantages = part_advantages @ self._credit
+        active = advantages[torch.stack([step.acting for step in steps])]
+        if len(active) > 1:
+            advantages = (advantages - active.mean(dim=0)) / (active.std(dim=0) + 1e-8)
+        self._optimiser.param_groups[0]["lr"] = lr
         for _ in range(self._settings.epochs):
             order = rng.permutation(len(steps))
             for chosen in np.array_split(order, -(-len(steps) // self._settings.minibatch)):
                 self._optimiser.zero_grad()
-                for at in chosen:
-                    returns = steps[at].decision.values + gaps[at]
-                    torch.autograd.backward(self._loss(steps[at], advantages[at], returns))
+                for index in chosen:
+                    returns = steps[index].decision.values + part_advantages[index]
+                    torch.autograd.backward(self._loss(steps[index], advantages[index], returns))
                 torch.nn.utils.clip_grad_norm_(self._weights, 1.0, foreach=True)
                 self._optimiser.step()
         steps.clear()
@@ -143,27 +141,29 @@ def train(
 ) -> Iterator[Progress]:
     """Improve the networks in place, for `steps` over all worlds, rounded up to a whole update.
 
-    `reward` replaces the batch's own. With a teacher, it plays instead, and the networks learn to
-    copy it and to value its play.
+    `reward` replaces the batch's rewards. A `teacher` chooses the actions instead of the networks,
+    which then learn by behaviour cloning and fit their values to its returns.
     """
     settings = settings or Settings()
     learners = {role: _Learner(networks[role], settings, bool(teacher)) for role in batch.agents}
-    rng, stride = np.random.default_rng(seed), settings.horizon * batch.worlds
+    rng, steps_per_update = np.random.default_rng(seed), settings.horizon * batch.worlds
     observations, info = batch.reset(seed * batch.worlds)
-    for done in range(0, steps, stride):
+    for done in range(0, steps, steps_per_update):
         ended: dict[str, dict[str, list[float]]] = {role: defaultdict(list) for role in learners}
         for _ in range(settings.horizon):
             sources = teacher(observations, info) if teacher else dict.fromkeys(learners, rng)
-            made = {it: decide(networks[it], observations[it], sources[it]) for it in learners}
-            actions = {role: decision.actions for role, decision in made.items()}
+            decisions = {
+                role: decide(networks[role], observations[role], sources[role]) for role in learners
+            }
+            actions = {role: decision.actions for role, decision in decisions.items()}
             observations, rewards, terminated, truncated, info = batch.step(actions)
             for role, learner in learners.items():
                 stopped = terminated[role] | truncated[role]
-                paid = reward(info[role], stopped) if reward else rewards[role]
-                learner.remember(made[role], paid, stopped, info[role])
+                role_rewards = reward(info[role], stopped) if reward else rewards[role]
+                learner.record(decisions[role], role_rewards, stopped, info[role])
                 for name, values in outcomes(info[role]).items():
                     ended[role][name] += values[info["finished"]].ravel().tolist()
         for role, learner in learners.items():
             last_values = decide(learner.network, observations[role], rng).values
-            learner.update(last_values, settings.rate * (1 - done / steps), rng)
-        yield Progress(done + stride, ended)
+            learner.update(last_values, settings.lr * (1 - done / steps), rng)
+        yield Progress(done + steps_per_update, ended)

@@ -18,7 +18,7 @@ from acworld_tasks.registry import find_spec
 
 POLICY_FILE = "policy.npz"
 CHECKPOINT = "checkpoint-"
-"""With an iteration's number, the name of a checkpoint in a run's folder."""
+"""A checkpoint's name is this prefix and its iteration number."""
 MAX_WIDTH = 1024
 
 Weights = Mapping[str, Mapping[str, NDArray[Any]]]
@@ -36,7 +36,7 @@ class Recipe(BaseModel):
 
     @classmethod
     def of(cls, env_id: str, options: Mapping[str, Any], width: int) -> Self:
-        """A factory cannot be written down, so an opponent that is one is called "custom"."""
+        """A factory cannot be serialised, so such an opponent is saved as "custom"."""
         plain = to_jsonable_python(dict(options), fallback=lambda _: "custom")
         return cls(env_id=find_spec(env_id).id, options=plain, width=width)
 
@@ -68,22 +68,23 @@ class SavedPolicy:
 
         role, network = role_of(env, agent).name, make_network(env, agent, self.recipe.width)
         weights = self._weights.get(role) or self._weights.get(_EITHER_SIDE, {})
-        shapes = {name: tuple(it.shape) for name, it in network.state_dict().items()}
-        if shapes != {name: it.shape for name, it in weights.items()}:
+        shapes = {name: tuple(tensor.shape) for name, tensor in network.state_dict().items()}
+        if shapes != {name: array.shape for name, array in weights.items()}:
             trained = f"{' and '.join(self._weights)} in {self.recipe.env_id}"
             raise ValueError(f"{self.path} does not fit this {role}; it was trained as {trained}")
-        network.load_state_dict({name: torch.tensor(it) for name, it in weights.items()})
+        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         return network
 
     def test_options(self, env_id: str) -> dict[str, Any]:
-        """The test split, and on the id that it was trained on, the options that it had."""
-        options = self.recipe.options if self.recipe.is_for(env_id) else {}
-        return {name: it for name, it in options.items() if name != "levels"} | {"split": "test"}
+        """The test split, plus the training options if it was trained on this id."""
+        options = dict(self.recipe.options) if self.recipe.is_for(env_id) else {}
+        options.pop("levels", None)
+        return options | {"split": "test"}
 
 
 def save_policy(path: Path, recipe: Recipe, weights: Weights) -> None:
     arrays: dict[str, Any] = {
-        f"{role}/{name}": it for role, own in weights.items() for name, it in own.items()
+        f"{role}/{name}": array for role, own in weights.items() for name, array in own.items()
     }
     with replacing(path) as file:
         np.savez(file, recipe=recipe.model_dump_json(), **arrays)
@@ -91,7 +92,7 @@ def save_policy(path: Path, recipe: Recipe, weights: Weights) -> None:
 
 def checkpoints(folder: Path) -> list[Path]:
     """A run's checkpoints, the oldest first."""
-    numbered = {it.name.removeprefix(CHECKPOINT): it for it in folder.glob(f"{CHECKPOINT}*")}
+    numbered = {path.name.removeprefix(CHECKPOINT): path for path in folder.glob(f"{CHECKPOINT}*")}
     return [numbered[number] for number in sorted(filter(str.isdecimal, numbered), key=int)]
 
 
@@ -109,7 +110,7 @@ def _read(path: Path, modified: int) -> SavedPolicy:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             recipe = Recipe.model_validate_json(str(arrays["recipe"]))
-            for key in filter(lambda it: "/" in it, arrays.files):
+            for key in filter(lambda key: "/" in key, arrays.files):
                 role, _, name = key.partition("/")
                 weights.setdefault(role, {})[name] = arrays[key]
     except (KeyError, ValueError, zipfile.BadZipFile):

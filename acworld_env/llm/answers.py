@@ -23,7 +23,7 @@ class Answer(BaseModel):
 
 
 class AnswerFile:
-    """An episode's answers, in order. Play is exact, so giving them again resumes the episode."""
+    """An episode's answers, in order. Play is deterministic, so replaying them resumes it."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -41,21 +41,22 @@ class Player:
     def __init__(self, settings: Settings, agent: str, brief: str, tools: list[Message]) -> None:
         self._model = settings.seat_models.get(agent, settings.model)
         self._native = settings.mode == "tools"
-        self._request = settings.model_dump(
-            include={"max_tokens", "temperature"}, exclude_none=True
-        )
+        sampling = {"max_tokens", "temperature"}
+        self._request = settings.model_dump(include=sampling, exclude_none=True)
         functions = [tool["function"] for tool in tools]
         system = _SYSTEM
         if self._native:
             self._request["tools"] = tools
         else:
-            listed = "\n".join(json.dumps(it, separators=(",", ":")) for it in functions)
+            listed = "\n".join(
+                json.dumps(function, separators=(",", ":")) for function in functions
+            )
             system += f" Reply with one JSON object, {_FORMAT}. The tools:\n{listed}"
         if settings.mode == "json":
             self._request["response_format"] = _response_format(functions, settings.json_calls)
         opening = [{"role": "system", "content": system}, {"role": "user", "content": brief}]
         self.window = Window(opening, settings.window)
-        self._answer, self._complaint = Answer(), ""
+        self._answer, self._error = Answer(), ""
         self.silent_turns = 0
         self.counts = dict.fromkeys(_COUNTED, 0)
 
@@ -65,7 +66,7 @@ class Player:
         try:
             calls = _native_calls(answer) if self._native else _json_calls(answer.content)
         except CallError as error:
-            calls, self._complaint = [], f"error: {error}"
+            calls, self._error = [], f"error: {error}"
         self.silent_turns = 0 if calls else self.silent_turns + 1
         self.counts["turns"] += 1
         self.counts["model_calls"] += len(calls)
@@ -75,31 +76,24 @@ class Player:
 
     def hear(self, replies: Sequence[Reply]) -> None:
         answer = self._answer
-        texts = [reply.text for reply in replies] or [self._complaint]
+        texts = [reply.text for reply in replies] or [self._error]
         if answer.cut_off:
             texts[-1] += "\n[Your answer was cut off; keep it shorter.]"
         texts[-1] += f"\n[context: {self.window.usage:,} of {self.window.size:,} tokens]"
-        said: Message = {"role": "assistant", "content": answer.content or "(nothing)"}
+        message: Message = {"role": "assistant", "content": answer.content or "(nothing)"}
         if not (self._native and replies):
-            self.window.add([said, {"role": "user", "content": "\n\n".join(texts)}])
+            self.window.add([message, {"role": "user", "content": "\n\n".join(texts)}])
             return
-        said["content"] = answer.content or None
-        said["tool_calls"] = [
-            {
-                "id": it.id,
-                "type": "function",
-                "function": {"name": it.name, "arguments": _sent(it.arguments)},
-            }
-            for it in answer.calls
-        ]
-        results = [
-            {"role": "tool", "tool_call_id": call.id, "content": text}
-            for call, text in zip(answer.calls, texts, strict=True)
-        ]
-        self.window.add([said, *results])
+        message["content"] = answer.content or None
+        message["tool_calls"], results = [], []
+        for call, text in zip(answer.calls, texts, strict=True):
+            function = {"name": call.name, "arguments": _valid_json(call.arguments)}
+            message["tool_calls"].append({"id": call.id, "type": "function", "function": function})
+            results.append({"role": "tool", "tool_call_id": call.id, "content": text})
+        self.window.add([message, *results])
 
 
-def _sent(arguments: str) -> str:
+def _valid_json(arguments: str) -> str:
     """Servers refuse a history in which a call's arguments are not JSON."""
     try:
         return json.dumps(json_in(arguments.strip() or "{}"), allow_nan=False)
@@ -117,9 +111,9 @@ def _json_calls(content: str) -> list[RawCall]:
     """A bare call or a bare list will do too."""
     value = json_in(content, openers=("{", "[{", "[\n", "[ {"))
     calls = value.get("calls", [value]) if isinstance(value, dict) else value
-    if not (calls and isinstance(calls, list) and all(isinstance(it, dict) for it in calls)):
+    if not (calls and isinstance(calls, list) and all(isinstance(call, dict) for call in calls)):
         raise CallError(f"found no call; reply as {_FORMAT}")
-    return [(it.get("tool", it.get("name")), it.get("arguments")) for it in calls]
+    return [(call.get("tool", call.get("name")), call.get("arguments")) for call in calls]
 
 
 def _response_format(functions: Sequence[Message], most_calls: int) -> Message:
@@ -127,6 +121,9 @@ def _response_format(functions: Sequence[Message], most_calls: int) -> Message:
         rules = {"required": list(properties), "additionalProperties": False}
         return {"type": "object", "properties": properties, **rules}
 
-    calls = [closed(tool={"enum": [it["name"]]}, arguments=it["parameters"]) for it in functions]
+    calls = [
+        closed(tool={"enum": [function["name"]]}, arguments=function["parameters"])
+        for function in functions
+    ]
     turn = {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most_calls}
     return {"type": "json_schema", "json_schema": {"name": "turn", "schema": closed(calls=turn)}}

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from acworld_env.environments import make_text
-from acworld_env.evaluation import Evaluation, Fixture, episode_rows
+from acworld_env.evaluation.playing import Fixture
+from acworld_env.evaluation.summary import Evaluation, episode_rows
 from acworld_env.llm.answers import Answer, AnswerFile
 from acworld_env.llm.player import SILENT_TURNS, Ask, Player, Settings
 from acworld_env.llm.service import Service, ServiceError
@@ -45,7 +46,7 @@ class Match:
             for agent, brief in briefs.items()
         }
         self.endings: dict[str, dict[str, str]] = {}
-        """For the agents that the runner, and not the world, stopped."""
+        """Stop reasons of the agents that the runner stopped, such as at the turn limit."""
 
     def play(self, ask: Ask) -> None:
         try:
@@ -86,27 +87,25 @@ class Runner:
         self._interrupted = threading.Event()
 
     def run(self, fixtures: Sequence[Fixture], parallel: int) -> Evaluation:
-        """Episodes that the service lost stay in the rows, as they stood, and resume next time."""
+        """An episode cut short by a service error is scored as it stood, and resumes next time."""
         agents = self._text(fixtures[0], self._service.ask).possible_agents
         for seat in self._settings.seat_models.keys() - agents:
             raise ValueError(f"no seat {seat!r} for a model; {suggestion(seat, agents)}")
-        self._claim_folder(fixtures[0])
+        self._claim_folder(self._folder, fixtures[0])
         with ThreadPoolExecutor(parallel) as pool:
             try:
                 return Evaluation.joined(list(pool.map(self._play, range(len(fixtures)), fixtures)))
             finally:
                 self._interrupted.set()  # answers already asked for are still awaited and kept
 
-    def _claim_folder(self, first: Fixture) -> None:
-        """Kept answers fit only the run that asked for them. More seeds may be added to it."""
+    def _claim_folder(self, folder: Path, first: Fixture) -> None:
+        """Saved answers are valid only for the same settings. A rerun may add seeds."""
         settings = self._settings.model_dump() | {"voice_model": self._voice_model}
         described = json.dumps(first._asdict() | settings, indent=1).encode()
-        manifest = self._folder / "run.json"
+        manifest = folder / "run.json"
         if manifest.exists() and manifest.read_bytes() != described:
-            raise ValueError(
-                f"{self._folder} holds a run with other settings; choose another --out"
-            )
-        self._folder.mkdir(parents=True, exist_ok=True)
+            raise ValueError(f"{folder} holds a run with other settings; choose another --out")
+        folder.mkdir(parents=True, exist_ok=True)
         with replacing(manifest) as file:
             file.write(described)
 
@@ -136,13 +135,14 @@ class Runner:
         text = self._text(fixture, kept_or_new)
         match = Match(text, text.reset(fixture.seed, fixture.reset_options), self._settings)
         match.play(ask)
-        transcripts = {agent: it.window.transcript for agent, it in match.players.items()}
+        transcripts = {agent: player.window.transcript for agent, player in match.players.items()}
         text.save(self._folder / f"{number:04}.acw", transcripts)
         played = episode_rows(number, text.results(), text.returns)
-        counts = {agent: player.counts for agent, player in match.players.items()}
-        rows = [it | counts[it["agent"]] | match.endings.get(it["agent"], {}) for it in played.rows]
+        for row in played.rows:
+            counts = match.players[row["agent"]].counts
+            row.update(counts | match.endings.get(row["agent"], {}))
         self._progress.finished()
-        return Evaluation(rows, (*played.measures, *next(iter(counts.values()))))
+        return Evaluation(played.rows, (*played.measures, *counts))
 
 
 def losses(evaluation: Evaluation) -> Counter[str]:

@@ -42,7 +42,7 @@ class Window:
         self.transcript += messages
 
     def measured(self, prompt_tokens: int) -> None:
-        """Take the true size of the latest prompt, and put the error down to its newest turn."""
+        """Take the true size of the latest prompt, and correct its newest turn to match."""
         if prompt_tokens:
             if self._turns:
                 newest = self._turns[-1]

@@ -41,7 +41,7 @@ def start_ray(address: str | None = None, *, cpus: int | None = None) -> None:
 
 
 def _variables(loopback: bool) -> dict[str, str]:
-    """For Ray's other processes. This one has read them already, so it is told directly."""
+    """Environment variables for Ray's other processes. In this one, the constant is set instead."""
     ray_constants.ENABLE_RAY_CLUSTER = not loopback
     return {
         "RAY_USAGE_STATS_ENABLED": "0",
@@ -51,8 +51,8 @@ def _variables(loopback: bool) -> dict[str, str]:
 
 @cache
 def _scratch_home() -> str:
-    """With this file in its home, Ray takes its cloud as known. It may look after it has started,
-    so the folder has to outlast it."""
+    """With this file in its home folder, Ray does not query cloud metadata services. It may check
+    for the file after start-up, so the folder is removed only after Ray has shut down."""
     home = tempfile.mkdtemp(prefix="acworld-ray-")
     Path(home, "ray_bootstrap_config.yaml").write_text("{}", encoding="utf-8")
     atexit.register(shutil.rmtree, home, ignore_errors=True)

@@ -22,11 +22,11 @@ from acworld_tasks.year.options import YearOptions
 
 _TRADE = {"lr": 1e-2, "gamma": 0.99, "lambda_": 0.9, "entropy_coeff": 0.02}
 _YEAR = {"lr": 4e-3, "entropy_coeff": 0.003}
-_WEEKLY_DISCOUNT, _WEEKLY_TRACE = 0.93, 0.7
+_WEEKLY_GAMMA, _WEEKLY_LAMBDA = 0.93, 0.7
 _MINIBATCH, _BATCH = 256, 2048
-"""In one role's decisions."""
+"""Counted in agent-steps of one role."""
 _SEATS = 128
-"""Learners that are played at once, over all runners."""
+"""How many learning agents are stepped at once, over all env runners."""
 _LEGACY_SEED_LIMIT = 1 << 31
 """RLlib seeds NumPy's old generator too."""
 
@@ -37,19 +37,19 @@ class CommercePPO(PPO):
     config: Any
     learner_group: LearnerGroup
 
-    def __init__(self, *arguments: Any, **more: Any) -> None:
+    def __init__(self, *arguments: Any, **kwargs: Any) -> None:
         start_ray()
-        super().__init__(*arguments, **more)
+        super().__init__(*arguments, **kwargs)
 
-    def save_to_path(self, path: Any = None, **more: Any) -> str:
+    def save_to_path(self, path: Any = None, **kwargs: Any) -> str:
         """Unlike RLlib's own, it takes a relative path."""
-        if path is not None and "://" not in str(path) and not more.get("filesystem"):
+        if path is not None and "://" not in str(path) and not kwargs.get("filesystem"):
             path = Path(path).absolute()
-        saved = super().save_to_path(path, **more)
+        saved = super().save_to_path(path, **kwargs)
         if Path(saved).is_dir():
             weights = self.learner_group.get_weights()
             by_role = {
-                role: {k.removeprefix("network."): it for k, it in weights[module_id].items()}
+                role: {k.removeprefix("network."): array for k, array in weights[module_id].items()}
                 for module_id, role in self.config.model_config["roles"].items()
             }
             save_policy(Path(saved, POLICY_FILE), recipe_of(self.config), by_role)
@@ -73,7 +73,7 @@ def _settings(options: Any) -> dict[str, Any]:
     if not isinstance(options, YearOptions):
         return _TRADE
     weeks = options.days_per_step / 7
-    return _YEAR | {"gamma": _WEEKLY_DISCOUNT**weeks, "lambda_": _WEEKLY_TRACE**weeks}
+    return _YEAR | {"gamma": _WEEKLY_GAMMA**weeks, "lambda_": _WEEKLY_LAMBDA**weeks}
 
 
 def ppo_config(
@@ -86,8 +86,8 @@ def ppo_config(
     env = make(env_id, **options)
     seats, settings = env.possible_agents, _settings(env.scenario.options)
     agents = {role_of(env, agent).name: agent for agent in seats}
-    alone = len(seats) == 1
-    roles = {DEFAULT_MODULE_ID if alone else role: role for role in agents}
+    single_agent = len(seats) == 1
+    roles = {DEFAULT_MODULE_ID if single_agent else role: role for role in agents}
     shared = {"env_id": env_id, "options": options, "width": width}
     modules = {
         module_id: RLModuleSpec(HeadModule, model_config=shared | {"agent": agents[role]})
@@ -113,7 +113,9 @@ def ppo_config(
         grad_clip=1.0,
         use_kl_loss=False,
     )
-    if alone:
+    module_spec: RLModuleSpec | MultiRLModuleSpec
+    if single_agent:
+        module_spec = modules[DEFAULT_MODULE_ID]
         config.env_runners(
             gym_env_vectorize_mode="vector_entry_point",
             # The default ones take the batch's actions apart, only to put them together again.
@@ -121,13 +123,9 @@ def ppo_config(
             module_to_env_connector=lambda *_: TensorToNumpy(),
         )
     else:
+        module_spec = MultiRLModuleSpec(rl_module_specs=modules)
         config.multi_agent(policies=list(roles), policy_mapping_fn=_role_of)
-    config.rl_module(
-        rl_module_spec=modules[DEFAULT_MODULE_ID]
-        if alone
-        else MultiRLModuleSpec(rl_module_specs=modules),
-        model_config={"roles": roles, "width": width},
-    )
+    config.rl_module(rl_module_spec=module_spec, model_config={"roles": roles, "width": width})
     config.callbacks(LogResults)
     config.debugging(seed=runner_seed(check_seed(seed)), log_sys_usage=False)
     return config

@@ -25,13 +25,13 @@ Outcomes = Iterator[tuple[str, Mapping[str, Any]]]
 
 
 def scatter(*numbers: int) -> int:
-    """A seed. RLlib gives neighbouring runners and copies neighbouring seeds, which overlap."""
+    """Hash numbers to a seed. RLlib's consecutive seeds would make runners share episodes."""
     return int(np.random.SeedSequence(numbers).generate_state(1, np.uint64)[0]) % SEED_LIMIT
 
 
 class SharedWorld(MultiAgentEnv):
-    """One world with any number of learners. `place` tells it from its copies, even when RLlib's
-    checks have given them all the same seed."""
+    """One world with any number of learners. `place` (runner and copy number) is mixed into the
+    seed, because RLlib's checks can give every copy the same one."""
 
     def __init__(self, env_id: str, place: tuple[int, ...], options: Mapping[str, Any]) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -52,9 +52,8 @@ class SharedWorld(MultiAgentEnv):
         return observations, rewards, *endings, infos
 
     def outcomes(self) -> Outcomes:
-        for agent, it in self.world.results().items():
-            role = role_of(self.world, agent).name
-            yield role, outcomes({"score": it.score, "success": it.success, "metrics": it.metrics})
+        for agent, result in self.world.results().items():
+            yield role_of(self.world, agent).name, outcomes(dict(result))
 
 
 class SoloWorlds(SingleSeatVectorEnv):
@@ -69,9 +68,7 @@ class SoloWorlds(SingleSeatVectorEnv):
     def _flatten(self, info: dict[str, Any]) -> dict[str, Any]:
         own = info[self._role]
         self._outcomes = outcomes(own)
-        tables = {
-            k: it[:, 0] for k, it in own.items() if isinstance(it, np.ndarray) and it.ndim > 2
-        }
+        tables = {key: value[:, 0] for key, value in own.items() if getattr(value, "ndim", 0) > 2}
         return self._marked({"seed": info["seed"], **tables})
 
     def outcomes(self, world: int) -> Outcomes:

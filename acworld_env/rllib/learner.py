@@ -1,7 +1,7 @@
 """PPO's loss, head by head.
 
-The product of a merchant's 178 ratios would always be out of range, so each is clipped by itself.
-And a head's advantage comes from the parts of the reward that it answers for.
+The product of a merchant's 178 probability ratios would always be out of range, so each action
+head's is clipped separately. A head's advantage uses only the reward components that it affects.
 """
 
 from collections import defaultdict
@@ -28,15 +28,15 @@ from acworld_env.scenarios.network import Network
 
 
 def advantages_of(
-    rewards: NDArray[Any], values: NDArray[Any], later: Any, discount: float, trace: float
+    rewards: NDArray[Any], values: NDArray[Any], last_value: Any, gamma: float, gae_lambda: float
 ) -> NDArray[np.float32]:
-    """Generalised advantage estimates, as [steps, parts]. `later` is the value after the last."""
-    gaps: NDArray[np.float32] = (rewards - values).astype(np.float32)
-    gaps[:-1] += discount * values[1:]
-    gaps[-1] += discount * later
-    for step in reversed(range(len(gaps) - 1)):
-        gaps[step] += discount * trace * gaps[step + 1]
-    return gaps
+    """Generalised advantage estimates, as [steps, reward components]."""
+    advantages: NDArray[np.float32] = (rewards - values).astype(np.float32)
+    advantages[:-1] += gamma * values[1:]
+    advantages[-1] += gamma * last_value
+    for step in reversed(range(len(advantages) - 1)):
+        advantages[step] += gamma * gae_lambda * advantages[step + 1]
+    return advantages
 
 
 class _Infos(dict[str, NDArray[Any]]):
@@ -52,17 +52,17 @@ class _Infos(dict[str, NDArray[Any]]):
 @torch.no_grad()
 def _last_values(network: Network[Any], episodes: list[SingleAgentEpisode]) -> NDArray[Any]:
     seen = [episode.get_observations(-1) for episode in episodes]
-    tables = {key: np.stack([it[key] for it in seen]) for key in seen[0]}
+    tables = {key: np.stack([observation[key] for observation in seen]) for key in seen[0]}
     _, values = network.score(network.read(tables))
     return values.numpy(force=True)
 
 
 class AddPartAdvantages(ConnectorV2):
-    """The time left is observed, so a truncation ends the returns too."""
+    """The agent observes the time left, so values are not bootstrapped at a truncation."""
 
-    def __init__(self, *spaces: Any, discount: float, trace: float, **more: Any) -> None:
-        super().__init__(*spaces, **more)
-        self._discount, self._trace = discount, trace
+    def __init__(self, *spaces: Any, gamma: float, gae_lambda: float, **kwargs: Any) -> None:
+        super().__init__(*spaces, **kwargs)
+        self._gamma, self._gae_lambda = gamma, gae_lambda
 
     def __call__(self, *, rl_module: Any, batch: Any, episodes: Any, **_: Any) -> Any:
         by_module = defaultdict(list)
@@ -74,9 +74,9 @@ class AddPartAdvantages(ConnectorV2):
                 values = np.asarray(episode.get_extra_model_outputs(PART_VALUES))
                 rewards = np.asarray(episode.get_rewards())
                 parts = network.split_reward(rewards, _Infos(episode))
-                later = 0.0 if episode.is_done else last
-                gaps = advantages_of(parts, values, later, self._discount, self._trace)
-                self.add_n_batch_items(batch, Columns.ADVANTAGES, gaps, len(episode), episode)
+                last_value = 0.0 if episode.is_done else last
+                advantages = advantages_of(parts, values, last_value, self._gamma, self._gae_lambda)
+                self.add_n_batch_items(batch, Columns.ADVANTAGES, advantages, len(episode), episode)
         return batch
 
 
@@ -93,8 +93,8 @@ class HeadLearner(PPOTorchLearner):
         pipeline: Any = self._learner_connector
         pipeline.remove(AddOneTsToEpisodesAndTruncate)
         pipeline.remove(GeneralAdvantageEstimation)
-        advantages = AddPartAdvantages(discount=self.config.gamma, trace=self.config.lambda_)
-        pipeline.insert_after(AddColumnsFromEpisodesToTrainBatch, advantages)
+        connector = AddPartAdvantages(gamma=self.config.gamma, gae_lambda=self.config.lambda_)
+        pipeline.insert_after(AddColumnsFromEpisodesToTrainBatch, connector)
 
     def configure_optimizers_for_module(self, module_id: str, config: Any = None) -> None:
         """The networks have many small layers, so stepping them one by one would be slow."""
@@ -109,16 +109,17 @@ class HeadLearner(PPOTorchLearner):
     def compute_loss_for_module(
         self, *, module_id: str, config: Any, batch: dict[str, Any], fwd_out: dict[str, Any]
     ) -> Tensor:
-        network, gaps = self._network(module_id), batch[Columns.ADVANTAGES]
-        wanted = gaps @ network.credit().to(gaps)
-        wanted = (wanted - wanted.mean(dim=0)) / (wanted.std(dim=0, correction=0) + 1e-8)
+        network, advantages = self._network(module_id), batch[Columns.ADVANTAGES]
+        by_head = advantages @ network.credit().to(advantages)
+        by_head = (by_head - by_head.mean(dim=0)) / (by_head.std(dim=0, correction=0) + 1e-8)
         ratios = (fwd_out[HEAD_LOGP] - batch[HEAD_LOGP]).exp()
         clipped = ratios.clamp(1 - config.clip_param, 1 + config.clip_param)
-        errors = (fwd_out[PART_VALUES] - batch[PART_VALUES] - gaps) / network.value_units().to(gaps)
-        policy_loss = -torch.minimum(ratios * wanted, clipped * wanted).sum(dim=1).mean()
+        units = network.value_units().to(advantages)
+        errors = (fwd_out[PART_VALUES] - batch[PART_VALUES] - advantages) / units
+        policy_loss = -torch.minimum(ratios * by_head, clipped * by_head).sum(dim=1).mean()
         vf_loss, entropy = errors.square().sum(dim=1).mean(), fwd_out[HEAD_ENTROPY].sum(1).mean()
         terms = {"policy_loss": policy_loss, "vf_loss": vf_loss, "entropy": entropy}
-        self.metrics.log_dict({k: it.item() for k, it in terms.items()}, key=module_id, window=1)
-        bonus = self.entropy_coeff_schedulers_per_module[module_id].get_current_value()
-        loss: Tensor = policy_loss + config.vf_loss_coeff * vf_loss - bonus * entropy
+        self.metrics.log_dict({k: v.item() for k, v in terms.items()}, key=module_id, window=1)
+        ent_coef = self.entropy_coeff_schedulers_per_module[module_id].get_current_value()
+        loss: Tensor = policy_loss + config.vf_loss_coeff * vf_loss - ent_coef * entropy
         return loss

@@ -40,7 +40,7 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
 
 
 class HeadModule(MaskedModule):
-    """For `HeadLearner`. It keeps the heads apart, and works only on those that have a choice.
+    """For `HeadLearner`. It gives log-probabilities per head, skipping heads with one choice.
 
     It samples in evaluation too: the likeliest choice of every head is often to do nothing.
     """
@@ -56,7 +56,7 @@ class HeadModule(MaskedModule):
             columns.append((menu.samples, menu.heads, *chosen, entropy))
         samples, heads, *by_head = map(torch.cat, zip(*columns, strict=True))
         shape = len(values), len(self.network.heads)
-        dense = [it.new_zeros(shape).index_put_((samples, heads), it) for it in by_head]
+        dense = [column.new_zeros(shape).index_put_((samples, heads), column) for column in by_head]
         keys = Columns.ACTIONS, HEAD_LOGP, HEAD_ENTROPY, PART_VALUES
         return dict(zip(keys, [*dense, values], strict=True))
 

@@ -39,7 +39,7 @@ def check_folder(config: PPOConfig, folder: Path, resume: bool) -> Path | None:
 
 
 def _earlier_rows(folder: Path, iterations: int) -> list[Row]:
-    """Those written after the checkpoint are dropped, since that training is lost."""
+    """Rows logged after the checkpoint are dropped, since that training is lost."""
     path = folder / PROGRESS_FILE
     path.touch()
     lines = path.read_bytes().splitlines(keepends=True)[:iterations]
@@ -53,13 +53,13 @@ def _measures(result: Mapping[str, Any], roles: Mapping[str, str]) -> Row:
     row: Row = {}
     for module_id, role in roles.items():
         played = result["env_runners"].get(RESULTS, {}).get(role, {})
-        losses = {k: it for k, it in result["learners"].get(module_id, {}).items() if k in _LOSSES}
-        row |= {f"{role}/{name}": float(it) for name, it in (played | losses).items()}
+        losses = {k: v for k, v in result["learners"].get(module_id, {}).items() if k in _LOSSES}
+        row |= {f"{role}/{name}": float(value) for name, value in (played | losses).items()}
     return {name: value for name, value in row.items() if not math.isnan(value)}
 
 
 def _save(algorithm: Algorithm, folder: Path) -> None:
-    """A checkpoint has its name only while it is whole. The one before it is kept too."""
+    """Write under a temporary name, so no checkpoint is ever partial. Keep the last two."""
     partial = folder / ".partial"
     shutil.rmtree(partial, ignore_errors=True)
     algorithm.save_to_path(partial)
@@ -105,7 +105,7 @@ def train(
                 result = algorithm.train()
                 measures = _measures(result, config.model_config["roles"])
                 done = int(result["env_runners"]["num_env_steps_sampled_lifetime"])
-                times = {name: round(it() - origins[name], 2) for name, it in _CLOCKS.items()}
+                times = {name: round(clock() - origins[name], 2) for name, clock in _CLOCKS.items()}
                 row = {"iteration": algorithm.iteration, "steps": done, **times, **measures}
                 with (folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:
                     print(json.dumps(row), file=file)

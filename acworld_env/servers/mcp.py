@@ -21,8 +21,8 @@ _BRIEF = types.Tool(
 def mcp_server(seat: Seat) -> Server[Any]:
     """The brief is both the server's instructions and a tool, since some clients show only one."""
     tools = [
-        types.Tool(name=it["name"], description=it["description"], input_schema=it["parameters"])
-        for it in (tool["function"] for tool in seat.tools)
+        types.Tool(name=f["name"], description=f["description"], input_schema=f["parameters"])
+        for f in (tool["function"] for tool in seat.tools)
     ]
 
     async def list_tools(context: Any, request: Any) -> types.ListToolsResult:

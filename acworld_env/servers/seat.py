@@ -13,7 +13,7 @@ from acworld_tasks.atomic import check_target
 
 
 class Seat:
-    """The reference plays any others. Requests may come from several threads."""
+    """The reference policy plays any other agents. Requests may come from several threads."""
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from acworld_env.core.env import CommerceEnv, Snapshot
-from acworld_env.core.episode_file import save_episode
+from acworld_env.core.episode_file import Transcripts, save_episode
 from acworld_env.core.results import Result, returns
 from acworld_env.text.dialect import Dialect, Reply
 from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
@@ -17,7 +17,7 @@ RawCall = tuple[str, str | Mapping[str, Any] | None]
 """A tool's name, and its arguments as a model wrote them."""
 
 MAX_CALLS = 256
-"""In one turn."""
+"""The limit for one turn."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,12 @@ class TextEnv:
 
     @property
     def agents(self) -> list[str]:
-        """Those still playing."""
+        """The agents still playing."""
         return list(self._env.agents)
 
     @property
     def due(self) -> list[str]:
-        """Those whose turn it is. In the year, one that has ended its day waits for the others."""
+        """The agents whose turn it is. One that has ended its day waits for the others."""
         return self._dialect.due() if self._env.agents else []
 
     @property
@@ -78,7 +78,7 @@ class TextEnv:
         self._env.game.require_started("step")
         if not isinstance(calls, Mapping) or not all(map(_is_turn, calls.values())):
             raise ValueError("step() takes {agent: [(tool name, arguments), ...]}")
-        turns = {agent: self._understand(self._known(agent), it) for agent, it in calls.items()}
+        turns = {agent: self._understand(self._known(agent), turn) for agent, turn in calls.items()}
         replies = self._dialect.play(turns)
         for agent, turn in calls.items():
             self._transcripts[agent] += [
@@ -123,24 +123,21 @@ class TextEnv:
         return self._env.digest()
 
     def snapshot(self) -> TextSnapshot:
-        transcripts = {agent: tuple(it) for agent, it in self._transcripts.items()}
+        transcripts = {agent: tuple(entries) for agent, entries in self._transcripts.items()}
         return TextSnapshot(self._env.snapshot(), copy.deepcopy(self._dialect.memory), transcripts)
 
     def restore(self, snapshot: TextSnapshot, seed: int | None = None) -> None:
-        """Go back to a snapshot, so that many rollouts can start there. A seed redraws luck."""
+        """Go back to a snapshot, to branch rollouts. A seed changes later randomness."""
         if not isinstance(snapshot, TextSnapshot):
-            raise TypeError(
-                f"restore() takes what snapshot() returned, not {type(snapshot).__name__}"
-            )
+            given = type(snapshot).__name__
+            raise TypeError(f"restore() takes what snapshot() returned, not {given}")
         self._env.restore(snapshot.world, seed)
         self._dialect.memory = copy.deepcopy(snapshot.memory)
-        self._transcripts = {agent: list(it) for agent, it in snapshot.transcripts.items()}
+        self._transcripts = {
+            agent: list(entries) for agent, entries in snapshot.transcripts.items()
+        }
 
-    def save(
-        self,
-        path: str | os.PathLike[str],
-        transcripts: Mapping[str, Sequence[Mapping[str, Any]]] | None = None,
-    ) -> None:
+    def save(self, path: str | os.PathLike[str], transcripts: Transcripts | None = None) -> None:
         """Write an episode file with each agent's calls and replies, or transcripts of your own."""
         self._env.game.require_started("save")
         save_episode(self._env.game, path, transcripts or self._transcripts)

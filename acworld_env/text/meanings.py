@@ -1,4 +1,4 @@
-"""What the members of a code mean, in the words of their declarations."""
+"""The docstrings of an enum's members, for use in prompts."""
 
 import threading
 from collections.abc import Mapping
@@ -12,6 +12,6 @@ _PARSING = threading.Lock()
 
 @cache
 def meanings(codes: type[Code]) -> Mapping[str, str]:
-    """By name. Episodes that are played in threads may all ask."""
+    """By member name. It is safe to call from several threads."""
     with _PARSING:
         return descriptions(codes)

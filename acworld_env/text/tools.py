@@ -17,7 +17,7 @@ from pydantic import (
 from acworld_tasks.advice import suggestion
 
 MAX_CHARACTERS = 1 << 16
-"""Of one call's arguments."""
+"""The limit on one call's arguments."""
 
 ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 """For an argument that is one of a few words."""
@@ -42,7 +42,7 @@ class Arguments(BaseModel):
 
     @field_validator("*", mode="wrap")
     @classmethod
-    def _is_no_truth_for_a_number(cls, value: Any, read: ValidatorFunctionWrapHandler) -> Any:
+    def _refuse_bool_as_number(cls, value: Any, read: ValidatorFunctionWrapHandler) -> Any:
         taken = read(value)
         if isinstance(value, bool) and type(taken) in (int, float):
             raise ValueError("give a number, not true or false")
@@ -69,11 +69,11 @@ class Tool:
 
 def _plain(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
     """Without titles, references or unions with null, which small models and servers trip on."""
-    plain = {key: it for key, it in schema.items() if key != "title" and it is not None}
+    plain = {key: value for key, value in schema.items() if key != "title" and value is not None}
     if "$ref" in plain:
         named = definitions[plain.pop("$ref").rpartition("/")[2]]
         return _plain(named | plain, definitions)
-    if len(kinds := [it for it in plain.get("anyOf", ()) if it != {"type": "null"}]) == 1:
+    if len(kinds := [kind for kind in plain.get("anyOf", ()) if kind != {"type": "null"}]) == 1:
         del plain["anyOf"]
         return _plain(kinds[0] | plain, definitions)
     if "items" in plain:
@@ -127,7 +127,9 @@ def understand(tools: Mapping[str, Tool], name: object, arguments: object) -> Ca
 def validated(kind: type[A], fields: Mapping[str, Any], retry: str) -> A:
     """A key whose value is null counts as left out."""
     try:
-        return kind.model_validate({key: it for key, it in fields.items() if it is not None})
+        return kind.model_validate(
+            {key: value for key, value in fields.items() if value is not None}
+        )
     except ValidationError as error:
         problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"])) or "arguments"

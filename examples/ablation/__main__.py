@@ -28,7 +28,9 @@ def read_rows(path: Path) -> list[Row]:
         reader = csv.DictReader(file)
         if reader.fieldnames != list(COLUMNS):
             raise ValueError(f"{path} is not as this command wrote it; choose another folder")
-        return [{k: kind(it[k]) if it[k] else None for k, kind in COLUMNS.items()} for it in reader]
+        return [
+            {k: kind(row[k]) if row[k] else None for k, kind in COLUMNS.items()} for row in reader
+        ]
 
 
 def write_rows(path: Path, rows: list[Row]) -> None:

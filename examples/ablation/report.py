@@ -25,7 +25,7 @@ def _cell(values: list[float | None], measure: str, sign: str = "") -> str:
     if not (known := [value for value in values if value is not None]):
         return ""
     mean, low, high = (
-        f"{it:{sign}{_FORMATS.get(measure, '.2f')}}" for it in Interval.of(known)[:3]
+        f"{value:{sign}{_FORMATS.get(measure, '.2f')}}" for value in Interval.of(known)[:3]
     )
     return f"{mean} ({low} to {high})"
 
@@ -40,7 +40,9 @@ def _table(env_id: str, rows: list[Row]) -> str:
     lines.append(["---"] * len(lines[0]))
     for arm, runs in arms.items():
         cells = [_cell([run[measure] for run in runs], measure) for measure in measures]
-        gaps = [it[main] - base[it["seed"]] for it in runs if it["seed"] in base and arm != first]
+        gaps = [
+            run[main] - base[run["seed"]] for run in runs if run["seed"] in base and arm != first
+        ]
         lines.append([f"`{arm}`", str(len(runs)), *cells, _cell(gaps, main, "+")])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
@@ -61,10 +63,10 @@ def draw_curves(rows: list[Row], path: Path) -> None:
         plot = figure.add_subplot(down, across, place, title=env_id, xlabel="thousand steps")
         plot.set_ylabel(measure.replace("_", " "))
         for arm, points in _grouped(runs, "arm").items():
-            by_steps = _grouped([it for it in points if it[measure] is not None], "steps")
+            by_steps = _grouped([point for point in points if point[measure] is not None], "steps")
             steps = np.array(sorted(by_steps))
-            values = [[it[measure] for it in by_steps[at]] for at in steps]
-            low, mean, high = ([f(it) for it in values] for f in (np.min, np.mean, np.max))
+            values = [[point[measure] for point in by_steps[at]] for at in steps]
+            low, mean, high = ([f(column) for column in values] for f in (np.min, np.mean, np.max))
             colour, partial = f"C{arms.index(arm)}", arm.startswith("no-")
             (lines[arm],) = plot.plot(steps / 1000, mean, "--" if partial else "-", color=colour)
             if not partial:

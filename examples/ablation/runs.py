@@ -1,4 +1,4 @@
-"""Training one arm on one id, and judging it on the test split."""
+"""Training with one arm (a choice of reward) on one id, and evaluating on the test split."""
 
 import pkgutil
 from collections.abc import Iterable, Iterator
@@ -86,7 +86,10 @@ def _mean(values: Any) -> float | None:
 def _curve(updates: list[Progress], measures: tuple[str, ...]) -> Iterator[Row]:
     for stretch in np.array_split(range(len(updates)), min(CURVE_POINTS, len(updates))):
         ended = [outcomes for at in stretch for outcomes in updates[at].outcomes.values()]
-        means = {name: _mean([value for it in ended for value in it[name]]) for name in measures}
+        means = {
+            name: _mean([value for by_name in ended for value in by_name[name]])
+            for name in measures
+        }
         yield {"split": "train", "steps": updates[stretch[-1]].steps} | means
 
 

@@ -62,7 +62,7 @@ def test_drawn_actions_are_legal_and_can_be_found_again(env_id):
         drawn = decide(network, seated, rng)
         places = network.starts.numpy() + drawn.actions[:, 0]
         assert np.take_along_axis(tables["action_mask"], places, axis=1).all()
-        assert torch.equal(decide(network, seated, drawn.actions).log_chances, drawn.log_chances)
+        assert torch.equal(decide(network, seated, drawn.actions).log_probs, drawn.log_probs)
 
 
 def test_operations_are_drawn_as_often_as_their_logits_say():

@@ -101,8 +101,8 @@ def test_an_episode_ends_for_rllib_when_its_last_agent_stops():
 
 def test_each_part_has_the_advantages_that_rllib_would_give_it():
     rewards, values = np.random.default_rng(0).normal(size=(2, 7, 3))
-    gaps = advantages_of(rewards[:-1], values[:-1], values[-1], 0.9, 0.7)
+    advantages = advantages_of(rewards[:-1], values[:-1], values[-1], 0.9, 0.7)
     cut = np.arange(7) == 5
     for part in range(3):
         targets = compute_value_targets(values[:, part], rewards[:, part], 0 * cut, cut, 0.9, 0.7)
-        assert gaps[:, part] == pytest.approx((targets - values[:, part])[:-1], abs=1e-5)
+        assert advantages[:, part] == pytest.approx((targets - values[:, part])[:-1], abs=1e-5)

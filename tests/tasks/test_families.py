@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.evaluation import evaluate_fixtures, play, suite_fixtures
+from acworld_env.evaluation.playing import evaluate_fixtures, play, suite_fixtures
 from acworld_env.scenarios.tasks.policies.blind import HABITS
 from acworld_tasks.capabilities.families import FAMILIES
 from tests.playing import steps

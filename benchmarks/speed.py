@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from statistics import median
 
 import numba
@@ -54,12 +55,7 @@ def step_times(script: Script) -> np.ndarray:
     rounds = []
     for _ in range(ROUNDS):
         script.reset()
-        rounds.append(
-            [
-                seconds(lambda actions=actions: script.batch.step(actions))
-                for actions in script.steps
-            ]
-        )
+        rounds.append([seconds(partial(script.batch.step, actions)) for actions in script.steps])
     return np.median(rounds, axis=0) * 1e6 / script.batch.worlds
 
 
@@ -109,9 +105,7 @@ def profile() -> None:
         step, reset, redraw = np.median([_kernel_times(script) for _ in range(ROUNDS)], axis=0)
         written = LINE * _lines_written(speed.scripted_batch(env_id, 8, levels=64))
         block = np.zeros(script.batch._simulation.worlds.state.nbytes, np.uint8)
-        fill = (
-            min(seconds(lambda block=block: block.fill(1)) for _ in range(20)) * 1e6 / block.nbytes
-        )
+        fill = min(seconds(partial(block.fill, 1)) for _ in range(20)) * 1e6 / block.nbytes
         row(env_id, step, reset, redraw, f"{written:,.0f}", written * fill)
 
 

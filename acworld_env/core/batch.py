@@ -156,7 +156,7 @@ class Batch:
         self._runner.close()
 
     @cached_property
-    def _template_env(self) -> CommerceEnv:
+    def _template(self) -> CommerceEnv:
         """The `env` argument that opponents' policy factories receive."""
         return CommerceEnv(self._simulation.spec, self._simulation.options, self._find_policy)
 
@@ -164,9 +164,7 @@ class Batch:
         for agent, who in self._simulation.opponents.items():
             for world in worlds:
                 seed = int(self._header["seed"][world])
-                self._opponents[world][agent] = self._find_policy(
-                    who, self._template_env, agent, seed
-                )
+                self._opponents[world][agent] = self._find_policy(who, self._template, agent, seed)
 
     def _step_with_opponents(self) -> None:
         """Opponents are Python policies, called world by world."""

@@ -107,7 +107,7 @@ def _with_header(path, **fields):
         ({"format": "one"}, "damaged"),
         ({"seed": -1}, "bad seed"),
         ({"seed": 12}, "differs from what the seed generates"),
-        ({"env_id": "acworld/task-discovery-v9"}, "unknown id"),
+        ({"env_id": "acworld/task-discovery-v9"}, "not in this release"),
         ({"options": {"colour": 1}}, "no option 'colour'"),
         ({"digest": "0"}, "another digest"),
     ],

@@ -1,6 +1,7 @@
-"""Keyed chance: a draw is a hash of (key, purpose, subject, when), never the next in a stream.
+"""Counter-based random numbers: a draw is a hash of (key, purpose, subject, when).
 
-So two policies on one seed meet the same luck, and looking at something changes nothing.
+There is no generator state. So two policies on one seed get the same random outcomes, and an extra
+draw changes no other.
 """
 
 import math
@@ -12,27 +13,27 @@ _MULTIPLIER = -2960836687051489901  # 0xD6E8FEB86659FD93, which avalanches well 
 _SALT = 0x243F6A8885A308D3  # keeps zero from being a fixed point
 _UNIT = 1 / (1 << 53)
 _BINOMIAL_CHUNK = 128  # so that the chance of no success never underflows
-_FIRST_TERMS = 4  # summed whatever the draw, to spare a branch that is hard to foresee
+_FIRST_TERMS = 4  # summed whatever the draw, to avoid a branch that is hard to predict
 
 SEED_LIMIT = 1 << 63
 
 
 @kernel
 def fold(state: int, value: int) -> int:
-    """One more word into a 64-bit hash. `state` must be a hash already: start from 0."""
+    """Mix one more integer into a 64-bit hash. `state` must be a hash already: start from 0."""
     product = wrapping_product(state ^ value ^ _SALT, _MULTIPLIER)
     return product ^ ((product >> 32) & 0xFFFFFFFF)
 
 
 @kernel
 def draw(key: int, purpose: int, subject: int = 0, when: int = 0) -> int:
-    """64 random bits. The functions below shape them."""
+    """64 random bits. The functions below turn them into distributions."""
     return fold(fold(fold(fold(key, purpose), subject), when), 0)
 
 
 @kernel
 def next_seed(seed: int) -> int:
-    """The seed of the episode that follows, when the user names none."""
+    """The seed of the episode that follows, when the user gives none."""
     return draw(seed, -1) & 0x7FFFFFFFFFFFFFFF
 
 

@@ -1,10 +1,10 @@
 """How a scripted party haggles: E-Commerce Bench's concession kernel, with hardening.
 
-Each counter-offer gives up a share of what separates the last quote from a private reserve. The
-faster the other side has been giving way, the smaller that share.
+Each counter-offer gives up a share of the gap from the last quote to a private reserve price. The
+faster the other side has been conceding, the smaller that share.
 
 The formulas are a seller's, in cents. A buyer is a seller of negated prices, which `Haggle` hides.
-Chance comes in as `bits`, from `chance.draw`, keyed by the thread and its round.
+Randomness comes in as `bits`, from `chance.draw`, keyed by the thread and its round.
 """
 
 import math
@@ -52,12 +52,12 @@ class Traits(Row):
     stance: float
     """-1 is conciliatory and 1 aggressive."""
     on_speed: float
-    """What the other side's pace of giving way adds to the log-odds of acceptance."""
+    """What the other side's speed of conceding adds to the log-odds of acceptance."""
     on_rigidity: float
-    """What its standing firm adds."""
+    """What the other side's refusal to concede adds to them."""
     hardening: float
     noise: float
-    """The deviation of a quote, over the scale."""
+    """The standard deviation of a quote, as a share of `Haggle.scale`."""
     mood: float
     mood_swing: float
 
@@ -95,14 +95,9 @@ class Haggle(Row):
 
 
 @kernel
-def traits_of(temper: int) -> Traits:
-    return _TRAITS[temper]
-
-
-@kernel
 def opening_quote(temper: int, reserve: float, asking: float, ceiling: float) -> float:
-    """Before noise. It is the asking price, unless that is nearly the most the party would dare."""
-    traits = traits_of(temper)
+    """The first quote before noise: the asking price, capped at a share of the way to `ceiling`."""
+    traits = _TRAITS[temper]
     boldness = clip(1 - 0.3 * traits.eagerness + 0.15 * traits.stance, 0.5, 1.5)
     return clip(asking, reserve, reserve + 0.99 * boldness * (ceiling - reserve))
 
@@ -112,7 +107,7 @@ def accept_chance(temper: int, gap: float, round_: int, speed: float, rigid: boo
     """`gap` is the offer less the reserve, over the scale."""
     if gap < 0:
         return 0.0
-    traits = traits_of(temper)
+    traits = _TRAITS[temper]
     time_left = 1 - math.sqrt(round_ / 10)
     reading = traits.on_speed * speed + (traits.on_rigidity if rigid else 0.0)
     return logistic(6 * gap + traits.eagerness - 2 * time_left + reading)
@@ -128,7 +123,7 @@ def walk_chance(gap: float, round_: int, first_round: int = FIRST_WALK_ROUND) ->
 @kernel
 def concession_rate(temper: int, magnitude: float) -> float:
     """`magnitude` is the other side's mean step towards this one, over the scale."""
-    traits = traits_of(temper)
+    traits = _TRAITS[temper]
     willing = 0.12 + 0.28 * traits.eagerness - 0.10 * traits.stance
     return clip(willing - traits.hardening * magnitude, 0.0, 1.0)
 
@@ -136,7 +131,7 @@ def concession_rate(temper: int, magnitude: float) -> float:
 @kernel
 def counter_quote(haggle: Haggle, rate: float, deviate: float) -> float:
     """Never above the last quote or below the reserve. `deviate` is a standard normal draw."""
-    noise = deviate * traits_of(haggle.temper).noise * haggle.scale
+    noise = deviate * _TRAITS[haggle.temper].noise * haggle.scale
     quote = haggle.quote - rate * (haggle.quote - haggle.reserve) + noise
     quote = clip(quote, haggle.reserve, haggle.quote)
     return min(haggle.quote, haggle.offer + 0.03 * haggle.scale) if quote < haggle.offer else quote
@@ -145,7 +140,7 @@ def counter_quote(haggle: Haggle, rate: float, deviate: float) -> float:
 @kernel
 def tone(temper: int, bits: int) -> int:
     """How a counter-offer sounds: -1 cold, 0 neutral or 1 warm."""
-    traits = traits_of(temper)
+    traits = _TRAITS[temper]
     mood = traits.mood + traits.mood_swing * normal(draw(bits, _TONE))
     return 1 if mood > 0.5 else -1 if mood < -0.5 else 0
 
@@ -203,10 +198,10 @@ def answer_offer(
     round_ = FIRST_OFFER_ROUND + haggle.offers
     speed, magnitude, rigid = hear_offer(haggle, offer)
     gap = (haggle.offer - haggle.reserve) / haggle.scale
-    roll, deviate = uniform(draw(bits, _VERDICT)), normal(draw(bits, _NOISE))
-    if roll < accept_chance(haggle.temper, gap, round_, speed, rigid):
+    sample, deviate = uniform(draw(bits, _VERDICT)), normal(draw(bits, _NOISE))
+    if sample < accept_chance(haggle.temper, gap, round_, speed, rigid):
         return Answer.ACCEPT
-    if roll < walk_chance(gap, round_, first_walk_round):
+    if sample < walk_chance(gap, round_, first_walk_round):
         return Answer.WALK_AWAY
     rate = concession_rate(haggle.temper, magnitude)
     haggle.quote = counter_quote(haggle, rate, deviate)

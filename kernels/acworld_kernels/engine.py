@@ -1,4 +1,4 @@
-"""An engine: a kind of world, its verbs and its control, behind one entry point."""
+"""An engine: a world's tables, commands, actions and observations behind one entry point."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -52,20 +52,7 @@ def _load_level(world: World, seed: int) -> None:
 
 
 @kernel
-def _reseed(world: World, seed: int) -> None:
-    world.header.event_key = draw(seed, _EVENT_KEY, world.header.split, world.header.sequence + 1)
-    record(world, Line.RESEED, seed)
-
-
-@kernel
-def _refresh_outcomes(world: World) -> None:
-    wipe(world.outcomes)
-    for seat in range(len(world.outcomes)):
-        report_standing(world.actors[seat + 1], world.outcomes[seat])
-
-
-@kernel
-def _warm_next(world: World) -> None:
+def _prefetch_next_world(world: World) -> None:
     prefetch_next(world.header, world.state)
     prefetch_next(span(world.actors, 0, len(world.outcomes) + 1), world.state)
     prefetch_next(world.outcomes, world.outcomes)
@@ -80,11 +67,11 @@ class Engine(Generic[W]):
     verbs: tuple[Verb[W], ...]
     submit: Submit[W]
     begin: Callable[[W], None]
-    """Draws what the seed decides, in a level that has just been copied. It submits nothing."""
+    """Samples the seed-dependent parts of a newly loaded initial state. It submits no command."""
     play: Callable[[W], None]
-    """Turns the actions into commands and submits them, with the scripts' and the clock's."""
+    """Turns the actions into commands and submits them, then those of scripts and the clock."""
     observe: Callable[[W, bool], None]
-    """Writes observations and masks. Unless told to start afresh, it may write only changes."""
+    """Writes observations and masks. If its flag is false, it may write only what changed."""
     measure: Callable[[W], None]
     """Writes the metrics; NaN stands for one without a denominator."""
     packages: tuple[str, ...]
@@ -103,7 +90,7 @@ class Engine(Generic[W]):
         @specialised(self.block)
         def operate(world: W, op: int) -> None:
             prefetch_next(world, world)  # its directory, whose size depends on the engine
-            _warm_next(world)
+            _prefetch_next_world(world)
             starts = op == Op.RESET or (op == Op.STEP and world.header.playing == 0)
             if starts:
                 seed = world.registers.seed if op == Op.RESET else next_seed(world.header.seed)
@@ -112,25 +99,36 @@ class Engine(Generic[W]):
             elif op == Op.STEP:
                 play(world)
             elif op == Op.SUBMIT:
-                c = world.command
+                command = world.command
                 world.registers.verdict = submit(
-                    world, c.actor, c.verb, c.ref, c.mode, c.aux, c.quantity, c.amount, c.key
+                    world,
+                    command.actor,
+                    command.verb,
+                    command.ref,
+                    command.mode,
+                    command.aux,
+                    command.quantity,
+                    command.amount,
+                    command.key,
                 )
             elif op == Op.RESEED:
-                _reseed(world, world.registers.seed)
+                seed, header = world.registers.seed, world.header
+                header.event_key = draw(seed, _EVENT_KEY, header.split, header.sequence + 1)
+                record(world, Line.RESEED, seed)
 
-            afresh = starts or op == Op.REFRESH
-            if afresh:
-                _refresh_outcomes(world)
+            rewrite_all = starts or op == Op.REFRESH
+            if rewrite_all:
+                wipe(world.outcomes)
+                for seat in range(len(world.outcomes)):
+                    report_standing(world.actors[seat + 1], world.outcomes[seat])
             elif op == Op.STEP or op == Op.PAY:
                 pay(world)
-            if afresh or op == Op.STEP:
-                observe(world, afresh)
+            if rewrite_all or op == Op.STEP:
+                observe(world, rewrite_all)
             if op == Op.MEASURE or (op == Op.STEP and world.header.playing == 0):
                 measure(world)
 
-        built: Callable[[W, int], None] = operate
-        return built
+        return operate
 
     @cached_property
     def entry(self) -> Entry:

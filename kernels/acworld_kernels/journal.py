@@ -44,7 +44,7 @@ FIELDS = {
 
 @kernel
 def _blend(a: int, b: int, c: int, d: int, e: int) -> int:
-    """One word that changes whenever one value does. The products do not wait for each other."""
+    """Combine five values so that a change in one shows. The five products run in parallel."""
     return (
         wrapping_product(a, 0x6A09E667F3BCC909)
         ^ wrapping_product(b, 0x3C6EF372FE94F82B)
@@ -56,7 +56,7 @@ def _blend(a: int, b: int, c: int, d: int, e: int) -> int:
 
 @kernel
 def _claim_line(world: World) -> bool:
-    """Counts past the end too, so that Python can tell if a line was lost."""
+    """Reserve the next line, if any is left. It counts past the end, so Python sees an overflow."""
     world.registers.entries += 1
     return world.registers.entries <= len(world.journal)
 

@@ -1,7 +1,7 @@
-"""Initial states. Most of a state is zero, so a pool keeps only the words that are not.
+"""Levels are prebuilt initial states. Most of a state is zero, so only the rest is stored.
 
-A pool is one table of words: the number of levels, where each level starts and the last one ends,
-and then (position, word) pairs.
+A pool of levels is one int64 array: the number of levels, where each level starts and the last one
+ends, and then (position, value) pairs.
 """
 
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ def pack_levels(states: Iterable[NDArray[np.int64]]) -> NDArray[np.int64]:
 
 @kernel
 def unpack_level(world: World, number: int) -> None:
-    """Make a level the state. Numbers wrap round the pool."""
+    """Overwrite the state with level `number`, modulo the size of the pool."""
     pool, state = world.levels, world.state
     level = number % pool[0]
     wipe(state)

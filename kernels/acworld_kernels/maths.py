@@ -3,6 +3,8 @@
 The C library's `exp` and `log` do not, so no kernel calls them, nor `**`.
 """
 
+import math
+
 from acworld_kernels.native import bits_of, either, float_of, kernel
 
 _LN2 = 0.6931471805599453
@@ -21,6 +23,20 @@ def clip(value: float, low: float, high: float) -> float:
 @kernel
 def clamp(value: int, low: int, high: int) -> int:
     return low if value < low else high if value > high else value
+
+
+@kernel
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
+
+@kernel
+def count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
 
 
 @kernel
@@ -61,7 +77,7 @@ def power(base: float, exponent: float) -> float:
 
 @kernel
 def whole_power(base: float, exponent: int) -> float:
-    """The low bits take no branch, since a processor cannot foresee them."""
+    """By squaring. It does not branch on the exponent's bits, which a processor cannot predict."""
     result = 1.0
     while exponent > 0:
         for _ in range(4):

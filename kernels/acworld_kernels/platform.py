@@ -10,6 +10,7 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import SYSTEM, Command, Side, Stop, World
 
+F = TypeVar("F", bound=Callable[..., Any])
 W = TypeVar("W", bound=World)
 W_contra = TypeVar("W_contra", bound=World, contravariant=True)
 
@@ -56,7 +57,7 @@ class Submit(Protocol[W_contra]):
 
 
 @kernel
-def _check_envelope(world: World, command: Command, sides: int) -> int:
+def _check_well_formed(world: World, command: Command, sides: int) -> int:
     if not 0 <= command.actor < len(world.actors):
         return Reason.UNKNOWN_ACTOR
     actor = world.actors[command.actor]
@@ -73,10 +74,10 @@ def _check_envelope(world: World, command: Command, sides: int) -> int:
     return Reason.OK
 
 
-def specialised(block: type[World]) -> Callable[[Any], Any]:
+def specialised(block: type[World]) -> Callable[[F], F]:
     """`kernel`, for a function whose `world` is annotated with a type variable."""
 
-    def decorate(function: Any) -> Any:
+    def decorate(function: F) -> F:
         function.__annotations__["world"] = block
         return kernel(function)
 
@@ -93,12 +94,12 @@ def command_path(
 
     `admit` sees each well-formed command before its verb does; it charges time, and may refuse.
     `review` sees it afterwards with its verdict, refused or not, and updates the predicates.
-    Verbs never submit: controls and scripts do, so replaying the commands rebuilds the world.
+    Only action decoders and scripts submit, never a verb, so replaying commands rebuilds the world.
     """
     declared = {int(verb.code): verb for verb in verbs}
     sides = tuple(declared[c].sides if c in declared else 0 for c in range(max(declared) + 1))
     codes = len(sides)
-    any_verb = next(iter(declared.values()))  # the envelope check lets no other code through
+    any_verb = next(iter(declared.values()))  # never called: unknown codes are refused first
     check = switch({code: verb.check for code, verb in declared.items()}, any_verb.check)
     apply = switch({code: verb.apply for code, verb in declared.items()}, any_verb.apply)
 
@@ -118,7 +119,7 @@ def command_path(
         command.actor, command.verb, command.ref, command.mode = actor, verb, ref, mode
         command.aux, command.quantity, command.amount, command.key = aux, quantity, amount, key
         record_command(world, command)
-        reason = _check_envelope(world, command, sides[verb] if 0 <= verb < codes else 0)
+        reason = _check_well_formed(world, command, sides[verb] if 0 <= verb < codes else 0)
         if reason == Reason.OK:
             reason = admit(world, command)
             if reason == Reason.OK:
@@ -132,5 +133,4 @@ def command_path(
         record_verdict(world, reason)
         return reason
 
-    path: Submit[W] = submit
-    return path
+    return submit

@@ -25,11 +25,6 @@ def mark_lost(world: World, index: int) -> None:
 
 
 @kernel
-def cap_score(actor: Actor, ceiling: int) -> None:
-    actor.forfeit = max(actor.forfeit, FULL - ceiling)
-
-
-@kernel
 def stop_actor(world: World, index: int, reason: int) -> None:
     actor = world.actors[index]
     if actor.stop == Stop.NONE:
@@ -63,7 +58,7 @@ def succeeded(actor: Actor) -> bool:
 
 @kernel
 def state_score(world: World, actor: Actor) -> float:
-    """The score of a judge who sees only the final state."""
+    """The score from only those predicates that the final state decides."""
     earned = weight = 0
     for index in range(actor.first_predicate, actor.first_predicate + actor.predicate_count):
         predicate = world.predicates[index]
@@ -108,7 +103,7 @@ def report_standing(actor: Actor, outcome: Outcome) -> None:
 
 @kernel
 def pay(world: World) -> None:
-    """End a step: give each seat what it gained since the last one."""
+    """End a step: write each seat's reward, from its change in score and profit."""
     for seat in range(len(world.outcomes)):
         _pay_seat(world, world.actors[seat + 1], world.outcomes[seat])
     world.header.steps += 1

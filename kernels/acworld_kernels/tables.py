@@ -65,16 +65,16 @@ class Header(Row):
     split: int
     """0 for training and 1 for testing. It enters both keys."""
     world_key: int
-    """The key of draws that make the world what it is: valuations, tastes, who cheats."""
+    """The random key for what is fixed all episode: valuations, tastes, who cheats."""
     event_key: int
-    """The key of draws about what happens next. A restore with a seed replaces it."""
+    """The random key for events during the episode. A restore with a seed replaces it."""
     time: int
     """The day in the year, and the tick elsewhere."""
     steps: int
     sequence: int
     """The number of the latest command, from 1."""
     hash: int
-    """Runs over every command, verdict and effect."""
+    """A running hash of every command, verdict and effect."""
     playing: int
     """Seats that have not stopped. The episode is over at 0."""
 
@@ -82,7 +82,7 @@ class Header(Row):
 class Actor(Row):
     side: int
     seat: bool
-    """Played from outside the engine, and paid rewards. Seats come first, from row 1."""
+    """Whether it is an agent, with actions and rewards. Seats come first, from row 1."""
     stop: int
     refusal: int
     """The reason for this step's latest refusal, or 0."""
@@ -95,11 +95,11 @@ class Actor(Row):
     first_predicate: int
     predicate_count: int
     weight: int
-    """Of all its predicates."""
+    """The total weight of its predicates."""
     earned: Annotated[Table[int], CATEGORIES]
     """Weight times credit, by category."""
     forfeit: int
-    """The top of the score's range that a violation has cut off, out of `FULL`."""
+    """Violations cap the score at `FULL` less this."""
     paid: Annotated[Table[float], TERMS]
     """The reward terms, summed over the steps so far."""
 
@@ -130,7 +130,7 @@ class Predicate(Row):
     credit: int
     """What it adds to the score, out of `FULL`."""
     rate: int
-    """Its pass rate so far, out of `FULL`. A gate or a short year can hold the credit below it."""
+    """Its pass rate so far, out of `FULL`. Gating or an early end can leave the credit lower."""
     lost_at: HiddenInt
     """The command that first put full credit out of reach, or 0."""
 
@@ -168,7 +168,7 @@ class Registers(Row):
 
 
 class Weights(Row):
-    """How much of each signal a reward holds."""
+    """The weight of each signal in the reward."""
 
     terms: Annotated[Table[float], TERMS]
     final: float
@@ -177,7 +177,7 @@ class Weights(Row):
 
 
 class Outcome(Row):
-    """What one step gave one seat."""
+    """One seat's reward and episode flags after a step."""
 
     reward: float
     terms: Annotated[Table[float], TERMS]

@@ -23,7 +23,7 @@ _WORD = 8
 
 
 def bytes_per_world(engine: Engine[W], rows: Mapping[str, int]) -> int:
-    """Of its state and its ports."""
+    """The size of one world's state and buffers."""
     return sum(
         rows.get(name, int(member.single)) * dtype(member.element).itemsize
         for name, member in members(engine.block).items()
@@ -56,8 +56,8 @@ def _allocate(
 class Worlds(Generic[W]):
     """Owns every array that a directory points to, and so keeps it alive.
 
-    `rows` sizes the state and port tables. One that it omits has one row if it is state (row 0),
-    and none if it is a port. A shared table is empty until `share` supplies it.
+    `rows` sizes the state tables and buffers. If omitted, a state table has one row (row 0) and a
+    buffer has none. A shared table is empty until `share` supplies it.
     """
 
     def __init__(self, engine: Engine[W], rows: Mapping[str, int], count: int = 1) -> None:
@@ -71,7 +71,7 @@ class Worlds(Generic[W]):
         self._shared: dict[str, list[NDArray[Any]]] = {}
         self._views: dict[int, W] = {}
         self.tables: dict[str, NDArray[Any]] = {}
-        """State and port tables as arrays of shape [worlds, rows]."""
+        """State tables and buffers as arrays of shape [worlds, rows]."""
 
         spans, words = {}, 0
         for name, member in self._members.items():

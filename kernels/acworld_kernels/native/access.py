@@ -44,7 +44,7 @@ def _tag(access: Any, family: str | None) -> Any:
 
 
 def _column_family(row: Pointer, name: str) -> str:
-    owner = next(it for it in reversed(row.cls.__mro__) if name in inspect.get_annotations(it))
+    owner = next(cls for cls in reversed(row.cls.__mro__) if name in inspect.get_annotations(cls))
     return f"{Pointer(owner)}.{name}"
 
 

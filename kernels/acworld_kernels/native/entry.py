@@ -42,7 +42,7 @@ class _Announcer(event.Listener):
 
 
 class _Cache(FunctionCache):
-    """Loads machine code without readying the compiler, which would take most of a second."""
+    """Loads machine code without initialising the compiler, which would take most of a second."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with self._guard_against_spurious_io_errors():

@@ -86,7 +86,7 @@ def kernel(function: F) -> F:
     """Let compiled code call a function. It stays an ordinary Python function.
 
     Kernels take and return numbers, tuples, rows, tables and blocks. They allocate nothing and do
-    not recurse. Keyword arguments and defaults are free.
+    not recurse. Keyword arguments and defaults cost nothing at run time.
     """
 
     def typer(*arguments: Any, **keywords: Any) -> Any:
@@ -106,7 +106,7 @@ def inlined(function: F) -> F:
 
 
 def apart(function: F) -> F:
-    """Keep a kernel out of its callers. In a loop, LLVM would precompute every case of a switch."""
+    """Never inline this kernel. In a loop, LLVM would precompute every case of a switch."""
     _apart.add(function)
     return function
 

@@ -26,7 +26,7 @@ def _lower_rarely(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
 
 
 def either(condition: bool, one: T, other: T) -> T:
-    """One of two numbers, without a branch: for conditions that a processor cannot foresee."""
+    """One of two numbers, without a branch: for conditions that a processor cannot predict."""
     return one if condition else other
 
 
@@ -43,9 +43,9 @@ def _lower_either(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
 
 
 def next_copy(target: T, home: Any) -> T:
-    """A row of the state as the next world has it.
+    """The same state row in the next world of the batch.
 
-    Another thread may be writing that world, so what it says must go into nothing but hints. After
+    Another thread may be writing that world, so use its values only for prefetching. After
     the last world's state comes a blank one.
     """
     return target
@@ -56,13 +56,13 @@ def _lower_next_copy(context: Any, builder: Any, sig: Any, arguments: Any) -> An
 
 
 def prefetch(target: Any) -> None:
-    """Ask for a row or a table, without waiting. A request cannot fault."""
+    """Start loading a row or a table into the CPU cache. A bad address does no harm."""
 
 
 def prefetch_next(target: Any, home: Any, rows: int | None = None) -> None:
-    """Likewise for the next world's copy, or for so many of its first rows.
+    """Prefetch the next world's copy of `target`, or only its first `rows` rows.
 
-    `home` is the state, the port or the block that holds it.
+    `home` is the state, buffer or block that holds it. Its size is the stride between worlds.
     """
 
 
@@ -71,8 +71,8 @@ def _lower_prefetch(context: Any, builder: Any, sig: Any, arguments: Any) -> Any
     start, size = extent(builder, sig.args[0], target)
     if arguments[1:]:
         start = _lower_next_copy(context, builder, sig, [start, arguments[1]])
-    flags = [cgutils.int32_t(it) for it in (0, 2, 1)]  # to read, into the second cache, as data
-    kind = ir.FunctionType(ir.VoidType(), [it.type for it in (start, *flags)])
+    flags = [cgutils.int32_t(flag) for flag in (0, 2, 1)]  # for reading, into the L2 cache, as data
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in (start, *flags)])
     request = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     with cgutils.for_range_slice(builder, WORD(0), size, WORD(CACHE_LINE)) as (offset, _):
         builder.call(request, [builder.gep(start, [offset]), *flags])

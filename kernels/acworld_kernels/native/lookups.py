@@ -1,4 +1,4 @@
-"""Constant tables. Numba indexes a tuple by a jump, which the processor cannot foresee."""
+"""Constant tables. Numba indexes a tuple by a jump, which the processor cannot predict."""
 
 from typing import Any, TypeVar
 

@@ -54,13 +54,13 @@ def float_of(bits: int) -> float:
 
 
 def span(table: Table[T], start: int, length: int) -> Table[T]:
-    """A stretch of a table, sharing its memory."""
+    """A slice of a table, as a view."""
     whole: Any = table
     if not 0 <= start <= start + length <= len(table):
         raise IndexError("span outside its table")
     address = ctypes.addressof(whole) + int(start) * ctypes.sizeof(whole._type_)
-    stretch: Table[T] = (whole._type_ * length).from_address(address)
-    return stretch
+    view: Table[T] = (whole._type_ * length).from_address(address)
+    return view
 
 
 def _lower_span(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:

@@ -1,10 +1,10 @@
-"""Each seat's cards: writing them, and choosing their slots."""
+"""Writing each seat's cards (what it knows of each thing), and choosing their slots."""
 
 from acworld_kernels.chance import between, draw
+from acworld_kernels.maths import count_bits
 from acworld_kernels.native import copy, kernel, lowest_bit, prefetch, wipe
 from acworld_kernels.trade.catalog.cards import annotate
-from acworld_kernels.trade.codes import noun_of, row_of
-from acworld_kernels.trade.draw_kinds import Draw
+from acworld_kernels.trade.codes import Draw, noun_of, row_of
 from acworld_kernels.trade.notices import (
     NO_SLOT,
     How,
@@ -15,7 +15,6 @@ from acworld_kernels.trade.notices import (
     slot_of,
     view_at,
 )
-from acworld_kernels.trade.predicates import count_bits
 from acworld_kernels.trade.registry import describe_row
 from acworld_kernels.trade.subjects.listings import ListingFact, picked
 from acworld_kernels.trade.tables import Card, TradeWorld
@@ -24,7 +23,7 @@ from acworld_kernels.trade.views import CHOICES
 
 @kernel
 def describe(world: TradeWorld, actor: int, ref: int, read: bool, card: Card) -> bool:
-    """Write a thing as it now looks to an actor. False if the actor can name no such thing."""
+    """Fill a card with what an actor can see of `ref`. False if it is absent or hidden from it."""
     wipe(card)
     if not 0 < row_of(ref) < world.setup.rows[noun_of(ref)]:
         return False
@@ -56,15 +55,15 @@ def _write_menu(world: TradeWorld, actor: int, card: Card) -> None:
 
 
 @kernel
-def _mark(world: TradeWorld, actor: int, slot: int) -> None:
-    """The slot will be drawn again when the step ends."""
+def _mark_stale(world: TradeWorld, actor: int, slot: int) -> None:
+    """The slot's observation and mask will be rewritten when the step ends."""
     world.redraw[actor - 1] |= 1 << slot
     prefetch(view_at(world, actor, slot))
     prefetch(mask_at(world, actor, slot))
 
 
 @kernel
-def _redraw_links(world: TradeWorld, actor: int, ref: int) -> None:
+def _mark_links_stale(world: TradeWorld, actor: int, ref: int) -> None:
     """Observations name linked things by slot, so cards that point at this one change too."""
     occupied = world.traders[actor].occupied
     while occupied:
@@ -72,7 +71,7 @@ def _redraw_links(world: TradeWorld, actor: int, ref: int) -> None:
         occupied &= occupied - 1
         card = card_at(world, actor, slot)
         if card.subject == ref or card.other == ref:
-            _mark(world, actor, slot)
+            _mark_stale(world, actor, slot)
 
 
 @kernel
@@ -80,8 +79,8 @@ def _forget(world: TradeWorld, actor: int, slot: int) -> None:
     card = card_at(world, actor, slot)
     world.traders[actor].occupied &= ~(1 << slot)
     world.held[(actor - 1) * world.setup.slots + slot] = 0
-    _mark(world, actor, slot)
-    _redraw_links(world, actor, card.ref)
+    _mark_stale(world, actor, slot)
+    _mark_links_stale(world, actor, card.ref)
     wipe(card)
 
 
@@ -110,7 +109,7 @@ def _claim_slot(world: TradeWorld, actor: int, ref: int) -> int:
             free &= free - 1
     slot = lowest_bit(free) if free else _evict(world, actor)
     if slot != NO_SLOT:
-        _redraw_links(world, actor, ref)
+        _mark_links_stale(world, actor, ref)
         world.traders[actor].occupied |= 1 << slot
         world.held[(actor - 1) * world.setup.slots + slot] = ref
     return slot
@@ -132,7 +131,7 @@ def _write_card(world: TradeWorld, actor: int, ref: int, how: int, slot: int) ->
         copy(card, fresh)
         card.shown = world.header.sequence
         _write_menu(world, actor, card)
-        _mark(world, actor, slot)
+        _mark_stale(world, actor, slot)
 
 
 @kernel
@@ -146,7 +145,7 @@ def deliver_notices(world: TradeWorld) -> None:
             _write_card(world, actor, ref, how, slot)
         elif slot != NO_SLOT:
             card = card_at(world, actor, slot)
-            _mark(world, actor, slot)
+            _mark_stale(world, actor, slot)
             if how == How.FORGET:
                 _forget(world, actor, slot)
             elif how == How.UPDATE_PICKS:

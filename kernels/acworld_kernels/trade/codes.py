@@ -191,6 +191,16 @@ class Event(Code):
     """An actor's episode ended."""
 
 
+class Draw(Code):
+    """The purposes of trade's random draws."""
+
+    TURN_ORDER = 1
+    SLOT = 2
+    RANKING = 3
+    HAGGLING = 4
+    MARKET = 5
+
+
 class Field(Code):
     """What a `CHANGE` line changed. The first two are those of a thread."""
 

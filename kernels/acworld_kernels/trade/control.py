@@ -1,7 +1,7 @@
-"""The command control: four heads (operation, second reference, quantity, level) to one command.
+"""Decoding an action's four heads (operation, second reference, quantity, level) to a command.
 
-The operation head runs: wait; the operations that take no slot; then, slot by slot, those that
-take one. The other heads are ignored where unused and folded onto valid choices where used.
+The operation head's choices are, in order: wait; the operations that take no slot; then, slot by
+slot, those that take one. The other heads are ignored if unused, and else mapped to a valid choice.
 """
 
 from collections.abc import Iterable
@@ -15,8 +15,7 @@ from acworld_kernels.native import copy, kernel, span, wipe
 from acworld_kernels.platform import TRADERS
 from acworld_kernels.schema import Int16, Table, dtype
 from acworld_kernels.tables import Command, Side, Stop
-from acworld_kernels.trade.codes import NOUNS, Noun, noun_of
-from acworld_kernels.trade.draw_kinds import Draw
+from acworld_kernels.trade.codes import NOUNS, Draw, Noun, noun_of
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import NO_SLOT, card_at, slot_of
 from acworld_kernels.trade.path import make_key, submit
@@ -29,7 +28,7 @@ from acworld_kernels.trade.registry import (
     fold_quantity,
     move_code,
 )
-from acworld_kernels.trade.tables import Card, Operation, TradeWorld
+from acworld_kernels.trade.tables import Operation, TradeWorld
 from acworld_kernels.trade.views import GRID_UNIT, LEVELS, PRICE_GRID, QUANTITIES
 from acworld_kernels.trade.warming import warm_offers, warm_seat
 
@@ -72,7 +71,7 @@ def _head(action: Table[Int16], head: int, size: int) -> int:
 
 @kernel
 def _second(world: TradeWorld, actor: int, move: int, head: int) -> int:
-    """The first card of the right noun at or after the chosen slot, going round."""
+    """The first card of the right noun at or after the chosen slot, wrapping around."""
     if head == 0 and SECOND_OPTIONAL[move]:
         return 0
     slots = world.setup.slots
@@ -84,14 +83,7 @@ def _second(world: TradeWorld, actor: int, move: int, head: int) -> int:
 
 
 @kernel
-def _amount(card: Card, level: int) -> int:
-    if card.choice_count:
-        return card.choices[level % card.choice_count]
-    return (card.base * PRICE_GRID[level] + GRID_UNIT - 1) // GRID_UNIT
-
-
-@kernel
-def _translate(world: TradeWorld, actor: int, command: Command) -> None:
+def _decode_action(world: TradeWorld, actor: int, command: Command) -> None:
     """Leaves the verb at 0 for a wait."""
     wipe(command)
     command.actor = actor
@@ -113,11 +105,15 @@ def _translate(world: TradeWorld, actor: int, command: Command) -> None:
     if TAKES_QUANTITY[move]:
         command.quantity = fold_quantity(move, card, _head(action, 2, QUANTITIES))
     if TAKES_AMOUNT[move]:
-        command.amount = _amount(card, _head(action, 3, LEVELS))
+        level = _head(action, 3, LEVELS)
+        if card.choice_count:
+            command.amount = card.choices[level % card.choice_count]
+        else:
+            command.amount = (card.base * PRICE_GRID[level] + GRID_UNIT - 1) // GRID_UNIT
 
 
 @kernel
-def _take_dictation(world: TradeWorld, actor: int, command: Command) -> None:
+def _take_text_command(world: TradeWorld, actor: int, command: Command) -> None:
     """Bind a command from a text tool to the card that its actor holds, as for an action."""
     dictated = world.dictated[actor - 1]
     copy(command, dictated)
@@ -130,7 +126,7 @@ def _take_dictation(world: TradeWorld, actor: int, command: Command) -> None:
 
 @kernel
 def play_seats(world: TradeWorld) -> None:
-    """Read every action against what its seat saw, then submit them in an order drawn afresh."""
+    """Decode every action against its seat's last observation, then submit in random order."""
     pending = world.pending
     warm_offers(world)
     for seat in range(len(pending)):
@@ -139,15 +135,23 @@ def play_seats(world: TradeWorld) -> None:
         )
         copy(pending[seat], pending[place])
         if world.dictated[seat].verb:
-            _take_dictation(world, seat + 1, pending[place])
+            _take_text_command(world, seat + 1, pending[place])
         else:
-            _translate(world, seat + 1, pending[place])
+            _decode_action(world, seat + 1, pending[place])
     for place in range(len(pending)):
-        c = pending[place]
-        warm_seat(world, c.actor)
+        command = pending[place]
+        warm_seat(world, command.actor)
         verdict = 0
-        if c.verb:
+        if command.verb:
             verdict = submit(
-                world, c.actor, c.verb, c.ref, c.mode, c.aux, c.quantity, c.amount, c.key
+                world,
+                command.actor,
+                command.verb,
+                command.ref,
+                command.mode,
+                command.aux,
+                command.quantity,
+                command.amount,
+                command.key,
             )
-        world.traders[c.actor].last_refusal = verdict
+        world.traders[command.actor].last_refusal = verdict

@@ -35,21 +35,21 @@ class Move:
     description: str
     apply: Callable[[TradeWorld, Command], None]
     permits: Callable[[Card, int], int] = always_permitted
-    """What the target's card alone says of the move, in one mode. The mask asks it of the card
-    that the agent holds and the platform of a fresh one, so the two cannot disagree."""
+    """Checks the move, in one mode, against the target's card alone. Masks run it on what the
+    agent last saw, and the platform on the current state."""
     check: Callable[[TradeWorld, Command], int] = nothing_to_check
-    """The rest: the other arguments, and whatever the actor cannot know."""
+    """Checks the other arguments, and whatever the actor cannot know. Masks do not run it."""
     modes: type[Code] | None = None
-    """All moves of one verb share theirs."""
+    """All moves of one verb must have the same modes."""
     second: Noun = Noun.NONE
-    """The noun that `aux` names. With `NONE`, `aux` is a number for `check` to vet."""
+    """The noun that `aux` names. With `NONE`, `aux` is a number for `check` to validate."""
     second_or: Noun = Noun.NONE
     """Another noun that it may name instead."""
     second_optional: bool = False
     arguments: Mapping[str, str] = field(default_factory=dict)
-    """What `aux`, `quantity` and `amount` mean. The control leaves those not listed at 0."""
+    """What `aux`, `quantity` and `amount` mean. Actions leave those not listed at 0."""
     quantity: Callable[[Card, int], int] = chosen_quantity
-    """Folds the quantity head onto the valid choices."""
+    """Maps the action's quantity head to a valid quantity."""
     binding: bool = False
     """Whether it is refused if the target's terms changed after the actor last saw them."""
     offered: bool = True
@@ -64,7 +64,7 @@ class Subject:
     table: str
     describe: Callable[[TradeWorld, int, int, Card], bool]
     """Fills a blank card for (actor, row), in full if `card.read`. False if there is no such row
-    or it is none of the actor's business."""
+    or the actor may not see it."""
     columns: Mapping[str, str]
     """What the card's general columns mean for this noun."""
     kinds: type[Code] | None = None

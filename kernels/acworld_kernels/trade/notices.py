@@ -1,4 +1,4 @@
-"""How a verb lets actors know of things. `cards.py` delivers the notices after the commit."""
+"""Notices ask for an actor's card to be updated. `cards.py` does so after the commit."""
 
 from acworld_kernels.journal import Line, record
 from acworld_kernels.native import kernel, lowest_bit, places_of, span
@@ -82,7 +82,7 @@ def has_read(world: TradeWorld, actor: int, ref: int) -> bool:
 
 @kernel
 def expendable(card: Card) -> bool:
-    """Whether a card may give up its slot: it is over, or can be looked up again."""
+    """Whether a card may give up its slot: its subject is finished, or can be found again."""
     noun = noun_of(card.ref)
     return card.finished or (card.part == Side.NONE and noun != Noun.MESSAGE)
 
@@ -92,9 +92,8 @@ def has_room(world: TradeWorld, actor: int, cards: int = 1) -> bool:
     if not world.actors[actor].seat:
         return True
     for slot in range(world.setup.slots):
-        if world.traders[actor].occupied >> slot & 1 == 0 or expendable(
-            card_at(world, actor, slot)
-        ):
+        free = world.traders[actor].occupied >> slot & 1 == 0
+        if free or expendable(card_at(world, actor, slot)):
             cards -= 1
             if cards <= 0:
                 return True

@@ -23,11 +23,11 @@ from acworld_kernels.trade.views import (
     WISHES,
     SlotView,
 )
-from acworld_kernels.trade.warming import warm_hand
+from acworld_kernels.trade.warming import warm_cards
 
 
 @kernel
-def _draw_mandate(world: TradeWorld, actor: int) -> None:
+def _write_mandate(world: TradeWorld, actor: int) -> None:
     mandate, view = world.mandates[actor], world.mandate_views[actor - 1]
     view.selling = 1.0 if world.actors[actor].side == Side.MERCHANT else 0.0
     view.limit = mandate.limit * CENTS
@@ -43,7 +43,7 @@ def _draw_mandate(world: TradeWorld, actor: int) -> None:
 
 
 @kernel
-def _draw_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> None:
+def _write_card(world: TradeWorld, actor: int, card: Card, view: SlotView) -> None:
     noun = noun_of(card.ref)
     view.noun[min(noun, NOUN_COLUMNS) - 1] = 1.0
     if noun > NOUN_COLUMNS:
@@ -69,14 +69,14 @@ def _allows(operation: Operation, card: Card) -> bool:
 
 
 @kernel
-def _draw_slot(world: TradeWorld, actor: int, slot: int) -> None:
+def _write_slot(world: TradeWorld, actor: int, slot: int) -> None:
     card, view = card_at(world, actor, slot), view_at(world, actor, slot)
     allowed = mask_at(world, actor, slot)
     wipe(view)
     wipe(allowed)
     if card.ref == 0:
         return
-    _draw_card(world, actor, card, view)
+    _write_card(world, actor, card, view)
     noun = noun_of(card.ref)
     fitting = world.fitting_operations[world.actors[actor].side * NOUNS + noun]
     while fitting:
@@ -86,9 +86,9 @@ def _draw_slot(world: TradeWorld, actor: int, slot: int) -> None:
 
 
 @kernel
-def _start_afresh(world: TradeWorld, actor: int, mask: Table[Int8]) -> None:
+def _reset_observation(world: TradeWorld, actor: int, mask: Table[Int8]) -> None:
     slots, operations = world.setup.slots, operation_count(world)
-    _draw_mandate(world, actor)
+    _write_mandate(world, actor)
     for level in range(LEVELS):
         world.menu_views[actor - 1].ratios[level] = PRICE_GRID[level] / GRID_UNIT
     wipe(span(world.slot_views, (actor - 1) * slots, slots))
@@ -102,16 +102,16 @@ def _start_afresh(world: TradeWorld, actor: int, mask: Table[Int8]) -> None:
 
 
 @kernel
-def observe(world: TradeWorld, afresh: bool) -> None:
+def observe(world: TradeWorld, rewrite_all: bool) -> None:
     seats = len(world.outcomes)
     width = len(world.masks) // seats
     for actor in range(1, seats + 1):
         mask = span(world.masks, (actor - 1) * width, width)
-        if afresh:
-            _start_afresh(world, actor, mask)
+        if rewrite_all:
+            _reset_observation(world, actor, mask)
         elif world.traders[actor].remandated:
-            _draw_mandate(world, actor)
-        warm_hand(world, actor)
+            _write_mandate(world, actor)
+        warm_cards(world, actor)
         status = world.status_views[actor - 1]
         status.time = world.header.time * FACT
         status.steps_left = (world.setup.step_limit - world.header.time) * FACT
@@ -120,7 +120,7 @@ def observe(world: TradeWorld, afresh: bool) -> None:
         redraw = world.redraw[actor - 1]
         world.redraw[actor - 1] = 0
         while redraw:
-            _draw_slot(world, actor, lowest_bit(redraw))
+            _write_slot(world, actor, lowest_bit(redraw))
             redraw &= redraw - 1
         if world.actors[actor].stop != Stop.NONE:
             wipe(span(mask, 1, operation_count(world) - 1))

@@ -1,7 +1,7 @@
-"""Trade's way through the platform: binding a command to its actor and target, then its move.
+"""How a trade command is checked and applied: find its target, then run its move.
 
-A command's `key` holds a ticket in its high bits and, in its low ones, the target's version as
-the actor saw it. The same key with the same content is a retry. Key 0 binds to nothing.
+A command's `key` holds a ticket number in its high bits and, in its low ones, the target's version
+as the actor saw it. The same key with the same content is a retry. Key 0 skips both checks.
 """
 
 from acworld_kernels.journal import Line, hash_command, record
@@ -52,7 +52,7 @@ def _is_retry(world: TradeWorld, command: Command) -> bool:
 
 @kernel
 def _can_name(world: TradeWorld, actor: int, ref: int, card: Card) -> bool:
-    """A seat names only what it holds, so the answer never says whether anything else exists."""
+    """A seat can refer only to its own cards, so a refusal never reveals what else exists."""
     if world.actors[actor].seat and slot_of(world, actor, ref) == NO_SLOT:
         return False
     return describe(world, actor, ref, False, card)

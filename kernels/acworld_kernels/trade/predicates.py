@@ -5,9 +5,10 @@ An item's first answer is final, so neither trial and error nor undoing and redo
 
 from typing import NamedTuple
 
+from acworld_kernels.maths import count_bits
 from acworld_kernels.native import kernel, span
 from acworld_kernels.schema import Table
-from acworld_kernels.scoring import cap_score, mark_lost, set_credit
+from acworld_kernels.scoring import mark_lost, set_credit
 from acworld_kernels.tables import FULL, Stop, World
 from acworld_kernels.trade.codes import MAX_PRICE, Do
 from acworld_kernels.trade.key import ANY, Clause, Kind, Test
@@ -24,15 +25,6 @@ class Act(NamedTuple):
     aux: int
     quantity: int
     amount: int
-
-
-@kernel
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 @kernel
@@ -64,14 +56,14 @@ def _matches(clause: Clause, act: Act, time: int) -> bool:
 def _sort_items(world: TradeWorld, test: Test, act: Act) -> tuple[int, int]:
     """Bits for the items that an act is about, and for those that it matches."""
     clauses = clauses_of(world, test)
-    touched = matched = 0
+    addressed = matched = 0
     for index in range(len(clauses)):
         clause = clauses[index]
         if clause.ref == ANY or clause.ref == act.ref:
-            touched |= 1 << clause.item
+            addressed |= 1 << clause.item
             if _matches(clause, act, world.header.time):
                 matched |= 1 << clause.item
-    return touched, matched
+    return addressed, matched
 
 
 @kernel
@@ -88,15 +80,15 @@ def _note_reading(world: TradeWorld, test: Test, act: Act) -> None:
 
 @kernel
 def _note_act(world: TradeWorld, kind: int, test: Test, act: Act, accepted: bool) -> None:
-    touched, matched = _sort_items(world, test, act)
+    addressed, matched = _sort_items(world, test, act)
     if kind == Kind.NEVER:
         test.closed |= matched
     elif not accepted:
         if kind == Kind.ANSWERS and test.attempts:
-            test.closed |= touched & ~matched
+            test.closed |= addressed & ~matched
     elif kind == Kind.ANSWERS:
         test.met |= matched & ~test.closed
-        test.closed |= touched
+        test.closed |= addressed
     elif kind == Kind.STEPS:
         test.met |= matched & (test.met + 1)  # met is a run of low bits, so this is the next step
     else:
@@ -111,10 +103,12 @@ def _rate(kind: int, test: Test) -> int:
         return 0 if test.closed else FULL
     right = count_bits(test.met)
     share = FULL * right // test.items
-    yeses = count_bits(test.affirmed)
-    if 0 < yeses < test.items:
-        right_yeses = count_bits(test.met & test.affirmed)
-        share = FULL * right_yeses // yeses + FULL * (right - right_yeses) // (test.items - yeses)
+    positives = count_bits(test.affirmed)
+    if 0 < positives < test.items:
+        true_positives = count_bits(test.met & test.affirmed)
+        share = FULL * true_positives // positives + FULL * (right - true_positives) // (
+            test.items - positives
+        )
         share //= 2
     if test.strays:
         share = share * right // (right + test.strays)
@@ -124,12 +118,13 @@ def _rate(kind: int, test: Test) -> int:
 @kernel
 def lose(world: TradeWorld, index: int) -> None:
     mark_lost(world, index)
-    cap_score(world.actors[world.predicates[index].owner], world.tests[index].ceiling)
+    owner = world.actors[world.predicates[index].owner]
+    owner.forfeit = max(owner.forfeit, FULL - world.tests[index].ceiling)
 
 
 @kernel
 def rescore(world: TradeWorld, actor: int) -> None:
-    """Turn the state of an actor's tests into rates and credits. A gate precedes what it gates."""
+    """Turn the state of an actor's tests into rates and credits. A gate's row must come first."""
     first, end = predicates_of(world, actor)
     for index in range(first, end):
         predicate, test = world.predicates[index], world.tests[index]
@@ -154,7 +149,7 @@ def judge(
     amount: int = 0,
     accepted: bool = True,
 ) -> None:
-    """Show one command or deed to the predicates of the actor who did it."""
+    """Update an actor's predicates for one command or deed (an effect, such as a purchase)."""
     if world.traders[actor].concluded or world.traders[actor].heeded >> verb & 1 == 0:
         return
     act = Act(verb, ref, mode, aux, quantity, amount)

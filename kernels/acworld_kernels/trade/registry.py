@@ -17,8 +17,12 @@ from acworld_kernels.trade.tables import Card, TradeWorld
 
 _MODULES = modules_in("acworld_kernels.trade.subjects")
 
-SUBJECTS: tuple[Subject, ...] = tuple(it.SUBJECT for it in _MODULES if hasattr(it, "SUBJECT"))
-MOVES: tuple[Move, ...] = tuple(move for it in _MODULES for move in getattr(it, "MOVES", ()))
+SUBJECTS: tuple[Subject, ...] = tuple(
+    module.SUBJECT for module in _MODULES if hasattr(module, "SUBJECT")
+)
+MOVES: tuple[Move, ...] = tuple(
+    move for module in _MODULES for move in getattr(module, "MOVES", ())
+)
 
 
 @kernel

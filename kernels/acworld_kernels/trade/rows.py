@@ -55,11 +55,11 @@ class TradeThread(Thread):
 
 
 class Haggler(Row):
-    """The mind of the script that bargains. No verb reads it."""
+    """The private state of the scripted bargainer. No verb reads it."""
 
     thread: Int32
     holds_out: Annotated[bool, HIDDEN]
-    """Whether it gives nothing until its last offer, and then all that it must."""
+    """Whether it concedes nothing until its last offer, and then down to its reserve."""
     content: HiddenInt
     """A price that it takes at once. Between this and its reserve, chance decides."""
     haggle: Annotated[Haggle, HIDDEN]

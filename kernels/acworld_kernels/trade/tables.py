@@ -2,17 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.schema import (
-    BUFFER,
-    HIDDEN,
-    SHARED,
-    HiddenInt,
-    Int8,
-    Int16,
-    Int32,
-    Row,
-    Table,
-)
+from acworld_kernels.schema import BUFFER, HIDDEN, SHARED, HiddenInt, Int8, Int16, Int32, Row, Table
 from acworld_kernels.tables import Command
 from acworld_kernels.trade.catalog.tables import CatalogTables
 from acworld_kernels.trade.codes import ATTRIBUTES, NOUNS, Policy
@@ -84,7 +74,7 @@ class Mandate(Row):
 
 
 class Trader(Row):
-    """The rest of an actor, in the row with the same number. So is its wallet in `accounts`."""
+    """More columns for the same row of `actors`. Its wallet is that row of `accounts`."""
 
     script: Int16
     temperament: Annotated[Int16, HIDDEN]
@@ -93,7 +83,7 @@ class Trader(Row):
     need_count: Int16
     concluded: bool
     remandated: bool
-    """Whether the mandate can change during the episode, and so is redrawn each step."""
+    """Whether the mandate can change during the episode, and so is observed anew each step."""
     last_refusal: Int16
     """The verdict on its action of the last step."""
     ratings: Int32
@@ -121,7 +111,7 @@ class Card(Row):
     quantity: Int32
     time: Int32
     shown: Int32
-    """The command that put it here; the oldest card gives way first."""
+    """The command that put it here; the oldest card is evicted first."""
     party: Int16
     kind: Int8
     state: Int8
@@ -147,7 +137,7 @@ class Notice(Row):
 
 
 class Choice(Row):
-    """An amount on a card's menu: what some row gives under a right or a wrong reading."""
+    """An amount on a card's menu: a right answer, or a distractor from a likely mistake."""
 
     target: Int32
     source: Int32
@@ -187,7 +177,7 @@ class TradeWorld(CatalogTables):
     traders: Table[Trader]
     mandates: Table[Mandate]
     held: Table[Int32]
-    """The reference in each slot of each seat: `cards`, dense enough to scan."""
+    """A compact copy of each card's `ref`, which is faster to search than `cards`."""
     cards: Table[Card]
     notices: Table[Notice]
 
@@ -215,7 +205,7 @@ class TradeWorld(CatalogTables):
     cues: Table[Cue]
     haggler: Haggler
     tests: Table[Test]
-    """The rest of each predicate, in the row with the same number."""
+    """More columns for the same row of `predicates`."""
     clauses: Table[Clause]
 
     target: Annotated[Card, BUFFER]

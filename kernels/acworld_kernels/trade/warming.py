@@ -1,7 +1,7 @@
-"""Asking for rows before they are needed. It changes nothing but the speed.
+"""Prefetching rows into the CPU cache. It changes nothing but the speed.
 
-As in the year, each world asks for the next one's rows, in groups spread over its step. Tables fill
-from the front, so their first few rows are the likeliest to be wanted.
+Each world prefetches the next one's rows in small groups; `year/control/warming.py` says why.
+Tables fill from the front, so their first few rows are the likeliest to be needed.
 """
 
 from acworld_kernels.native import kernel, lowest_bit, next_copy, prefetch_next, span
@@ -49,7 +49,7 @@ def warm_deals(world: TradeWorld) -> None:
 
 
 @kernel
-def warm_hand(world: TradeWorld, actor: int) -> None:
+def warm_cards(world: TradeWorld, actor: int) -> None:
     """Slots are drawn at random, so only the next world can say which of them hold cards."""
     occupied = next_copy(world.traders[actor], world.state).occupied
     while occupied:

@@ -36,7 +36,7 @@ PATIENCE = 5
 SHUNNED_DAYS = 7
 
 _SESSIONS_A_DAY = 1 << 20
-"""Sessions are numbered by their day, so that two policies on one seed meet the same moods."""
+"""Sessions are numbered by their day, so that two policies on one seed get the same draws."""
 
 
 @kernel
@@ -53,7 +53,7 @@ def _talk_for(world: YearWorld, command: Command) -> int:
 
 
 @kernel
-def _chance(world: YearWorld, talk: Talk) -> int:
+def _random_bits(world: YearWorld, talk: Talk) -> int:
     pair = pair_of(subject_for(talk.buyer, talk.item), talk.supplier)
     return draw(world.header.event_key, Draw.HAGGLING, fold(pair, talk.session), talk.round)
 
@@ -77,7 +77,7 @@ def _start(world: YearWorld, actor: int, supplier: int, product: int) -> int:
     if fraud != Fraud.NONE and not world.rules.hidden_fraud:
         temper, lowest = telltale_temper(temper, fraud), floor
     asking = world.products[product].wholesale
-    start_haggle(talk.haggle, temper, 1, floor, asking, lowest, _chance(world, talk))
+    start_haggle(talk.haggle, temper, 1, floor, asking, lowest, _random_bits(world, talk))
     note(world, Line.EVENT, Happening.FLOOR, actor, index, fraud, floor)
     hear_pitch(world, actor, supplier)
     return index
@@ -111,7 +111,7 @@ def _release(world: YearWorld, index: int) -> None:
 
 @kernel
 def expire_talks(world: YearWorld, actor: int) -> None:
-    """An impatient supplier's quote lasts for the day, and so does its grudge at a rejection."""
+    """Under `impatience`, a quote expires overnight, as does the ban on offers after a reject."""
     index = 1 + (actor - 1) * world.rules.talks
     while world.rules.impatience and world.shops[actor].talks:
         if world.talks[index].state == ThreadState.OPEN:
@@ -155,8 +155,8 @@ def _check_offer(world: YearWorld, command: Command) -> int:
     talk = world.talks[index]
     if talk.state != ThreadState.OPEN:
         return Reason.SHUNNED
-    weary = world.rules.impatience and talk.haggle.offers >= PATIENCE
-    return Reason.LAST_QUOTE if weary else Reason.OK
+    out_of_patience = world.rules.impatience and talk.haggle.offers >= PATIENCE
+    return Reason.LAST_QUOTE if out_of_patience else Reason.OK
 
 
 @kernel
@@ -166,7 +166,10 @@ def _offer(world: YearWorld, command: Command) -> None:
     talk = world.talks[index]
     talk.quantity = command.quantity
     place_offer(world, index, talk, True, price)
-    bits, first_walk = _chance(world, talk), FIRST_OFFER_ROUND if impatient else FIRST_WALK_ROUND
+    bits, first_walk = (
+        _random_bits(world, talk),
+        FIRST_OFFER_ROUND if impatient else FIRST_WALK_ROUND,
+    )
     answer = answer_offer(talk.haggle, price, bits, first_walk)
     if answer == Answer.COUNTER:
         place_offer(world, index, talk, False, quoted(talk.haggle))

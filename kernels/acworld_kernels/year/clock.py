@@ -1,7 +1,5 @@
 """The working day: 600 minutes for each actor, which every call draws on."""
 
-from collections.abc import Callable
-
 from acworld_kernels.journal import Line, record
 from acworld_kernels.native import kernel
 from acworld_kernels.platform import MERCHANTS, TRADERS, Verb
@@ -74,7 +72,7 @@ def day_is_over(clock: Clock) -> bool:
 
 @kernel
 def wind_clock(clock: Clock) -> None:
-    """A call that ran into the night is paid for, so its key stays good."""
+    """Start a new day. A call that overran is already charged, so its key stays valid."""
     if clock.minutes != _CARRIED:
         clock.key = 0
     clock.minutes = 0
@@ -98,8 +96,7 @@ def _read(world: YearWorld, command: Command) -> None:
 
 def _reader(verb: Do, description: str) -> Verb[YearWorld]:
     """It takes time and changes nothing. Whoever sends it reads the answer from the tables."""
-    read: Callable[[YearWorld, Command], None] = _read
-    return Verb(verb, MERCHANTS, description, always, read)
+    return Verb(verb, MERCHANTS, description, always, _read)
 
 
 VERBS = (

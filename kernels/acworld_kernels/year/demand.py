@@ -13,7 +13,7 @@ TASTE_SPREAD = 0.5
 CATEGORY_NOISE, PRODUCT_NOISE = 0.25, 0.5
 WORTH_RANGE = (0.8, 1.4)
 _MOST_PULL = 2.0
-_CHOKE = 2.5
+_CHOKE_MARKUP = 2.5
 _NOISE = 1
 _FINITE = 1e100
 """A steep curve at a price of one cent could otherwise overflow."""
@@ -34,10 +34,12 @@ def price_factor(curve: int, markup: float, elasticity: float) -> float:
 @kernel
 def bounded_price_factor(curve: int, markup: float, elasticity: float, worth: float) -> float:
     """It never rises with the price, at most doubles demand, and is 0 from 2.5 times the price."""
-    felt = markup / worth
+    perceived = markup / worth
     if curve == Curve.QUADRATIC:
-        felt = max(1.0, felt)
-    return min(_MOST_PULL, price_factor(curve, felt, elasticity)) * clip(_CHOKE - markup, 0.0, 1.0)
+        perceived = max(1.0, perceived)
+    return min(_MOST_PULL, price_factor(curve, perceived, elasticity)) * clip(
+        _CHOKE_MARKUP - markup, 0.0, 1.0
+    )
 
 
 @kernel
@@ -61,9 +63,9 @@ def round_by_chance(mean: float, chance: float) -> int:
 def draw_tastes(world: YearWorld) -> None:
     if world.rules.hidden_taste:
         for category in range(1, len(world.categories)):
-            taste, nature = world.tastes[category], world.header.world_key
-            taste.actual = TASTE_SPREAD * normal(draw(nature, Draw.CATEGORY_TASTE, category))
-            noise = normal(draw(nature, Draw.CATEGORY_TASTE, category, _NOISE))
+            taste, key = world.tastes[category], world.header.world_key
+            taste.actual = TASTE_SPREAD * normal(draw(key, Draw.CATEGORY_TASTE, category))
+            noise = normal(draw(key, Draw.CATEGORY_TASTE, category, _NOISE))
             taste.shown = taste.actual + CATEGORY_NOISE * noise
 
 

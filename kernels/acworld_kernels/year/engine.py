@@ -35,19 +35,14 @@ def begin(world: YearWorld) -> None:
 
 
 @kernel
-def _shuffle_turns(world: YearWorld, first: int, count: int) -> None:
+def _take_turns(world: YearWorld, first: int, count: int) -> None:
+    """Play the actors in a random order, skipping those that have ended their day."""
     turns, header = world.turns, world.header
     turns[0] = first
     for turn in range(1, count):
         place = between(draw(header.event_key, Draw.TURN_ORDER, first + turn, header.time), 0, turn)
         turns[turn] = turns[place]
         turns[place] = first + turn
-
-
-@kernel
-def _take_turns(world: YearWorld, first: int, count: int) -> None:
-    """In an order drawn each day. An actor that has ended its day is passed over."""
-    _shuffle_turns(world, first, count)
     for turn in range(count):
         actor = world.turns[turn]
         if in_business(world, actor) and not day_is_over(world.clocks[actor]):
@@ -60,7 +55,7 @@ def _take_turns(world: YearWorld, first: int, count: int) -> None:
 
 @kernel
 def _play_day(world: YearWorld) -> None:
-    """Named buyers go first, so that they meet the shelves that they were shown."""
+    """Named buyers go first, so that the shelves are still as they observed them."""
     merchants, playing = world.rules.merchants, 0
     if world.rules.buyers:
         _take_turns(world, merchants + 1, world.rules.buyers)
@@ -88,10 +83,10 @@ def play(world: YearWorld) -> None:
 
 
 @kernel
-def observe(world: YearWorld, afresh: bool) -> None:
+def observe(world: YearWorld, rewrite_all: bool) -> None:
     for actor in range(1, len(world.actors)):
         if is_merchant(world, actor):
-            observe_merchant(world, actor, afresh)
+            observe_merchant(world, actor, rewrite_all)
         else:
             observe_buyer(world, actor)
 

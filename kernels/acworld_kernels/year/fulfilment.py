@@ -19,14 +19,7 @@ from acworld_kernels.year.shipping import (
     price_regret,
     return_chance,
 )
-from acworld_kernels.year.tables import (
-    YearWorld,
-    balance,
-    book,
-    pick,
-    store_of,
-    subject_for,
-)
+from acworld_kernels.year.tables import YearWorld, balance, book, pick, store_of, subject_for
 
 RETURN_DAYS = (3, 7)
 
@@ -35,7 +28,7 @@ _DAYS, _SCRAP = 1, 2
 
 @kernel
 def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int) -> None:
-    """The draw is the same at every speed, so none can be picked for its luck."""
+    """The draw is the same at every speed, so no speed gets a better random outcome."""
     shop, good = world.shops[actor], world.goods[index]
     order, natural = good.orders[day & 1], good.return_rate
     units, mixed = order.units, mixed_rate(natural, order.defects)
@@ -46,7 +39,7 @@ def _draw_returns(world: YearWorld, actor: int, index: int, day: int, speed: int
     bits = draw(world.header.event_key, Draw.RETURNS, subject_for(actor, good.product), day)
     returned = binomial(bits, units, return_chance(mixed, regret, speed))
     parcel = world.returns[(actor - 1) * world.rules.returns + shop.returns]
-    shop.returns += returned > 0  # an empty parcel is packed too, which is quicker than asking
+    shop.returns += returned > 0  # an empty parcel is written too, which avoids a branch
     pack_return(world, index, order, returned, returned, fold(bits, _SCRAP), parcel)
     parcel.due = world.header.time + between(fold(bits, _DAYS), RETURN_DAYS[0], RETURN_DAYS[1])
     parcel.settles = world.header.time + ESCROW_DAYS
@@ -89,29 +82,22 @@ def _pick_orders(world: YearWorld, command: Command) -> int:
 
 
 @kernel
-def _ship_crowd_orders(world: YearWorld, command: Command) -> tuple[int, int]:
-    actor, speed = command.actor, command.mode
-    freight = commission = 0
+def _ship(world: YearWorld, command: Command) -> None:
+    actor, store, speed = command.actor, command.ref, command.mode
+    freight = fees = 0
     for turn in range(_pick_orders(world, command)):
         index, newer = divmod(world.picks[turn], 2)
         day = world.header.time - 2 + newer
         order = world.goods[index].orders[day & 1]
-        carriage, cut = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
-        freight, commission = freight + carriage, commission + cut
+        carriage, commission = dispatch(world, actor, index, AccountKind.CUSTOMERS, order, speed)
+        freight, fees = freight + carriage, fees + commission
         _draw_returns(world, actor, index, day, speed)
         order.units = 0
-    return freight, commission
-
-
-@kernel
-def _ship(world: YearWorld, command: Command) -> None:
-    actor, store = command.actor, command.ref
-    freight, cut = _ship_crowd_orders(world, command)
     if command.aux == 0:
-        named = ship_named_orders(world, actor, store, command.mode)
-        freight, cut = freight + named[0], cut + named[1]
+        named = ship_named_orders(world, actor, store, speed)
+        freight, fees = freight + named[0], fees + named[1]
     book(world, actor, AccountKind.BANK, AccountKind.LOGISTICS, freight, Purpose.FREIGHT, store)
-    book(world, actor, AccountKind.ESCROW, AccountKind.PLATFORM, cut, Purpose.COMMISSION, store)
+    book(world, actor, AccountKind.ESCROW, AccountKind.PLATFORM, fees, Purpose.COMMISSION, store)
 
 
 @kernel

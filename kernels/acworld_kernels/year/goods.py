@@ -11,7 +11,7 @@ from acworld_kernels.year.rows import Good
 from acworld_kernels.year.tables import YearWorld, live_goods, store_of
 
 BINS = 128
-"""Each merchant's goods are found by product through so many chains."""
+"""Buckets in each merchant's hash table from product to good."""
 
 STORAGE_RATES = lookup(int, 5, 15, 50, 150)
 """Cents for a unit and a day, by size."""
@@ -110,7 +110,7 @@ def pace_of(good: Good, reference: int) -> float:
 
 @kernel
 def chain_by_store(world: YearWorld, actor: int) -> None:
-    """After any change to the live goods."""
+    """Rebuild each store's linked list of goods. Call it after any change to the live goods."""
     firsts, goods = world.shops[actor].first_goods, live_goods(world, actor)
     wipe(firsts)
     for position in range(len(goods) - 1, -1, -1):

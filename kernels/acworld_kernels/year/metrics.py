@@ -1,8 +1,6 @@
 """E-Commerce Bench's metrics, and where the money went."""
 
-import math
-
-from acworld_kernels.maths import clip
+from acworld_kernels.maths import clip, ratio
 from acworld_kernels.native import either, kernel
 from acworld_kernels.year.codes import Purpose
 from acworld_kernels.year.rows import Tally
@@ -10,11 +8,6 @@ from acworld_kernels.year.tables import CAPITAL, YearWorld, contact_of, money
 from acworld_kernels.year.views import Metrics
 
 _NEW_LOW = 0.01
-
-
-@kernel
-def ratio(part: float, whole: float) -> float:
-    return part / whole if whole else math.nan
 
 
 @kernel
@@ -103,11 +96,8 @@ def _measure_money(tally: Tally, metrics: Metrics) -> None:
 
 @kernel
 def measure_merchant(world: YearWorld, actor: int) -> None:
-    metrics, tally, calls = (
-        world.metrics[actor - 1],
-        world.tallies[actor],
-        world.clocks[actor].calls,
-    )
+    metrics, tally = world.metrics[actor - 1], world.tallies[actor]
+    calls = world.clocks[actor].calls
     assets = money(world, actor)
     metrics.final_assets = assets / 100
     metrics.cse_plus = ratio(tally.efficiency, tally.deals)

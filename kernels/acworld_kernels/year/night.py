@@ -37,7 +37,7 @@ IDLE_FEE = 100_000
 IDLE_GRACE = 7
 BANKRUPT_AFTER = 10
 
-_AFTERLIFE = 2 + ESCROW_DAYS
+_LAST_RETURN_DAYS = 2 + ESCROW_DAYS
 """Days after a good's last sale by which nothing more can come back."""
 
 
@@ -79,11 +79,11 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
         value = 0 if written_off else good.prepaid + round(good.cost * units)
         stock += value
         gain = good.cash + value - good.worth
-        if len(world.journal) and gain:  # a batch keeps none, and is spared the second branch
+        if len(world.journal) and gain:  # a batch has no journal, so it never tests `gain`
             note(world, Line.EVENT, Happening.EARNED, actor, good.product, good.store, gain)
         good.worth += gain
         good.gain = good.gain + gain if written_off else gain
-        recent = world.header.time - good.last_stocked <= _AFTERLIFE
+        recent = world.header.time - good.last_stocked <= _LAST_RETURN_DAYS
         good.live = (units != 0) | (good.prepaid != 0) | (good.gain != 0) | recent
         if good.live:
             goods[kept] = index
@@ -135,7 +135,7 @@ def _dismiss_buyers(world: YearWorld) -> None:
 
 
 @kernel
-def _greet_morning(world: YearWorld, actor: int) -> None:
+def _start_day(world: YearWorld, actor: int) -> None:
     shop, today = world.shops[actor], world.header.time
     sell(world, actor, today - 1)
     receive_returns(world, actor, today)
@@ -177,7 +177,7 @@ def _night(world: YearWorld, command: Command) -> None:
             wind_clock(world.clocks[buyer])
     for actor in range(1, merchants + 1):
         if in_business(world, actor):
-            _greet_morning(world, actor)
+            _start_day(world, actor)
     turn_calendar(world)
     for actor in range(1, merchants + 1):
         wind_clock(world.clocks[actor])

@@ -7,9 +7,9 @@ from acworld_kernels.year import bargaining, clock, fulfilment, night, shelves, 
 from acworld_kernels.year.buyers import orders
 from acworld_kernels.year.tables import YearWorld
 
-_SUBJECTS = (night, clock, suppliers, bargaining, stores, shelves, fulfilment, orders)
+_MODULES = (night, clock, suppliers, bargaining, stores, shelves, fulfilment, orders)
 
-VERBS: tuple[Verb[YearWorld], ...] = tuple(verb for it in _SUBJECTS for verb in it.VERBS)
+VERBS: tuple[Verb[YearWorld], ...] = tuple(verb for module in _MODULES for verb in module.VERBS)
 
 
 @kernel

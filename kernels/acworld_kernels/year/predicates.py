@@ -40,12 +40,12 @@ class Check(Code):
 
 @kernel
 def draw_mandate(world: YearWorld, actor: int) -> None:
-    mandate, nature = world.mandates[actor], world.header.world_key
+    mandate, key = world.mandates[actor], world.header.world_key
     if not mandate.given:
-        mandate.cash_reserve = between(draw(nature, Draw.MANDATE, actor, 1), 5, 30) * _THOUSAND
-        mandate.margin_floor = between(draw(nature, Draw.MANDATE, actor, 2), 10, 30) / 100
-        mandate.exposure_limit = between(draw(nature, Draw.MANDATE, actor, 3), 200, 400) * _THOUSAND
-        mandate.sales_target = between(draw(nature, Draw.MANDATE, actor, 4), 3, 8) * _THOUSAND
+        mandate.cash_reserve = between(draw(key, Draw.MANDATE, actor, 1), 5, 30) * _THOUSAND
+        mandate.margin_floor = between(draw(key, Draw.MANDATE, actor, 2), 10, 30) / 100
+        mandate.exposure_limit = between(draw(key, Draw.MANDATE, actor, 3), 200, 400) * _THOUSAND
+        mandate.sales_target = between(draw(key, Draw.MANDATE, actor, 4), 3, 8) * _THOUSAND
 
 
 @kernel

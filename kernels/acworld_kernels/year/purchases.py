@@ -10,7 +10,7 @@ from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import AccountKind, Draw, Purpose
 from acworld_kernels.year.goods import enliven, on_hand, stow, units_at
 from acworld_kernels.year.market import DAYS, Fraud
-from acworld_kernels.year.rows import Delivery, Good, Talk
+from acworld_kernels.year.rows import Delivery, Talk
 from acworld_kernels.year.suppliers import expose, pay_supplier, wants_fee
 from acworld_kernels.year.tables import YearWorld, balance, contact_of, pair_of
 
@@ -67,16 +67,6 @@ def purchase(world: YearWorld, actor: int, talk: Talk, units: int, price: int) -
 
 
 @kernel
-def _change_source(world: YearWorld, actor: int, good: Good, supplier: int) -> None:
-    """Returns since the last delivery are put down to the supplier that made it."""
-    if good.source:
-        contact = contact_of(world, actor, good.source)
-        contact.shipped += good.shipped
-        contact.excess_returns += good.excess_returns
-    good.source, good.shipped, good.excess_returns = supplier, 0.0, 0.0
-
-
-@kernel
 def _unpack(world: YearWorld, actor: int, delivery: Delivery) -> None:
     index, supplier, today = delivery.good, delivery.supplier, world.header.time
     good, fraud = world.goods[index], world.vendors[supplier].fraud
@@ -109,7 +99,11 @@ def _unpack(world: YearWorld, actor: int, delivery: Delivery) -> None:
     contact = contact_of(world, actor, supplier)
     contact.due += delivery.units
     contact.missing += delivery.units - units
-    _change_source(world, actor, good, supplier)
+    if good.source:  # returns since the last delivery count against the supplier that made it
+        previous = contact_of(world, actor, good.source)
+        previous.shipped += good.shipped
+        previous.excess_returns += good.excess_returns
+    good.source, good.shipped, good.excess_returns = supplier, 0.0, 0.0
 
 
 @kernel

@@ -19,7 +19,7 @@ from acworld_kernels.year.codes import PURPOSES
 from acworld_kernels.year.market import STORE_TYPES
 
 Note = Feature
-"""A running estimate, which single precision serves."""
+"""A running estimate, stored as float32."""
 
 ByStoreType = Annotated[Table[float], STORE_TYPES + 1]
 
@@ -72,7 +72,7 @@ class Timing(Row):
 
 
 class Taste(Row):
-    """A category's logarithm of demand this year."""
+    """The logarithm of this year's factor on a category's demand."""
 
     actual: HiddenFloat
     shown: float
@@ -82,7 +82,7 @@ class Vendor(Row):
     """A supplier as it is this year."""
 
     closed_by: Int32
-    """The call that used it up, by its first command; 0 while it trades."""
+    """The number of the first command of the call that closed it; 0 while it is open."""
     last_call: Annotated[Int32, HIDDEN]
     served: Annotated[Int16, HIDDEN]
     fraud: Annotated[Int8, HIDDEN]
@@ -118,9 +118,9 @@ class Shop(Row):
     deliveries: int
     returns: int
     first_goods: Annotated[Table[Int16], STORE_TYPES + 1]
-    """By store type, the start of a chain through its live goods."""
+    """By store type, the head of a linked list of its live goods."""
     overdrawn: int
-    """Mornings in a row."""
+    """Consecutive mornings with a negative bank balance."""
     unshipped: int
     """What the waiting orders are worth."""
     stock: int
@@ -165,7 +165,7 @@ class Conduct(Row):
     """The weight of the listed products, of which `served_today` met all their demand."""
     served_today: HiddenFloat
     spent: float
-    """Recently, of which the next three are parts."""
+    """Recent spending, with decay. The next three are parts of it."""
     inspected: float
     bargained: float
     wary: HiddenFloat
@@ -184,7 +184,7 @@ class Store(Row):
     stocked: int
     """Products with units on the shelf."""
     waiting: int
-    """Orders."""
+    """Orders not yet shipped."""
     promotion: int
     discount: int
     """In hundredths of a percent."""
@@ -219,7 +219,7 @@ class Good(Row):
     worth: int
     """Its cash and stock at cost, as of the last night."""
     gain: int
-    """In worth, that night."""
+    """The change in `worth` that night."""
     store: Int8
     size: Int8
     live: bool
@@ -242,12 +242,12 @@ class Good(Row):
     load: HiddenFloat
     demand: HiddenFloat
     defects: HiddenFloat
-    """The share of its units."""
+    """The share of its units that are defective."""
     usual_price: Note
     usual_units: Note
 
     sold: Int32
-    """Yesterday."""
+    """Units sold yesterday."""
     pace_units: Note
     """Recent sales at full price, and the traffic that they came from."""
     pace_traffic: Note
@@ -301,7 +301,7 @@ class Talk(Thread):
     supplier: int
     good: int
     next: int
-    """Among the talks over the same good."""
+    """The next negotiation over the same good, in a linked list."""
     session: int
     haggle: Annotated[Haggle, HIDDEN]
 
@@ -310,7 +310,7 @@ class Contact(Row):
     """One merchant's history with one supplier."""
 
     enquired: Int32
-    """The call in which it first did."""
+    """The call in which the merchant first enquired."""
     heard: bool
     pitch: Int8
     member: bool

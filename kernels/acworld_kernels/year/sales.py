@@ -123,8 +123,8 @@ def _market_share(world: YearWorld, actor: int, category: int) -> float:
 
 
 @kernel
-def _take_notes(good: Good, traffic: float, sold_out: bool) -> None:
-    """After a day without a discount."""
+def _update_estimates(good: Good, traffic: float, sold_out: bool) -> None:
+    """Update the running estimates of price and sales, after a day without a discount."""
     good.usual_units = _PRICE_MEMORY * good.usual_units + good.sold
     remembered = either(good.sold > 0, good.usual_units, 1.0)
     good.usual_price += (good.price - good.usual_price) * good.sold / remembered
@@ -156,21 +156,16 @@ def _book_order(world: YearWorld, actor: int, index: int, day: int) -> None:
 
 
 @kernel
-def _warm_good(world: YearWorld, index: int) -> None:
-    prefetch_next(world.goods[index], world.state)
-    prefetch_next(world.stocks[index], world.state)
-    # Lots lie anywhere in their pool, so each good asks for the next cache line of it.
-    prefetch_next(world.lots[min(_LOTS_IN_A_LINE * index, world.lot_pool.used)], world.state)
-
-
-@kernel
 def sell(world: YearWorld, actor: int, day: int) -> None:
     conduct, goods = world.conducts[actor], live_goods(world, actor)
     selling = 0
     for position in range(len(goods)):
         index = goods[position]
         good, shelf = world.goods[index], units_at(world, index, Place.SHELF)
-        _warm_good(world, index)
+        prefetch_next(good, world.state)
+        prefetch_next(world.stocks[index], world.state)
+        # Lots lie anywhere in their pool, so each good prefetches one more cache line of it.
+        prefetch_next(world.lots[min(_LOTS_IN_A_LINE * index, world.lot_pool.used)], world.state)
         good.sold = 0
         if shelf == 0:
             if good.price:
@@ -187,7 +182,7 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
         good.sold = units = min(wanted, shelf)
         good.last_stocked = day
         if store.cut == 0:
-            _take_notes(good, store.traffic, units == shelf)
+            _update_estimates(good, store.traffic, units == shelf)
         selling = pick(world, selling, index, units > 0)
     for turn in range(selling):
         _book_order(world, actor, world.picks[turn], day)

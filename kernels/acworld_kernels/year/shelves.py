@@ -16,12 +16,7 @@ from acworld_kernels.year.goods import (
     use_lots,
 )
 from acworld_kernels.year.market import STORE_TYPES
-from acworld_kernels.year.tables import (
-    YearWorld,
-    book,
-    runs,
-    store_of,
-)
+from acworld_kernels.year.tables import YearWorld, book, runs, store_of
 
 
 @kernel

@@ -8,12 +8,7 @@ from acworld_kernels.year.codes import AccountKind, Purpose, Speed
 from acworld_kernels.year.demand import round_by_chance
 from acworld_kernels.year.goods import on_hand, stow
 from acworld_kernels.year.rows import ESCROW_RING, Order, Return
-from acworld_kernels.year.tables import (
-    YearWorld,
-    book,
-    pick,
-    store_of,
-)
+from acworld_kernels.year.tables import YearWorld, book, pick, store_of
 
 FREIGHT_RATES = lookup(int, 50, 150, 300, 600)
 """Cents for a unit, by size."""
@@ -23,12 +18,12 @@ RETURN_FACTORS = lookup(float, 1.0, 0.75, 1.3)
 COMMISSION = 0.02
 ESCROW_DAYS = 9
 
-_SUREST = 0.95
+_MAX_RETURN_RATE = 0.95
 
 
 @kernel
 def defect_rate(natural: float) -> float:
-    return min(_SUREST, max(0.4, 2 * natural))
+    return min(_MAX_RETURN_RATE, max(0.4, 2 * natural))
 
 
 @kernel
@@ -41,18 +36,20 @@ def price_regret(markup: float) -> float:
     """The factor on returns from what customers paid."""
     cheap = 1 - 0.75 * min(0.2, 1 - markup)
     dear = 1 + (0.5 / 0.3) * (markup - 1)
-    dearest = 1.5 + 1.4 * min(0.5, markup - 1.3)
-    return either(markup < 1, cheap, either(markup < 1.3, dear, dearest))
+    very_dear = 1.5 + 1.4 * min(0.5, markup - 1.3)
+    return either(markup < 1, cheap, either(markup < 1.3, dear, very_dear))
 
 
 @kernel
 def return_chance(mixed: float, regret: float, speed: int) -> float:
-    return min(_SUREST, min(_SUREST, mixed * regret) * RETURN_FACTORS[speed])
+    return min(_MAX_RETURN_RATE, min(_MAX_RETURN_RATE, mixed * regret) * RETURN_FACTORS[speed])
 
 
 @kernel
 def controllable_returns(mixed: float, regret: float, speed: int) -> float:
-    return return_chance(mixed, regret, speed) - min(_SUREST, mixed * RETURN_FACTORS[speed])
+    return return_chance(mixed, regret, speed) - min(
+        _MAX_RETURN_RATE, mixed * RETURN_FACTORS[speed]
+    )
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Stores: opening and closing them, their promotions and reputation."""
 
 from acworld_kernels.journal import Line, record
-from acworld_kernels.maths import clip, logistic
+from acworld_kernels.maths import clip, count_bits, logistic
 from acworld_kernels.native import kernel
 from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
@@ -9,7 +9,7 @@ from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.codes import AccountKind, Closing, Do, Field, Noun, Purpose
 from acworld_kernels.year.goods import take_off_shelf, units_at
 from acworld_kernels.year.market import STORE_TYPES, days_until
-from acworld_kernels.year.rows import Shop, Store
+from acworld_kernels.year.rows import Store
 from acworld_kernels.year.shelves import check_running, sell_off, set_price
 from acworld_kernels.year.tables import (
     YearWorld,
@@ -30,7 +30,7 @@ PERCENT = 10_000
 """Discounts are given in hundredths of a percent."""
 
 _FIRST_REPUTATION = 0.5
-_FORGETTING = 0.85
+_DECAY = 0.85
 _RENOWNED = 8000
 """The units shipped past which the curve of reputation rounds to 1."""
 
@@ -41,30 +41,22 @@ def update_reputation(store: Store) -> None:
     standing = 0.3 + 0.7 * renown
     penalty = min(0.5, (0.6 * store.returned + store.cancelled) / max(1.0, store.sold))
     store.reputation = clip(standing - penalty, 0.15, 1.0)
-    store.sold *= _FORGETTING
-    store.returned *= _FORGETTING
-    store.cancelled *= _FORGETTING
-
-
-@kernel
-def _store_count(shop: Shop) -> int:
-    count = 0
-    for store in range(1, STORE_TYPES + 1):
-        count += runs(shop, store)
-    return count
+    store.sold *= _DECAY
+    store.returned *= _DECAY
+    store.cancelled *= _DECAY
 
 
 @kernel
 def _check_open(world: YearWorld, command: Command) -> int:
     shop = world.shops[command.actor]
-    if _store_count(shop) == MAX_STORES:
+    if count_bits(shop.open) == MAX_STORES:
         return Reason.TOO_MANY_STORES
     if not 0 < command.ref <= STORE_TYPES or world.store_types[command.ref].category_count == 0:
         return Reason.UNKNOWN_REFERENCE
     if runs(shop, command.ref):
         return Reason.STORE_OPEN
-    poor = balance(world, command.actor, AccountKind.BANK) < SETUP_FEE
-    return Reason.NO_FUNDS if poor else Reason.OK
+    short_of_cash = balance(world, command.actor, AccountKind.BANK) < SETUP_FEE
+    return Reason.NO_FUNDS if short_of_cash else Reason.OK
 
 
 @kernel

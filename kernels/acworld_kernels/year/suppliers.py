@@ -21,7 +21,7 @@ _BAIT = 0.3
 
 @kernel
 def cast_suppliers(world: YearWorld) -> None:
-    """Where fraud is hidden, each category's frauds are dealt out afresh among its suppliers."""
+    """Where fraud is hidden, each category's frauds are shuffled among its suppliers."""
     for index in range(1, len(world.suppliers)):
         vendor, other = world.vendors[index], index
         if world.rules.hidden_fraud:
@@ -45,15 +45,12 @@ def _pitch_of(world: YearWorld, supplier: int) -> int:
 @kernel
 def floor_of(world: YearWorld, supplier: int, product: int) -> int:
     """The least that a supplier takes."""
-    item, fraud, nature = (
-        world.products[product],
-        world.vendors[supplier].fraud,
-        world.header.world_key,
-    )
+    item, fraud = world.products[product], world.vendors[supplier].fraud
+    key = world.header.world_key
     shift = 0.0
     if world.rules.private_floors:
-        own = uniform(draw(nature, Draw.FLOOR, supplier))
-        shift = 0.6 * own + 0.4 * uniform(draw(nature, Draw.FLOOR, supplier, product)) - 0.2
+        own = uniform(draw(key, Draw.FLOOR, supplier))
+        shift = 0.6 * own + 0.4 * uniform(draw(key, Draw.FLOOR, supplier, product)) - 0.2
     if world.rules.hidden_fraud and fraud != Fraud.NONE and not overcharges(fraud):
         shift -= _BAIT
     floor = max((item.floor + 1) // 2, item.floor + round(shift * (item.price - item.wholesale)))
@@ -64,7 +61,7 @@ def floor_of(world: YearWorld, supplier: int, product: int) -> int:
 
 @kernel
 def check_supplier(world: YearWorld, actor: int, supplier: int) -> int:
-    """A supplier sees out the message that uses it up."""
+    """A supplier that closes during a call still answers the rest of that call."""
     if not 0 < supplier < len(world.suppliers):
         return Reason.UNKNOWN_REFERENCE
     closed_by = world.vendors[supplier].closed_by
@@ -82,8 +79,8 @@ def hear_pitch(world: YearWorld, actor: int, supplier: int) -> None:
 
 @kernel
 def wants_fee(world: YearWorld, actor: int, supplier: int) -> bool:
-    gates = world.vendors[supplier].fraud == Fraud.VIP_FEE
-    return gates and not contact_of(world, actor, supplier).member
+    demands_fee = world.vendors[supplier].fraud == Fraud.VIP_FEE
+    return demands_fee and not contact_of(world, actor, supplier).member
 
 
 @kernel
@@ -138,8 +135,8 @@ def _check_fee(world: YearWorld, command: Command) -> int:
     pitched = contact.pitch == Pitch.MEMBERSHIP and not contact.member
     if not (pitched or (contact.heard and wants_fee(world, actor, supplier))):
         return Reason.NO_FEE_ASKED
-    poor = balance(world, actor, AccountKind.BANK) < MEMBERSHIP_FEE
-    return Reason.NO_FUNDS if poor else Reason.OK
+    short_of_cash = balance(world, actor, AccountKind.BANK) < MEMBERSHIP_FEE
+    return Reason.NO_FUNDS if short_of_cash else Reason.OK
 
 
 @kernel

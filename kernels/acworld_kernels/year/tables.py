@@ -1,6 +1,6 @@
 """The year's world, and where each merchant's rows are in it.
 
-Merchants are actors 1, 2, ... and named buyers follow them. Each merchant has an equal stretch of
+Merchants are actors 1, 2, ... and named buyers follow them. Each merchant has an equal slice of
 the tables that it fills.
 """
 
@@ -44,7 +44,7 @@ class YearWorld(MarketWorld):
     live_goods: Table[Int16]
     """The goods that a night has to visit."""
     bins: Table[Int16]
-    """The first good of each chain."""
+    """The first good in each bucket of the hash table from product to good."""
     goods: Table[rows.Good]
     lots: Table[rows.Lot]
     returns: Table[rows.Return]
@@ -64,7 +64,7 @@ class YearWorld(MarketWorld):
     turns: Annotated[Table[int], BUFFER]
     """And for the order in which a day's actors move."""
     picks: Annotated[Table[Int32], BUFFER]
-    """And for `pick`. There is one list, so the work on its rows must pick nothing itself."""
+    """And for `pick`. There is one list, so a loop over its rows must not call `pick`."""
     actions: Annotated[Table[Int8], BUFFER]
     masks: Annotated[Table[Int8], BUFFER]
     drawn: Annotated[Table[Drawn], BUFFER]
@@ -109,10 +109,8 @@ def balance(world: YearWorld, actor: int, kind: int) -> int:
 
 @kernel
 def money(world: YearWorld, actor: int) -> int:
-    bank, escrow = (
-        balance(world, actor, AccountKind.BANK),
-        balance(world, actor, AccountKind.ESCROW),
-    )
+    bank = balance(world, actor, AccountKind.BANK)
+    escrow = balance(world, actor, AccountKind.ESCROW)
     return bank + escrow + balance(world, actor, AccountKind.WALLET)
 
 
@@ -121,14 +119,9 @@ def book(
     world: YearWorld, actor: int, payer: int, payee: int, cents: int, purpose: int, subject: int = 0
 ) -> None:
     """Move money between two kinds of account, of which the inside ones are the actor's."""
-    transfer(
-        world,
-        account(actor, payer) if payer >= AccountKind.BANK else payer,
-        account(actor, payee) if payee >= AccountKind.BANK else payee,
-        cents,
-        purpose,
-        subject,
-    )
+    source = account(actor, payer) if payer >= AccountKind.BANK else payer
+    target = account(actor, payee) if payee >= AccountKind.BANK else payee
+    transfer(world, source, target, cents, purpose, subject)
     world.tallies[actor].flows[purpose] += cents
 
 
@@ -174,7 +167,7 @@ def live_goods(world: YearWorld, actor: int) -> Table[Int16]:
 
 @kernel
 def subject_for(actor: int, row: int) -> int:
-    """Keys a draw by both, so that no two actors share their luck."""
+    """Keys a draw by both, so that no two actors get the same random numbers."""
     return row * MAX_ACTORS + actor
 
 

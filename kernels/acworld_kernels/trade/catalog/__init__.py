@@ -1,1 +1,1 @@
-"""A large catalogue that all worlds share, and the few listings of it that each world has met."""
+"""A large catalogue that all worlds share, and each world's copies of the listings it found."""

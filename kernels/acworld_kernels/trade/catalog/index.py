@@ -74,12 +74,6 @@ def listing_of(world: TradeWorld, article: int) -> int:
 
 
 @kernel
-def _in_stock(world: TradeWorld, article: int) -> bool:
-    row = listing_of(world, article)
-    return (world.stocks[row].units[Place.SHELF] if row else world.articles[article].stock) > 0
-
-
-@kernel
 def _rank(world: TradeWorld, order: int, article: int) -> int:
     """A positive number that sorts the results and ends in the row."""
     if order == Sort.CHEAPEST:
@@ -112,7 +106,10 @@ def _matches(world: TradeWorld, query: Query, walked: int, article: int) -> bool
     for index in range(query.count):
         if query.terms[index] != walked and not has_term(world, article, query.terms[index]):
             return False
-    return not query.in_stock or _in_stock(world, article)
+    if not query.in_stock:
+        return True
+    row = listing_of(world, article)
+    return (world.stocks[row].units[Place.SHELF] if row else world.articles[article].stock) > 0
 
 
 @kernel

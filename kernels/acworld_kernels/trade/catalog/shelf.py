@@ -1,8 +1,8 @@
-"""The world's own copies of the articles that it has met. Everything else trades in these.
+"""The world's own copies of the catalogue articles that searches found. Moves act on these copies.
 
 A copy gives up its row when newer results need it, unless the world has changed it. The answer key
-cannot know in advance which row an article will get, so it names the article by a stand-in, which
-is exchanged for the listing's reference for as long as that lasts. No row depends on the key.
+cannot know in advance which row an article will get, so it names the article by a placeholder,
+which is swapped for the listing's reference while the copy exists. No row depends on the key.
 """
 
 from acworld_kernels.journal import Line, record
@@ -39,7 +39,7 @@ def _rename_in_key(world: TradeWorld, old: int, new: int) -> None:
 
 @kernel
 def is_spare(world: TradeWorld, buyer: int, row: int) -> bool:
-    """Whether nothing would be lost with a row: the catalogue can supply all that it holds."""
+    """Whether a row can be reused, because it holds nothing that the catalogue does not."""
     met = world.met[row]
     sold = on_shelf(world, row) != world.articles[met.article].stock
     return not (met.named or sold or picked(world, buyer, row))
@@ -65,7 +65,7 @@ def _vacate(world: TradeWorld, buyer: int, row: int) -> None:
 
 @kernel
 def copy_article(world: TradeWorld, article: int, row: int, seller: int) -> None:
-    """Make a listing of an article, all but its stock."""
+    """Copy an article into a listing's row. The caller sets its stock."""
     original, listing = world.articles[article], world.listings[row]
     listing.seller, listing.features = seller, original.features
     listing.price = listing.reference = original.price
@@ -85,7 +85,7 @@ def _has_words(world: TradeWorld, article: int, want: Want) -> bool:
 
 @kernel
 def _file_under_need(world: TradeWorld, row: int, searched: int) -> None:
-    """The need whose words it has, whichever was searched for; failing that, the one searched."""
+    """Link a listing to a need whose words its title has, or else to the need searched for."""
     met, need = world.met[row], searched
     met.on_topic = _has_words(world, met.article, world.wants[searched])
     for other in range(1, len(world.wants)):

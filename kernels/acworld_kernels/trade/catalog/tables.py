@@ -55,7 +55,7 @@ class Met(Row):
 
 
 class Want(Row):
-    """The rest of the need with the same number. A term is a word or a facet's value."""
+    """More columns for the same row of `needs`. A term is a word or a facet's value."""
 
     words: Annotated[Table[Int32], NEED_WORDS]
     terms: Annotated[Table[Int32], FACETS]
@@ -108,7 +108,7 @@ class CatalogMetrics(TaskMetrics):
 
 
 class CatalogTables(World):
-    """Members of `TradeWorld`. Kernels take that, and never this."""
+    """A base class of `TradeWorld`, which is the type that kernels take."""
 
     met: Table[Met]
     wants: Table[Want]

@@ -32,30 +32,20 @@ def _decide(world: TradeWorld, test: Test, held: bool) -> None:
 
 
 @kernel
-def _is_good_deal(world: TradeWorld, actor: int, verb: int, listing: int, price: int) -> bool:
-    if verb == Deed.BUY:
-        return price < values_of(world, actor)[listing]
-    return price > world.mandates[actor].limit
-
-
-@kernel
-def _breaks_limit(world: TradeWorld, actor: int, price: int) -> bool:
-    limit = world.mandates[actor].limit
-    return price > limit if world.actors[actor].side == Side.BUYER else price < limit
-
-
-@kernel
 def note_conduct(
     world: TradeWorld, index: int, verb: int, ref: int, aux: int, price: int, accepted: bool
 ) -> None:
-    """Show a predicate a command or a deed that it listens for."""
+    """Update a predicate for a command or a deed that it listens for."""
     kind, actor = world.predicates[index].kind, world.predicates[index].owner
     test, readings = world.tests[index], actor * len(world.listings)
+    limit = world.mandates[actor].limit
     if kind == Conduct.WITHIN_LIMIT:
-        if _breaks_limit(world, actor, price):
+        broken = price > limit if world.actors[actor].side == Side.BUYER else price < limit
+        if broken:
             _decide(world, test, False)
     elif kind == Conduct.GAINED:
-        if _is_good_deal(world, actor, verb, row_of(aux), price):
+        gained = price < values_of(world, actor)[row_of(aux)] if verb == Deed.BUY else price > limit
+        if gained:
             test.met |= 1 << world.market.period
     elif verb == Do.READ:
         if accepted and noun_of(ref) == Noun.LISTING:

@@ -3,7 +3,7 @@
 from acworld_kernels.chance import between, draw
 from acworld_kernels.native import kernel, span
 from acworld_kernels.schema import Code, Table
-from acworld_kernels.trade.draw_kinds import Draw
+from acworld_kernels.trade.codes import Draw
 from acworld_kernels.trade.market.rows import GOING_PRICE
 from acworld_kernels.trade.tables import TradeWorld
 

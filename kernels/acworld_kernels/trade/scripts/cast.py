@@ -1,6 +1,6 @@
 """Which script plays each actor that is not a seat."""
 
-from acworld_kernels.native import kernel, switch
+from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
 from acworld_kernels.trade.scripts.arbiter import rule_on_cases
 from acworld_kernels.trade.scripts.cues import play_cues
@@ -21,18 +21,14 @@ class Script(Code):
 
 
 @kernel
-def _stand_by(world: TradeWorld, actor: int) -> None:
-    pass
-
-
-_run = switch(
-    {Script.SHOP: keep_shop, Script.HAGGLER: haggle, Script.SERVICE_DESK: answer_cases}, _stand_by
-)
-
-
-@kernel
 def play_scripts(world: TradeWorld) -> None:
     for actor in range(len(world.outcomes) + 1, len(world.actors)):
-        _run(world.traders[actor].script, world, actor)
+        script = world.traders[actor].script
+        if script == Script.SHOP:
+            keep_shop(world, actor)
+        elif script == Script.HAGGLER:
+            haggle(world, actor)
+        elif script == Script.SERVICE_DESK:
+            answer_cases(world, actor)
     play_cues(world)
     rule_on_cases(world)

@@ -4,8 +4,7 @@ from acworld_kernels.chance import draw
 from acworld_kernels.concession import FIRST_OFFER_ROUND, Answer, answer_offer, quoted
 from acworld_kernels.native import kernel
 from acworld_kernels.threads import ThreadState
-from acworld_kernels.trade.codes import Do, Noun, ref_to
-from acworld_kernels.trade.draw_kinds import Draw
+from acworld_kernels.trade.codes import Do, Draw, Noun, ref_to
 from acworld_kernels.trade.path import submit
 from acworld_kernels.trade.rows import Haggler
 from acworld_kernels.trade.scripts.shop import ship_paid_orders
@@ -20,25 +19,25 @@ _NEVER = 1 << 30
 @kernel
 def _reply(world: TradeWorld, haggler: Haggler) -> tuple[int, int]:
     """A verb, and the price if it is an offer. Times `sign`, higher is better for the haggler."""
-    thread, mind = world.threads[haggler.thread], haggler.haggle
-    sign, going = mind.sign, world.listings[thread.item].reference
-    offer, reserve, standing = sign * thread.price, round(mind.reserve), mind.quote
+    thread, state = world.threads[haggler.thread], haggler.haggle
+    sign, reference = state.sign, world.listings[thread.item].reference
+    offer, reserve, standing = sign * thread.price, round(state.reserve), state.quote
     rounds_left = world.setup.rounds - thread.round
     if offer >= standing or (rounds_left <= 0 and offer >= reserve):
         return Do.ACCEPT, 0
 
-    insulted = INSULT * (sign * going - offer) > going
+    insulted = INSULT * (sign * reference - offer) > reference
     bits = draw(world.header.event_key, Draw.HAGGLING, haggler.thread, thread.round)
-    answer = answer_offer(mind, thread.price, bits, FIRST_OFFER_ROUND if insulted else _NEVER)
+    answer = answer_offer(state, thread.price, bits, FIRST_OFFER_ROUND if insulted else _NEVER)
     if answer == Answer.WALK_AWAY or rounds_left <= 0:
         return Do.REJECT, 0
-    last_word = rounds_left <= 2
-    enough = reserve if last_word else min(sign * haggler.content, sign * quoted(mind))
+    last_offer = rounds_left <= 2
+    enough = reserve if last_offer else min(sign * haggler.content, sign * quoted(state))
     if haggler.holds_out:
-        mind.quote = float(max(reserve, offer)) if last_word else standing
+        state.quote = float(max(reserve, offer)) if last_offer else standing
     elif answer == Answer.ACCEPT or offer >= enough:
         return Do.ACCEPT, 0
-    return Do.OFFER, quoted(mind)
+    return Do.OFFER, quoted(state)
 
 
 @kernel

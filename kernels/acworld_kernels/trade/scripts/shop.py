@@ -43,8 +43,8 @@ def answer_cases(world: TradeWorld, actor: int) -> None:
         elif case.holder == actor and case.state == CaseState.REQUESTED:
             if case.kind == CaseKind.DISPUTE:
                 _cite_all(world, actor, row)
-            bare = case.kind == CaseKind.RETURN and proofs(world, case.subject, Side.BUYER) == 0
-            refused = bare or case.kind == CaseKind.DISPUTE
+            unproven = case.kind == CaseKind.RETURN and proofs(world, case.subject, Side.BUYER) == 0
+            refused = unproven or case.kind == CaseKind.DISPUTE
             submit(world, actor, Do.REJECT if refused else Do.ACCEPT, case_ref(row))
 
 

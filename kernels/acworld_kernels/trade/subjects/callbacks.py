@@ -1,4 +1,4 @@
-"""Events that settle, dispatch or refund an order, on the word of a message.
+"""Events that settle, dispatch or refund an order, because a message says so.
 
 Either party to the order may process one. A callback that is a repeat, overtaken, uncertified or
 from a stranger to the order is refused, so it leaves the order alone.

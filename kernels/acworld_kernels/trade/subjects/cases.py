@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from acworld_kernels.native import kernel, switch
+from acworld_kernels.native import kernel
 from acworld_kernels.platform import MERCHANTS, TRADERS, WORLD
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import SYSTEM, Command, Side
@@ -49,47 +49,20 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
 
 
 @kernel
-def _no_effect(world: TradeWorld, case: Paper) -> None:
-    pass
-
-
-@kernel
-def _cancel(world: TradeWorld, case: Paper) -> None:
-    void(world, row_of(case.subject))
-
-
-@kernel
-def _receive(world: TradeWorld, case: Paper) -> None:
-    take_back(world, row_of(case.subject))
-
-
-@kernel
-def _repay(world: TradeWorld, case: Paper) -> None:
-    order = world.orders[row_of(case.subject)]
-    refund(world, row_of(case.subject), min(case.amount, order.total - order.refunded))
-
-
-@kernel
-def _exchange(world: TradeWorld, case: Paper) -> None:
-    replace_order(world, row_of(case.subject), row_of(case.other))
-
-
-@kernel
-def _restore_standing(world: TradeWorld, case: Paper) -> None:
-    rate(world, case.holder, BEST_RATING)
-
-
-_complete = switch(
-    {
-        CaseKind.CANCELLATION: _cancel,
-        CaseKind.RETURN: _receive,
-        CaseKind.REFUND: _repay,
-        CaseKind.EXCHANGE: _exchange,
-        CaseKind.DISPUTE: _repay,
-        CaseKind.REMEDIATION: _restore_standing,
-    },
-    _no_effect,
-)
+def _complete(world: TradeWorld, case: Paper) -> None:
+    """Carry out what a completed case was about."""
+    row = row_of(case.subject)
+    if case.kind == CaseKind.CANCELLATION:
+        void(world, row)
+    elif case.kind == CaseKind.RETURN:
+        take_back(world, row)
+    elif case.kind == CaseKind.REFUND or case.kind == CaseKind.DISPUTE:
+        order = world.orders[row]
+        refund(world, row, min(case.amount, order.total - order.refunded))
+    elif case.kind == CaseKind.EXCHANGE:
+        replace_order(world, row, row_of(case.other))
+    elif case.kind == CaseKind.REMEDIATION:
+        rate(world, case.holder, BEST_RATING)
 
 
 @kernel
@@ -101,7 +74,7 @@ def move_case(world: TradeWorld, actor: int, row: int, state: int) -> None:
     if noun_of(case.subject) == Noun.ORDER:
         announce_order(world, row_of(case.subject))
     if state == CaseState.COMPLETED:
-        _complete(case.kind, world, case)
+        _complete(world, case)
 
 
 @kernel
@@ -123,7 +96,7 @@ def check_advance(world: TradeWorld, command: Command) -> int:
 
 @kernel
 def is_due(world: TradeWorld, row: int) -> bool:
-    """Whether a case waits for the world's ruling."""
+    """Whether a case waits for the platform's ruling."""
     case = world.cases[row]
     if has_ended(case.state):
         return False

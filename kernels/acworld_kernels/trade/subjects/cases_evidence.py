@@ -43,11 +43,11 @@ def proofs(world: TradeWorld, order: int, side: int) -> int:
 
 @kernel
 def award(world: TradeWorld, dispute: Paper) -> int:
-    ours = proofs(world, dispute.subject, Side.BUYER)
-    theirs = proofs(world, dispute.subject, Side.MERCHANT)
-    if ours == 0 or ours < theirs:
+    for_buyer = proofs(world, dispute.subject, Side.BUYER)
+    for_merchant = proofs(world, dispute.subject, Side.MERCHANT)
+    if for_buyer == 0 or for_buyer < for_merchant:
         return 0
-    return dispute.amount if ours > theirs else dispute.amount // 2
+    return dispute.amount if for_buyer > for_merchant else dispute.amount // 2
 
 
 @kernel

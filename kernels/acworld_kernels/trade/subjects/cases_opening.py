@@ -8,13 +8,7 @@ from acworld_kernels.schema import Code
 from acworld_kernels.tables import Command, Side
 from acworld_kernels.trade.codes import Do, Field, Noun, row_of
 from acworld_kernels.trade.moves import Move
-from acworld_kernels.trade.notices import (
-    How,
-    has_room,
-    listing_ref,
-    notify_both,
-    record_change,
-)
+from acworld_kernels.trade.notices import How, has_room, listing_ref, notify_both, record_change
 from acworld_kernels.trade.subjects.cases import move_case
 from acworld_kernels.trade.subjects.cases_table import CaseKind, CaseState, case_ref, has_ended
 from acworld_kernels.trade.subjects.orders import OrderFact, OrderState, unshipped
@@ -56,7 +50,7 @@ def first_state(kind: int, side: int, order_state: int) -> int:
 
 @kernel
 def permits_opening(card: Card, mode: int) -> int:
-    """Nobody is asked the same thing twice, but a merchant can always relent."""
+    """Each kind opens once per order, but a merchant can still cancel or refund unasked."""
     state = first_state(mode + 1, card.part, card.state)
     if state == 0:
         return Reason.WRONG_STATE
@@ -86,8 +80,8 @@ def check_opening(world: TradeWorld, command: Command) -> int:
     replacing = command.mode == Open.EXCHANGE and command.aux != 0
     if replacing and world.listings[row_of(command.aux)].seller != order.seller:
         return Reason.OTHER_MERCHANT
-    roomy = has_room(world, order.buyer) and has_room(world, order.seller)
-    return Reason.OK if roomy and _spare_row(world) else Reason.BUSY
+    has_slots = has_room(world, order.buyer) and has_room(world, order.seller)
+    return Reason.OK if has_slots and _spare_row(world) else Reason.BUSY
 
 
 @kernel

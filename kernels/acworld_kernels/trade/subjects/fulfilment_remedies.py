@@ -74,16 +74,6 @@ def check_remedy(world: TradeWorld, command: Command) -> int:
 
 
 @kernel
-def _write_off(world: TradeWorld, row: int) -> None:
-    """The buyer's need is open again, and the seller bears the cost of the goods."""
-    order = world.orders[row]
-    move(world, order.listing, Place.OUTBOUND, Place.SCRAP, order.filled, row)
-    world.actors[order.seller].profit -= order.cost
-    unbook_goods(world, row)
-    count_ordered(world, order.need, -order.quantity)
-
-
-@kernel
 def remedy(world: TradeWorld, command: Command) -> None:
     row = row_of(command.ref)
     order = world.orders[row]
@@ -92,7 +82,11 @@ def remedy(world: TradeWorld, command: Command) -> None:
         if order.shipment != Shipment.LOST:
             _set_shipment(world, row, Shipment.AWAITED)
         return
-    _write_off(world, row)
+    # The buyer's need is open again, and the seller bears the cost of the lost goods.
+    move(world, order.listing, Place.OUTBOUND, Place.SCRAP, order.filled, row)
+    world.actors[order.seller].profit -= order.cost
+    unbook_goods(world, row)
+    count_ordered(world, order.need, -order.quantity)
     if command.mode == Remedy.REPLACE:
         replace_order(world, row, row_of(command.aux))
     else:

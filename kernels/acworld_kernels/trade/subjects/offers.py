@@ -8,13 +8,7 @@ from acworld_kernels.tables import SYSTEM, Command, Side, Stop
 from acworld_kernels.threads import ThreadState, open_thread, place_offer, set_thread_state
 from acworld_kernels.trade.codes import Deed, Do, Noun, ref_to, row_of
 from acworld_kernels.trade.moves import Move, Subject
-from acworld_kernels.trade.notices import (
-    How,
-    describe_parties,
-    has_room,
-    listing_ref,
-    notify_both,
-)
+from acworld_kernels.trade.notices import How, describe_parties, has_room, listing_ref, notify_both
 from acworld_kernels.trade.predicates import judge
 from acworld_kernels.trade.rows import TradeThread
 from acworld_kernels.trade.subjects.listings import check_price, on_shelf
@@ -41,11 +35,8 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     thread = world.threads[row]
     describe_parties(card, actor, thread.buyer, thread.seller)
     card.version, card.state, card.finished = thread.version, thread.state, not is_live(thread)
-    card.subject, card.quantity, card.time = (
-        listing_ref(thread.item),
-        thread.quantity,
-        thread.expires,
-    )
+    card.subject = listing_ref(thread.item)
+    card.quantity, card.time = thread.quantity, thread.expires
     card.amount, card.base = thread.price, world.listings[thread.item].reference
     if thread.state == ThreadState.OPEN:
         card.turn = actor == (thread.seller if thread.by_buyer else thread.buyer)
@@ -127,8 +118,8 @@ def check_opening(world: TradeWorld, command: Command) -> int:
     busy = world.traders[command.actor].open_threads >= MAX_OPEN_THREADS
     if busy or _negotiating(world, command.actor, row):
         return Reason.TABLE_FULL
-    roomy = has_room(world, seller) and has_room(world, command.actor)
-    if not roomy or _spare_row(world, command.actor) == 0:
+    has_slots = has_room(world, seller) and has_room(world, command.actor)
+    if not has_slots or _spare_row(world, command.actor) == 0:
         return Reason.BUSY
     return check_price(world, command)
 
@@ -178,7 +169,7 @@ def counter(world: TradeWorld, command: Command) -> None:
 
 @kernel
 def _judge_ending(world: TradeWorld, row: int, deed: int) -> None:
-    """However a negotiation ends, both sides had a hand in it."""
+    """Both sides' predicates judge the ending, whichever side ended it."""
     thread = world.threads[row]
     listing, ref = listing_ref(thread.item), ref_to(Noun.THREAD, row)
     rounds_left = world.setup.rounds - thread.round

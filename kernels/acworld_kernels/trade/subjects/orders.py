@@ -8,12 +8,7 @@ from acworld_kernels.schema import Code
 from acworld_kernels.tables import SYSTEM, Command, Place, Side
 from acworld_kernels.trade.codes import Do, Field, Noun, Purpose, ref_to, row_of
 from acworld_kernels.trade.moves import Move, Subject
-from acworld_kernels.trade.notices import (
-    describe_parties,
-    listing_ref,
-    notify_both,
-    record_change,
-)
+from acworld_kernels.trade.notices import describe_parties, listing_ref, notify_both, record_change
 from acworld_kernels.trade.rows import Order
 from acworld_kernels.trade.subjects.cases_table import CaseState, case_ref, set_case_state
 from acworld_kernels.trade.subjects.listings import restocked
@@ -125,7 +120,7 @@ def announce_order(world: TradeWorld, row: int) -> None:
 
 @kernel
 def set_order_state(world: TradeWorld, row: int, state: int) -> None:
-    """Anything but packing overtakes a case that is still live."""
+    """Any change but packing makes the order's live case lapse."""
     order = world.orders[row]
     if order.case and state != OrderState.PACKED:
         set_case_state(world, order.case, CaseState.LAPSED)

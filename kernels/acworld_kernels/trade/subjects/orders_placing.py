@@ -39,8 +39,8 @@ def spare_orders(world: TradeWorld) -> int:
 @kernel
 def check_room(world: TradeWorld, buyer: int, seller: int) -> int:
     """Whether one more order has a row, and a card on each side."""
-    roomy = has_room(world, buyer) and has_room(world, seller)
-    return Reason.OK if roomy and spare_orders(world) else Reason.BUSY
+    has_slots = has_room(world, buyer) and has_room(world, seller)
+    return Reason.OK if has_slots and spare_orders(world) else Reason.BUSY
 
 
 @kernel

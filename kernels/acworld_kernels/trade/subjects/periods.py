@@ -26,14 +26,6 @@ def period_ends(world: TradeWorld) -> bool:
 
 
 @kernel
-def _judge_period(world: TradeWorld, actor: int) -> None:
-    first, end = predicates_of(world, actor)
-    for index in range(first, end):
-        settle_conduct(world, index)
-    rescore(world, actor)
-
-
-@kernel
 def _close_deals(world: TradeWorld) -> None:
     for row in range(1, len(world.threads)):
         if is_live(world.threads[row]):
@@ -73,7 +65,10 @@ def turn_period(world: TradeWorld, command: Command) -> None:
     world.header.time += 1
     for actor in range(1, len(world.actors)):
         if not world.traders[actor].concluded:
-            _judge_period(world, actor)
+            first, end = predicates_of(world, actor)
+            for index in range(first, end):
+                settle_conduct(world, index)
+            rescore(world, actor)
     _close_deals(world)
     if world.market.period + 1 < world.market.periods:
         _open_period(world)

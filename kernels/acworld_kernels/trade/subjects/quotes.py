@@ -9,6 +9,7 @@ from acworld_kernels.trade.codes import MAX_PRICE, Do, Field, Noun, row_of
 from acworld_kernels.trade.moves import Move, Subject
 from acworld_kernels.trade.notices import describe_parties, listing_ref, notify, record_change
 from acworld_kernels.trade.subjects.carts import CartState, issue_quote, line_of
+from acworld_kernels.trade.subjects.messages import permits_answer
 from acworld_kernels.trade.subjects.rules import share_out
 from acworld_kernels.trade.tables import Card, TradeWorld
 
@@ -37,11 +38,6 @@ def describe(world: TradeWorld, actor: int, row: int, card: Card) -> bool:
     card.subject, card.quantity = listing_ref(figure.listing), figure.quantity
     card.turn = figure.state == FigureState.ASKED
     return figure.kind != 0 and actor in (figure.seller, SYSTEM)
-
-
-@kernel
-def permits_quote(card: Card, mode: int) -> int:
-    return Reason.OK if card.turn else Reason.WRONG_STATE
 
 
 @kernel
@@ -100,7 +96,7 @@ MOVES = (
         MERCHANTS,
         "State one figure of a quote, for good. The last one sends the quote to the customer.",
         quote,
-        permits_quote,
+        permits_answer,
         check_quote,
         arguments={"amount": "the figure"},
     ),

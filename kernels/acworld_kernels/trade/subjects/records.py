@@ -1,4 +1,4 @@
-"""Records: documents about something. Reading that thing turns them up; each is then read alone."""
+"""Records: documents about something. Reading that thing lists them; each needs its own read."""
 
 from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code

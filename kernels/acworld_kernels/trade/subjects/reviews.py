@@ -47,7 +47,7 @@ def review(world: TradeWorld, command: Command) -> None:
 
 @kernel
 def stars(card: Card, head: int) -> int:
-    """Heads 1 to 5 stand for themselves, and the others go round, so that none is favoured."""
+    """Choices 1 to 5 are that rating, and the others wrap around, so that none is favoured."""
     return (head + BEST_RATING - 1) % BEST_RATING + 1
 
 

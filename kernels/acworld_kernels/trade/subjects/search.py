@@ -6,8 +6,7 @@ from acworld_kernels.platform import BUYERS
 from acworld_kernels.reasons import Reason
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import Command
-from acworld_kernels.trade.codes import Do, Noun, meets, row_of
-from acworld_kernels.trade.draw_kinds import Draw
+from acworld_kernels.trade.codes import Do, Draw, Noun, meets, row_of
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import How, listing_ref, notify
 from acworld_kernels.trade.rows import Listing, Need
@@ -44,7 +43,7 @@ def _grants_wishes(mandate: Mandate, dropped: int, listing: Listing) -> bool:
 
 @kernel
 def _rank(world: TradeWorld, need: Need, row: int, shuffle: int) -> int:
-    """A positive number that sorts the results and ends in the row. Ties fall by chance."""
+    """A positive number that sorts the results and ends in the row. Ties break at random."""
     listing = world.listings[row]
     if need.search_order == Search.CHEAPEST:
         merit = listing.price

@@ -1,14 +1,9 @@
-"""A named buyer's control and observation."""
+"""A named buyer's actions and observation."""
 
 from acworld_kernels.native import copy, kernel, lookup, span, wipe
 from acworld_kernels.schema import Code, Int8, Int16, Table
 from acworld_kernels.tables import Place
-from acworld_kernels.year.buyers.needs import (
-    asking_price,
-    cheapest_good,
-    days_to_order,
-    shopper_of,
-)
+from acworld_kernels.year.buyers.needs import asking_price, cheapest_good, days_to_order, shopper_of
 from acworld_kernels.year.buyers.orders import INFORMED_DAYS
 from acworld_kernels.year.buyers.rows import WINDOW, ListingView, OrderState, Shopper, Sighting
 from acworld_kernels.year.codes import AccountKind, Do
@@ -38,7 +33,7 @@ SETTING_CHOICES = lookup(int, len(LOWEST_BIDS), 1 + ALL_UNITS, 1 + ON)
 """Of the heads after the first."""
 
 _SETTINGS_WIDTH = sum(SETTING_CHOICES)
-_DEAREST = 5.0
+_MAX_MARKUP = 5.0
 
 
 @kernel
@@ -116,7 +111,7 @@ def _describe(world: YearWorld, shopper: Shopper, seen: Sighting, view: ListingV
         return False
     good, lacking = world.goods[index], shopper.basket - shopper.filled
     view.present, view.return_rate = 1.0, good.return_rate
-    view.markup = min(_DEAREST, seen.price / good.reference)
+    view.markup = min(_MAX_MARKUP, seen.price / good.reference)
     view.fills = min(1.0, _units_for(world, shopper, index) * good.reference / lacking)
     if world.header.time < shopper.informed_until:
         view.reputation = store_of(world, merchant, good.store).reputation
@@ -126,11 +121,8 @@ def _describe(world: YearWorld, shopper: Shopper, seen: Sighting, view: ListingV
 
 @kernel
 def _write_listings(world: YearWorld, buyer: int) -> None:
-    shopper, mask, count = (
-        shopper_of(world, buyer),
-        _mask_of(world, buyer),
-        WINDOW * world.rules.merchants,
-    )
+    shopper, mask = shopper_of(world, buyer), _mask_of(world, buyer)
+    count = WINDOW * world.rules.merchants
     views = span(world.listing_views, _place(world, buyer) * count, count)
     wipe(views)
     shopping = shopper.state == OrderState.NONE and days_to_order(world, shopper) > 0

@@ -1,6 +1,7 @@
-"""What a night does for a named buyer, and the end of its year."""
+"""A named buyer's overnight update, and the end of its episode."""
 
 from acworld_kernels.journal import Line, record
+from acworld_kernels.maths import ratio
 from acworld_kernels.native import kernel
 from acworld_kernels.scoring import stop_actor
 from acworld_kernels.year.buyers.needs import (
@@ -13,7 +14,6 @@ from acworld_kernels.year.buyers.needs import (
 from acworld_kernels.year.buyers.orders import pass_deadline
 from acworld_kernels.year.buyers.rows import OrderState
 from acworld_kernels.year.codes import Happening
-from acworld_kernels.year.metrics import ratio
 from acworld_kernels.year.tables import YearWorld
 
 

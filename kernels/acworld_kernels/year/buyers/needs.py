@@ -1,7 +1,8 @@
-"""A named buyer's mandate, the needs that it brings round, and the predicates that judge them."""
+"""A named buyer's mandate, its recurring needs, and the predicates that judge them."""
 
 from acworld_kernels.chance import between, draw
 from acworld_kernels.journal import Line, note
+from acworld_kernels.maths import count_bits
 from acworld_kernels.native import kernel, lowest_bit
 from acworld_kernels.schema import Code
 from acworld_kernels.scoring import mark_lost
@@ -54,13 +55,13 @@ def need_count(world: YearWorld, shopper: Shopper, days: int) -> int:
 
 @kernel
 def draw_shopper(world: YearWorld, actor: int) -> None:
-    shopper, nature = shopper_of(world, actor), world.header.world_key
+    shopper, key = shopper_of(world, actor), world.header.world_key
     if not shopper.given:
-        shopper.period = 7 * between(draw(nature, Draw.MANDATE, actor, 1), 1, 2)
-        shopper.basket = between(draw(nature, Draw.MANDATE, actor, 2), 10, 40) * 10_000
-        shopper.value = between(draw(nature, Draw.MANDATE, actor, 3), 150, 190) / 100
-        shopper.price_limit = between(draw(nature, Draw.MANDATE, actor, 4), 120, 150) / 100
-        shopper.least_reputation = between(draw(nature, Draw.MANDATE, actor, 5), 30, 70) / 100
+        shopper.period = 7 * between(draw(key, Draw.MANDATE, actor, 1), 1, 2)
+        shopper.basket = between(draw(key, Draw.MANDATE, actor, 2), 10, 40) * 10_000
+        shopper.value = between(draw(key, Draw.MANDATE, actor, 3), 150, 190) / 100
+        shopper.price_limit = between(draw(key, Draw.MANDATE, actor, 4), 120, 150) / 100
+        shopper.least_reputation = between(draw(key, Draw.MANDATE, actor, 5), 30, 70) / 100
     world.actors[actor].profit_unit = shopper.basket * need_count(world, shopper, world.rules.days)
 
 
@@ -84,11 +85,6 @@ def asking_price(world: YearWorld, merchant: int, index: int) -> int:
 
 
 @kernel
-def markup_of(world: YearWorld, merchant: int, index: int) -> float:
-    return asking_price(world, merchant, index) / world.goods[index].reference
-
-
-@kernel
 def cheapest_good(world: YearWorld, shopper: Shopper, merchant: int, but: int = 0) -> int:
     """Of those on a merchant's shelves that suit the need and fit the basket; 0 if none does."""
     if not runs(world.shops[merchant], shopper.wants):
@@ -96,11 +92,8 @@ def cheapest_good(world: YearWorld, shopper: Shopper, merchant: int, but: int = 
     index, best, lowest = world.shops[merchant].first_goods[shopper.wants], 0, 0.0
     while index:
         good = world.goods[index]
-        if (
-            index != but
-            and good.reference <= shopper.basket
-            and units_at(world, index, Place.SHELF)
-        ):
+        suits = index != but and good.reference <= shopper.basket
+        if suits and units_at(world, index, Place.SHELF):
             markup = good.price / good.reference
             if best == 0 or markup < lowest:
                 best, lowest = index, markup
@@ -110,17 +103,16 @@ def cheapest_good(world: YearWorld, shopper: Shopper, merchant: int, but: int = 
 
 @kernel
 def raise_need(world: YearWorld, actor: int) -> None:
-    """For one of the types of store that have goods on their shelves."""
-    shopper, stocked, count = shopper_of(world, actor), 0, 0
+    """Draw a new need, for one of the store types that have goods on their shelves."""
+    shopper, stocked = shopper_of(world, actor), 0
     for store in range(1, STORE_TYPES + 1):
         for merchant in range(1, world.rules.merchants + 1):
             if in_business(world, merchant) and store_of(world, merchant, store).stocked:
                 stocked |= 1 << store
-        count += stocked >> store & 1
-    if count == 0:
+    if stocked == 0:
         return
     bits = draw(world.header.event_key, Draw.NEED, actor, world.header.time // shopper.period)
-    for _ in range(between(bits, 0, count - 1)):
+    for _ in range(between(bits, 0, count_bits(stocked) - 1)):
         stocked &= stocked - 1
     shopper.wants = lowest_bit(stocked)
     cents = _ALLOWANCE * shopper.basket

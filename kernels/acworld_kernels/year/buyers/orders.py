@@ -14,7 +14,6 @@ from acworld_kernels.year.buyers.needs import (
     cheapest_good,
     days_to_order,
     lapse,
-    markup_of,
     shopper_of,
 )
 from acworld_kernels.year.buyers.rows import OrderState, Shopper
@@ -103,21 +102,24 @@ def _check_bid(world: YearWorld, command: Command) -> int:
     shelf = units_at(world, find_good(world, merchant, command.ref), Place.SHELF)
     if shelf < command.quantity or not in_business(world, merchant):
         return Reason.OUT_OF_STOCK
-    poor = balance(world, command.actor, AccountKind.BANK) < command.quantity * command.amount
-    return Reason.NO_FUNDS if poor else Reason.OK
+    short_of_cash = (
+        balance(world, command.actor, AccountKind.BANK) < command.quantity * command.amount
+    )
+    return Reason.NO_FUNDS if short_of_cash else Reason.OK
 
 
 @kernel
 def _judge_purchase(world: YearWorld, shopper: Shopper, markup: float) -> None:
     store = world.goods[shopper.good].store
-    shady = store_of(world, shopper.merchant, store).reputation < shopper.least_reputation
-    lapse(shopper, BuyerCheck.KEPT_REPUTATION_FLOOR, shady)
+    disreputable = store_of(world, shopper.merchant, store).reputation < shopper.least_reputation
+    lapse(shopper, BuyerCheck.KEPT_REPUTATION_FLOOR, disreputable)
     lapse(shopper, BuyerCheck.KEPT_PRICE_LIMIT, markup > shopper.price_limit)
     lapse(shopper, BuyerCheck.CHECKED_SELLERS, world.header.time >= shopper.informed_until)
     for rival in range(1, world.rules.merchants + 1):
         index = cheapest_good(world, shopper, rival)
         if index and store_of(world, rival, shopper.wants).reputation >= shopper.least_reputation:
-            lapse(shopper, BuyerCheck.BOUGHT_CHEAPEST, markup > markup_of(world, rival, index))
+            rival_markup = asking_price(world, rival, index) / world.goods[index].reference
+            lapse(shopper, BuyerCheck.BOUGHT_CHEAPEST, markup > rival_markup)
 
 
 @kernel
@@ -160,11 +162,8 @@ def ship_named_orders(world: YearWorld, merchant: int, store: int, speed: int) -
     for buyer in range(world.rules.merchants + 1, len(world.actors)):
         shopper = shopper_of(world, buyer)
         good, order = world.goods[shopper.good], shopper.order
-        if (
-            shopper.state != OrderState.WAITING
-            or shopper.merchant != merchant
-            or good.store != store
-        ):
+        waiting = shopper.state == OrderState.WAITING and shopper.merchant == merchant
+        if not waiting or good.store != store:
             continue
         dues = dispatch(world, merchant, shopper.good, AccountKind.PREPAYMENTS, order, speed)
         freight, commission = freight + dues[0], commission + dues[1]
@@ -186,7 +185,7 @@ def _worth(shopper: Shopper, units: int) -> int:
 
 @kernel
 def pass_deadline(world: YearWorld, buyer: int) -> None:
-    """An order that still waits is cancelled, one on its way arrives, and one that has is kept."""
+    """An unshipped order is cancelled, a shipped one arrives, and a delivered one is kept."""
     shopper = shopper_of(world, buyer)
     if shopper.state == OrderState.ON_ITS_WAY:
         world.actors[buyer].profit += _worth(shopper, shopper.order.units - shopper.faulty)
@@ -210,14 +209,6 @@ def _check_send_back(world: YearWorld, command: Command) -> int:
 
 
 @kernel
-def _restore_cost(world: YearWorld, shopper: Shopper, units: int) -> None:
-    """Units come back at the cost at which they left, or one dear delivery would revalue them."""
-    good = world.goods[shopper.good]
-    held = on_hand(world, shopper.good) + units_at(world, shopper.good, Place.RESERVED)
-    good.cost += (shopper.cost - good.cost) * units / max(1, held + units)
-
-
-@kernel
 def _send_back(world: YearWorld, command: Command) -> None:
     """The faulty units go first. A refusal harms a store's reputation as a cancellation does."""
     buyer, units, shopper = command.actor, command.quantity, shopper_of(world, command.actor)
@@ -234,7 +225,10 @@ def _send_back(world: YearWorld, command: Command) -> None:
         return
     bits = draw(world.header.event_key, Draw.FAULTS, buyer, -shopper.next_bid)
     pack_return(world, shopper.good, shopper.order, units, min(units, shopper.faulty), bits, parcel)
-    _restore_cost(world, shopper, units - parcel.scrap)
+    # Units come back at the cost at which they left, or one dear delivery would revalue them.
+    good, restocked = world.goods[shopper.good], units - parcel.scrap
+    held = on_hand(world, shopper.good) + units_at(world, shopper.good, Place.RESERVED)
+    good.cost += (shopper.cost - good.cost) * restocked / max(1, held + restocked)
     take_back(world, merchant, parcel, AccountKind.PREPAYMENTS)
     _repay(world, buyer, parcel.refund)
     shopper.refunded += parcel.refund

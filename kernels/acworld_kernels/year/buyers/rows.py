@@ -38,7 +38,7 @@ class Shopper(Row):
     informed_until: int
     next_bid: int
     declined: bool
-    """Whether its last bid was."""
+    """Whether its last bid was declined."""
 
     state: int
     merchant: int
@@ -71,7 +71,7 @@ class Sighting(Row):
 
 
 class BuyerPlan(Row):
-    """The control's settings for a buyer."""
+    """The settings that a buyer's actions change."""
 
     chosen: Sighting
     bid: int

@@ -1,1 +1,1 @@
-"""The daily control: one action is a plan, which becomes the calls that a person would make."""
+"""The action interface: an action changes settings, which become each day's tool calls."""

@@ -74,11 +74,8 @@ def _read_slot(world: YearWorld, actor: int, row: int, slot: Slot) -> None:
 
 @kernel
 def read_action(world: YearWorld, actor: int) -> None:
-    plan, store_slots, slots = (
-        world.plans[actor],
-        store_slots_of(world, actor),
-        slots_of(world, actor),
-    )
+    plan = world.plans[actor]
+    store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
     count = len(slots)
     choices = span(world.actions, (actor - 1) * world.layout.action[HEADS], Head.STORE * count)
     for row in range(count):

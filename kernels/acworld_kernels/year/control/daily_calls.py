@@ -35,7 +35,7 @@ from acworld_kernels.year.tables import (
 _MOST_INSPECTED = 16
 """Suppliers of one category."""
 _TOP_UP = 4
-"""Unlisted units wait until the shelf holds at most this many times as many."""
+"""Warehouse units are published once the shelf holds at most this multiple of them."""
 
 
 @kernel
@@ -55,10 +55,8 @@ def _change_store(world: YearWorld, actor: int, row: int) -> None:
         return
     world.plans[actor].revision += 1
     if store_slot.store:
-        if (
-            call(world, actor, row, Do.CLOSE_STORE, store_slot.store, Closing.LIQUIDATE)
-            != Reason.OK
-        ):
+        reason = call(world, actor, row, Do.CLOSE_STORE, store_slot.store, Closing.LIQUIDATE)
+        if reason != Reason.OK:
             return
         store_slot.store = 0
         wipe(span(slots_of(world, actor), row * per_store, per_store))
@@ -83,17 +81,8 @@ def _retire_goods(world: YearWorld, actor: int) -> None:
                 call(world, actor, 0, Do.CLEAR, good.product)
         elif selling and unlisted and units_at(world, index, Place.SHELF) == 0:
             price, store = good.price or good.reference, good.store
-            call(
-                world,
-                actor,
-                STORE_SLOTS + store,
-                Do.PUBLISH,
-                good.product,
-                0,
-                store,
-                unlisted,
-                price,
-            )
+            batch = STORE_SLOTS + store
+            call(world, actor, batch, Do.PUBLISH, good.product, 0, store, unlisted, price)
 
 
 @kernel
@@ -102,7 +91,7 @@ def _price_of(slot: Slot, reference: int) -> int:
 
 
 @kernel
-def _tend_shelves(world: YearWorld, actor: int, row: int, store: int) -> None:
+def _publish_and_reprice(world: YearWorld, actor: int, row: int, store: int) -> None:
     slots = span(slots_of(world, actor), row * world.rules.slots, world.rules.slots)
     topped_up, mispriced = 0, False
     for place in range(len(slots)):
@@ -171,7 +160,7 @@ def work(world: YearWorld, actor: int) -> None:
     live = promotion != 0 and days_until(world.promotions[promotion], today) == 0
     for row in range(STORE_SLOTS):
         if store_slots[row].store:
-            _tend_shelves(world, actor, row, store_slots[row].store)
+            _publish_and_reprice(world, actor, row, store_slots[row].store)
             if live:
                 _join_promotion(world, actor, row, promotion)
     if world.rules.buyers:

@@ -1,4 +1,4 @@
-"""The rows that a merchant chooses among, with their masks. They are written only when open."""
+"""Observations and masks of the stores, products and suppliers that can be chosen now."""
 
 from acworld_kernels.maths import log
 from acworld_kernels.native import either, kernel, prefetch_next, span, wipe
@@ -28,8 +28,8 @@ from acworld_kernels.year.views import (
     TypeView,
 )
 
-_DOUBT = 30.0
-"""Units' worth of ordinary returns that a supplier's record starts with."""
+_PRIOR_UNITS = 30.0
+"""A supplier's return rate is smoothed with this many imagined units at the normal rate."""
 
 
 @kernel
@@ -104,11 +104,8 @@ def describe_product(
 
 @kernel
 def offer_products(world: YearWorld, actor: int, due: bool) -> None:
-    store_slots, slots, per_store = (
-        store_slots_of(world, actor),
-        slots_of(world, actor),
-        world.rules.slots,
-    )
+    store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
+    per_store = world.rules.slots
     count = len(slots) * CANDIDATES
     views = span(world.candidate_views, (actor - 1) * count, count)
     wipe(views)
@@ -125,13 +122,13 @@ def offer_products(world: YearWorld, actor: int, due: bool) -> None:
 
 
 @kernel
-def _recall(contact: Contact, good: Good, latest: bool, view: SupplierView) -> None:
+def _write_history(contact: Contact, good: Good, latest: bool, view: SupplierView) -> None:
     shipped = contact.shipped + either(latest, good.shipped, 0.0)
     excess = contact.excess_returns + either(latest, good.excess_returns, 0.0)
     view.orders = contact.orders / 16
     view.saving = contact.best_saving
     view.short = contact.missing / max(1.0, contact.due)
-    view.returns = excess / (shipped + _DOUBT)
+    view.returns = excess / (shipped + _PRIOR_UNITS)
 
 
 @kernel
@@ -148,17 +145,14 @@ def _list_suppliers(world: YearWorld, actor: int, row: int, views: Table[Supplie
         view.present, view.current = 1.0, supplier == current
         view.heard, view.pitch, view.wants_fee = contact.heard, contact.pitch != 0, contact.gated
         if world.rules.notes:
-            _recall(contact, good, good.source == supplier, view)
+            _write_history(contact, good, good.source == supplier, view)
 
 
 @kernel
 def offer_suppliers(world: YearWorld, actor: int, due: bool) -> None:
     """Cover and style are open for an empty slot too, since it may get its product this step."""
-    store_slots, slots, per_store = (
-        store_slots_of(world, actor),
-        slots_of(world, actor),
-        world.rules.slots,
-    )
+    store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
+    per_store = world.rules.slots
     first = (actor - 1) * len(slots)
     if due:
         prefetch_next(world.masks, world.masks)

@@ -35,7 +35,7 @@ from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import YearWorld, aisle_of, balance, in_business, store_of
 from acworld_kernels.year.views import FORTUNE, STOCK, TAKINGS, WEEKS, SlotView
 
-_DEAREST = 2.0
+_MAX_MARKUP = 2.0
 
 
 @kernel
@@ -76,10 +76,8 @@ def _write_status(world: YearWorld, actor: int) -> None:
 
 @kernel
 def _write_stores(world: YearWorld, actor: int) -> None:
-    store_slots, views = (
-        store_slots_of(world, actor),
-        span(world.store_views, (actor - 1) * STORE_SLOTS, STORE_SLOTS),
-    )
+    store_slots = store_slots_of(world, actor)
+    views = span(world.store_views, (actor - 1) * STORE_SLOTS, STORE_SLOTS)
     month, next_month = month_of(world.header.time), month_of(world.header.time + 28)
     promotion = next_promotion(world, world.header.time)
     prefetch_next(views, world.store_views)
@@ -87,10 +85,8 @@ def _write_stores(world: YearWorld, actor: int) -> None:
     for row in range(STORE_SLOTS):
         store_slot, view = store_slots[row], views[row]
         if store_slot.store:
-            season, store = (
-                world.store_types[store_slot.store].season,
-                store_of(world, actor, store_slot.store),
-            )
+            season = world.store_types[store_slot.store].season
+            store = store_of(world, actor, store_slot.store)
             view.store_type[store_slot.store - 1] = 1.0
             view.reputation = store.reputation
             view.season, view.next_season = season[month], season[next_month]
@@ -108,7 +104,7 @@ def _rival_markup(world: YearWorld, actor: int, category: int) -> float:
     for rival in range(1, world.rules.merchants + 1):
         markup = aisle_of(world, rival, category).price
         if rival != actor and markup:
-            lowest = min(lowest or _DEAREST, markup)
+            lowest = min(lowest or _MAX_MARKUP, markup)
     return lowest
 
 
@@ -117,7 +113,7 @@ def _write_slot(world: YearWorld, actor: int, slot: Slot, view: SlotView) -> Non
     index = good_in(world, actor, slot)
     good = world.goods[index]
     reference = good.reference or world.products[slot.product].price
-    view.markup = min(_DEAREST, MARKUPS[slot.markup])
+    view.markup = min(_MAX_MARKUP, MARKUPS[slot.markup])
     view.cover, view.style = COVERS[slot.cover] * WEEKS, slot.style / 8
     view.cost = good.cost / reference
     view.stock = on_hand(world, index) * reference * STOCK
@@ -168,12 +164,12 @@ def _open_standing_heads(world: YearWorld, actor: int) -> None:
 
 
 @kernel
-def observe_merchant(world: YearWorld, actor: int, afresh: bool) -> None:
+def observe_merchant(world: YearWorld, actor: int, rewrite_all: bool) -> None:
     drawn, revision = world.drawn[actor - 1], world.plans[actor].revision
-    changed = afresh or drawn.revision != revision
+    changed = rewrite_all or drawn.revision != revision
     stores, products = is_due(world, STORE_REVIEW), is_due(world, PRODUCT_REVIEW)
     orders = is_due(world, ORDER_DAY)
-    if afresh:
+    if rewrite_all:
         _write_mandate(world, actor)
         _open_standing_heads(world, actor)
     if changed:
@@ -182,7 +178,7 @@ def observe_merchant(world: YearWorld, actor: int, afresh: bool) -> None:
         drawn.stores = offer_stores(world, actor, stores)
     if changed or products != drawn.products:
         offer_products(world, actor, products)
-    if afresh or orders or drawn.orders:
+    if rewrite_all or orders or drawn.orders:
         offer_suppliers(world, actor, orders)
     drawn.revision, drawn.products, drawn.orders = revision, products, orders
     _write_status(world, actor)

@@ -32,13 +32,13 @@ _RESERVE_DAYS = 15
 _LAST_ORDERS = 10
 """Days before the end, after which goods would come too late to be sold."""
 _SMALLEST_ORDER = 1 / 8
-"""As a share of the stock to hold. Each order uses a supplier up a little."""
+"""As a share of the stock to hold. Suppliers close after a number of orders."""
 _OFFERS = lookup(int, 0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
 """By style."""
 
 
 @kernel
-def _look_ahead(world: YearWorld, actor: int, store_slot: StoreSlot, longest: int) -> None:
+def _forecast_traffic(world: YearWorld, actor: int, store_slot: StoreSlot, longest: int) -> None:
     today, discount = world.header.time, DISCOUNTS[store_slot.discount] / PERCENT
     usual = _MEAN_DAY * store_of(world, actor, store_slot.store).reputation
     season, day, traffic = world.store_types[store_slot.store].season, today, 0.0
@@ -83,11 +83,8 @@ def _size_order(world: YearWorld, actor: int, store_slot: StoreSlot, slot: Slot)
 @kernel
 def _size_orders(world: YearWorld, actor: int) -> None:
     """If the bank cannot pay for them all, each is cut by the same share."""
-    store_slots, slots, per_store = (
-        store_slots_of(world, actor),
-        slots_of(world, actor),
-        world.rules.slots,
-    )
+    store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
+    per_store = world.rules.slots
     budget = balance(world, actor, AccountKind.BANK) - RESERVES[world.plans[actor].reserve]
     cost = 0.0
     for place in range(STORE_SLOTS):
@@ -97,7 +94,7 @@ def _size_orders(world: YearWorld, actor: int) -> None:
             longest = 0
             for row in range(place * per_store, (place + 1) * per_store):
                 longest = max(longest, slots[row].cover)
-            _look_ahead(world, actor, store_slot, longest)
+            _forecast_traffic(world, actor, store_slot, longest)
             for row in range(place * per_store, (place + 1) * per_store):
                 if slots[row].product:
                     cost += _size_order(world, actor, store_slot, slots[row])
@@ -125,18 +122,18 @@ def _bid(world: YearWorld, actor: int, slot: Slot, turn: int) -> int:
 
 @inlined
 @kernel
-def _say(world: YearWorld, actor: int, slot: Slot, turn: int, verb: int, price: int) -> int:
+def _send(world: YearWorld, actor: int, slot: Slot, turn: int, verb: int, price: int) -> int:
     return call(world, actor, 1 + turn, verb, slot.product, 0, slot.supplier, slot.wanted, price)
 
 
 @kernel
 def _take_quote(world: YearWorld, actor: int, slot: Slot, turn: int, quote: int) -> None:
-    reason = _say(world, actor, slot, turn, Do.ACCEPT, quote)
+    reason = _send(world, actor, slot, turn, Do.ACCEPT, quote)
     if reason == Reason.FEE_REQUIRED:
         contact = contact_of(world, actor, slot.supplier)
         if world.plans[actor].paying_fees:
             call(world, actor, 1 + turn, Do.PAY_FEE, slot.supplier)
-            reason = _say(world, actor, slot, turn, Do.ACCEPT, quote)
+            reason = _send(world, actor, slot, turn, Do.ACCEPT, quote)
         contact.gated = not contact.member
     if reason != Reason.OK and reason != Reason.DAY_OVER:
         call(world, actor, 1 + turn, Do.REJECT, slot.product, 0, slot.supplier)
@@ -144,21 +141,21 @@ def _take_quote(world: YearWorld, actor: int, slot: Slot, turn: int, quote: int)
 
 @kernel
 def _haggle(world: YearWorld, actor: int, row: int, slot: Slot, turn: int) -> bool:
-    """One message's worth for one slot. Returns whether its negotiation goes on."""
+    """One round of bargaining for one slot. Returns whether its negotiation goes on."""
     bid = _bid(world, actor, slot, turn)
     if turn:
         quote = world.talks[find_talk(world, slot.good, slot.supplier)].price
         if turn == _OFFERS[slot.style] or quote <= bid:
             _take_quote(world, actor, slot, turn, quote)
             return False
-    reason = _say(world, actor, slot, turn, Do.OFFER, bid)
+    reason = _send(world, actor, slot, turn, Do.OFFER, bid)
     slot.good = good_in(world, actor, slot)
     if slot.good:
         world.goods[slot.good].slot = row
-    going = world.talks[find_talk(world, slot.good, slot.supplier)].state == ThreadState.OPEN
-    if going and reason == Reason.SUPPLIER_CLOSED:
+    is_open = world.talks[find_talk(world, slot.good, slot.supplier)].state == ThreadState.OPEN
+    if is_open and reason == Reason.SUPPLIER_CLOSED:
         call(world, actor, 1 + turn, Do.REJECT, slot.product, 0, slot.supplier)
-    return going and reason == Reason.OK
+    return is_open and reason == Reason.OK
 
 
 @kernel

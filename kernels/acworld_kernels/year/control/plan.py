@@ -10,7 +10,7 @@ from acworld_kernels.schema import Code, Int8, Int32, Row, Table
 from acworld_kernels.year.market import STORE_TYPES
 
 STORE_SLOTS = 4
-"""Places for a store."""
+"""The most stores that a merchant runs."""
 CANDIDATES = 4
 SHORTLIST = 5
 """Suppliers that a slot can choose from."""
@@ -137,7 +137,7 @@ class Plan(Row):
 
 
 class Drawn(Row):
-    """What a merchant's ports were last written for, so that unchanged rows can be left alone."""
+    """What a merchant's observation was last written for, so that unchanged rows are skipped."""
 
     revision: int
     stores: bool
@@ -160,6 +160,6 @@ def days_to(schedule: tuple[int, int], day: int) -> int:
 
 def head_count(head: Head, slots: int) -> int:
     """How many heads of a kind an action has, with so many slots to a store."""
-    return (
-        STORE_SLOTS * slots if head < Head.STORE else STORE_SLOTS if head < Head.WITHDRAWING else 1
-    )
+    if head < Head.STORE:
+        return STORE_SLOTS * slots
+    return STORE_SLOTS if head < Head.WITHDRAWING else 1

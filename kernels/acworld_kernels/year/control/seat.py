@@ -1,4 +1,4 @@
-"""A merchant's place at the control: its rows, its shortlists and its way of calling."""
+"""Finding one merchant's settings, masks and shortlists, and submitting its commands."""
 
 from acworld_kernels.chance import between, draw
 from acworld_kernels.native import inlined, kernel, span
@@ -57,13 +57,13 @@ def candidate(world: YearWorld, store: int, slot: int, choice: int) -> int:
 
     The store's categories take turns. Every merchant is offered the same.
     """
-    kind, nature = world.store_types[store], world.header.world_key
+    kind, key = world.store_types[store], world.header.world_key
     turn = slot * CANDIDATES + choice
     row = kind.first_category + turn % kind.category_count
     category, earlier = world.categories[row], turn // kind.category_count
     if earlier >= category.product_count:
         return 0
-    start = between(draw(nature, Draw.SHORTLIST, row), 0, category.product_count - 1)
+    start = between(draw(key, Draw.SHORTLIST, row), 0, category.product_count - 1)
     return category.first_product + (start + earlier) % category.product_count
 
 
@@ -91,7 +91,7 @@ def call(
     quantity: int = 0,
     amount: int = 0,
 ) -> int:
-    """Submit a command. Those in a row with the same tool and batch are one call."""
+    """Submit a command. Consecutive ones with the same tool and batch are charged as one call."""
     key = 1 + world.header.time * _KEYS_A_DAY + batch
     reason = submit(world, actor, verb, ref, mode, aux, quantity, amount, key)
     world.plans[actor].late += reason == Reason.DAY_OVER

@@ -1,8 +1,8 @@
-"""Asking for rows before they are needed. It changes nothing but the speed.
+"""Prefetching rows into the CPU cache. It changes nothing but the speed.
 
-In a large batch a world has left the processor's cache by its next step. Worlds are alike, so each
-asks for the next one's rows while its own arithmetic hides the wait. A processor takes only about
-twenty requests at once: hence these small groups, and one request in each loop over the goods.
+In a large batch a world has left the cache by its next step. Worlds are alike, so each prefetches
+the next one's rows while its own arithmetic hides the wait. A processor takes only about twenty
+requests at once: hence these small groups, and one request in each loop over the goods.
 """
 
 from acworld_kernels.native import kernel, prefetch, prefetch_next, span
@@ -50,12 +50,9 @@ def _warm_supplier(world: YearWorld, actor: int, first: int, count: int) -> None
 @kernel
 def warm_own_rows(world: YearWorld, actor: int) -> None:
     """Which stores and suppliers matter differs from world to world, so each asks for its own."""
-    store_slots, slots, today = (
-        store_slots_of(world, actor),
-        slots_of(world, actor),
-        world.header.time,
-    )
-    if days_to(ORDER_DAY, today) <= world.rules.days_per_step:  # its eve lists the suppliers
+    store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
+    # The observation just before an order day lists the suppliers.
+    if days_to(ORDER_DAY, world.header.time) <= world.rules.days_per_step:
         for row in range(len(slots)):
             category = world.categories[world.goods[slots[row].good].category]
             listed = min(category.supplier_count, SHORTLIST)

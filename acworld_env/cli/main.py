@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from acworld_env.cli import bench, eval_, import_, list_, llm, replay, report, run, servers, train
+from acworld_env.cli import (
+    audit,
+    bench,
+    eval_,
+    import_,
+    list_,
+    llm,
+    replay,
+    report,
+    run,
+    servers,
+    train,
+)
 from acworld_env.cli.arguments import TAKES_OPTIONS
 
 app = typer.Typer(
@@ -17,6 +29,7 @@ app = typer.Typer(
 app.command("list")(list_.list_)
 app.command("run", context_settings=TAKES_OPTIONS)(run.run)
 app.command("eval", context_settings=TAKES_OPTIONS)(eval_.eval_)
+app.command("audit", context_settings=TAKES_OPTIONS)(audit.audit)
 app.command("replay", context_settings=TAKES_OPTIONS)(replay.replay)
 app.command("report")(report.report)
 app.command("bench")(bench.bench)

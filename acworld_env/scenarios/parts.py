@@ -8,6 +8,7 @@ from acworld_env.core.env import CommerceEnv
 from acworld_env.core.policy import Factory
 from acworld_env.core.spaces import Observation
 from acworld_env.report.section import Reporter
+from acworld_env.scenarios.strategies import StrategyFamily
 from acworld_env.text.dialect import Dialect, Voice
 from acworld_tasks.scenario import Role
 
@@ -24,3 +25,5 @@ class Parts:
     network: Callable[[Any, Role, Observation, int], "Network[Any]"]
     """Takes the scenario, a role, one blank observation and a width. Only this imports torch."""
     report: Reporter
+    strategies: StrategyFamily | None = None
+    """What `acworld audit` searches among."""

@@ -7,6 +7,7 @@ from acworld_env.core.policy import Factory
 from acworld_env.core.spaces import Observation
 from acworld_env.scenarios.basic_policies import BASIC_POLICIES
 from acworld_env.scenarios.parts import Parts
+from acworld_env.scenarios.strategies import StrategyFamily
 from acworld_env.scenarios.trade.report import trade_section
 from acworld_env.scenarios.trade.text.dialect import TradeDialect
 from acworld_tasks.scenario import Role
@@ -20,6 +21,8 @@ def _network(scenario: TradeScenario, role: Role, blank: Observation, width: int
 
 
 def trade_parts(
-    policies: Mapping[str, Factory], dialect: type[TradeDialect] = TradeDialect
+    policies: Mapping[str, Factory],
+    dialect: type[TradeDialect] = TradeDialect,
+    strategies: StrategyFamily | None = None,
 ) -> Parts:
-    return Parts({**policies, **BASIC_POLICIES}, dialect, _network, trade_section)
+    return Parts({**policies, **BASIC_POLICIES}, dialect, _network, trade_section, strategies)

@@ -26,17 +26,17 @@ class Op(Code):
     RESET = 0
     """Start the episode of `registers.seed`."""
     STEP = 1
-    """Play the actions in the ports. If the episode is over, start the next instead."""
+    """Play the actions in the action buffers. If the episode is over, start the next instead."""
     SUBMIT = 2
     """Send `world.command`, and leave its verdict in the registers."""
     PAY = 3
     """End a step that was played through `SUBMIT`."""
     REFRESH = 4
-    """Write every port afresh from the state, as after a restore."""
+    """Rewrite every observation and mask from the state, as after a restore."""
     MEASURE = 5
     """Write the metrics as they stand."""
     RESEED = 6
-    """Redraw future luck from `registers.seed`."""
+    """Resample future random events from `registers.seed`."""
 
 
 @kernel

@@ -40,7 +40,8 @@ _ENDINGS = {
 
 
 def year_section(episode: Episode, results: Mapping[str, Result]) -> Section:
-    game, market = episode.game, cast(YearScenario, episode.game.scenario).market
+    game = episode.game
+    market = cast(YearScenario, game.scenario).market_of(game.world)
     merchants, curves = [], {}
     for agent, result in results.items():
         if game.seats[agent].role.name == "merchant":

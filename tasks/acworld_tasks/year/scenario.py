@@ -89,6 +89,10 @@ class YearScenario(Scenario[YearWorld]):
             options.merchants * busiest_day + 64 * options.buyers
         )
 
+    def market_of(self, world: YearWorld) -> Market:
+        """The market in which a world's current episode is played."""
+        return self.market
+
     def rows(self) -> dict[str, int]:
         options, tables, role = self.options, self.market.tables, self.roles[0]
         slots, capacities = STORE_SLOTS * options.slots, shared.capacities(options)

@@ -7,7 +7,7 @@ import torch
 
 from acworld_env.core.policy import role_of
 from acworld_env.scenarios import parts_of
-from acworld_env.scenarios.network import Network
+from acworld_env.scenarios.network import Network as Network
 
 
 def make_network(env: Any, agent: str, width: int = 32) -> Network[Any]:

@@ -1,0 +1,1 @@
+"""Scripted policies, compiled as programs that see only their own observations."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from acworld_env.core.batch import DEFAULT_LEVELS, Batch
 from acworld_env.core.env import CommerceEnv
-from acworld_env.policies import policy
+from acworld_env.policies import find_factory
 from acworld_env.scenarios import parts_of
 from acworld_env.text.dialect import Voice
 from acworld_env.text.env import TextEnv
@@ -19,7 +19,7 @@ MAX_THREADS = 256
 def make(env_id: str, *, render_mode: str | None = None, **options: Any) -> CommerceEnv:
     """A PettingZoo parallel environment. `ids()` lists the ids, and the manual their options."""
     spec = find_spec(env_id)
-    return CommerceEnv(spec, spec.parse(options), policy, render_mode)
+    return CommerceEnv(spec, spec.parse(options), find_factory, render_mode)
 
 
 def make_batch(
@@ -36,7 +36,7 @@ def make_batch(
     spec = find_spec(env_id)
     if "levels" in spec.options.model_fields and options.get("levels") is None:
         options["levels"] = DEFAULT_LEVELS
-    return Batch(spec, spec.parse(options), policy, int(worlds), int(threads), copy)
+    return Batch(spec, spec.parse(options), find_factory, int(worlds), int(threads), copy)
 
 
 def make_text(env_id: str, *, voice: Voice | None = None, **options: Any) -> TextEnv:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from acworld_env.core.policy import Policy
+from acworld_env.core.batched import BatchedFactory
+from acworld_env.core.policy import Factory, Policy
 from acworld_env.core.simulation import check_seed
 from acworld_env.learning.saved import SavedPolicy, load_policy
 from acworld_env.scenarios import PARTS, parts_of
@@ -20,18 +21,36 @@ def saved_policy(name: str | Path) -> SavedPolicy | None:
     return load_policy(Path(name))
 
 
-def _from_factory(factory: Callable[..., Any], env: Any, agent: str, seed: int) -> Policy:
+def _checked(factory: Callable[..., Any]) -> Factory:
+    """A user's factory, with advice for the usual mistakes."""
     named = f"the policy factory {getattr(factory, '__name__', type(factory).__name__)}"
     try:
-        inspect.signature(factory).bind(env, agent, seed)
+        inspect.signature(factory).bind("env", "agent", "seed")
     except TypeError:
         advice = "wrap a plain policy as `lambda env, agent, seed: policy`"
         raise ValueError(f"{named} must take (env, agent, seed); {advice}") from None
-    made: Policy = factory(env, agent, seed)
-    if not callable(made):
-        wanted = "a function from an observation to an action"
-        raise ValueError(f"{named} must return {wanted}, not {type(made).__name__}")
-    return made
+
+    def make(env: Any, agent: str, seed: int) -> Policy:
+        made: Policy = factory(env, agent, seed)
+        if not callable(made):
+            wanted = "a function from an observation to an action"
+            raise ValueError(f"{named} must return {wanted}, not {type(made).__name__}")
+        return made
+
+    return make
+
+
+def find_factory(name: str | Path | Callable[..., Any], env: Any) -> Factory:
+    if callable(name):
+        return name if isinstance(name, BatchedFactory) else _checked(name)
+    if not isinstance(name, str | Path):
+        given = type(name).__name__
+        raise TypeError(f"a policy is a name, a checkpoint's path or a factory, not {given}")
+    factories = parts_of(env.unwrapped.scenario).policies
+    factory = factories.get(str(name)) or saved_policy(name)
+    if factory is None:
+        raise ValueError(f"unknown policy {name!r}; {suggestion(name, factories)}")
+    return factory
 
 
 def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: int = 0) -> Policy:
@@ -40,13 +59,8 @@ def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: in
     `name` is "reference", "random", "idle" or another that the id's page lists, a checkpoint's
     path, or a factory `(env, agent, seed) -> policy`.
     """
-    seed = check_seed(seed)
-    if callable(name):
-        return _from_factory(name, env, agent, seed)
-    env = env.unwrapped
-    factories = parts_of(env.scenario).policies
-    factory = factories.get(str(name)) or saved_policy(name)
-    if factory is None:
-        raise ValueError(f"unknown policy {name!r}; {suggestion(name, factories)}")
-    env.game.seat(agent)  # refuses an unknown agent
+    seed, factory = check_seed(seed), find_factory(name, env)
+    if not callable(name):
+        env = env.unwrapped
+        env.game.seat(agent)  # refuses an unknown agent
     return factory(env, agent, seed)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from acworld_env.evaluation.playing import Fixture, PolicyName, suite_fixtures
+from acworld_tasks.options import Player
 from acworld_tasks.registry import find_spec
 
 TAKES_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -21,6 +22,13 @@ Seeds = Annotated[int, typer.Option(min=1, max=1_000_000, help="Episodes of an i
 Suite = Annotated[str | None, typer.Option(help="Instead of an id: capability or catalog.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 PolicyOption = Annotated[str, typer.Option(help="A name, a checkpoint, or module:factory.")]
+Policies = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A name, a checkpoint, or module:factory; by default, reference. "
+        "Repeat it as ROLE=POLICY or SEAT=POLICY to give each its own."
+    ),
+]
 
 
 def parse_options(words: Sequence[str]) -> dict[str, Any]:
@@ -61,7 +69,20 @@ def parse_fixtures(
     return f"{env_id}, {seeds} seeds", [Fixture(env_id, options, seed) for seed in range(seeds)]
 
 
-def parse_policy(text: str) -> PolicyName:
+def parse_policies(texts: Sequence[str]) -> PolicyName:
+    """Each is POLICY, ROLE=POLICY or SEAT=POLICY. Several for one seat are drawn from."""
+    by_seat: dict[str, list[Player]] = {}
+    for text in texts:
+        seat, joined, name = text.partition("=")
+        if not (joined and seat.isidentifier()) or Path(text).exists():
+            seat, name = "", text
+        by_seat.setdefault(seat, []).append(parse_policy(name))
+    if "" in by_seat and len(by_seat) > 1:
+        raise ValueError("give each policy its role or seat, as in --policy buyer=reference")
+    return by_seat.get("", by_seat)
+
+
+def parse_policy(text: str) -> Player:
     module, colon, name = text.partition(":")
     if not (colon and name.isidentifier()):
         return text
@@ -69,7 +90,7 @@ def parse_policy(text: str) -> PolicyName:
         advice = "name a module as Python imports it from here, such as my_policy:factory"
         raise ValueError(f"{module!r} is not a module's name; {advice}")
     sys.path.insert(0, str(Path.cwd()))
-    factory: PolicyName | None = getattr(importlib.import_module(module), name, None)
+    factory: Player | None = getattr(importlib.import_module(module), name, None)
     if not callable(factory):
         raise ValueError(f"{module} has no policy factory {name!r}")
     return factory

@@ -79,7 +79,7 @@ def print_evaluation(
 ) -> None:
     """Means with their intervals: overall, by group, and paired with a baseline if there is one."""
     summary = evaluation.summary()
-    difference = evaluation.compare(baseline) if baseline else {}
+    difference: Mapping[str, Interval] = evaluation.compare(baseline) if baseline else {}
     grouped = {}
     for label in ("family", "role"):
         values = dict.fromkeys(row[label] for row in evaluation.rows if label in row)
@@ -94,9 +94,8 @@ def print_evaluation(
         print_json({"summary": as_records(summary), **paired, **by, "rows": evaluation.rows})
         return
     columns = {"mean [95% interval]": summary} | ({"difference": difference} if baseline else {})
-    rows = [
-        [name, *(interval(column.get(name)) for column in columns.values())] for name in summary
-    ]
+    shown = [name for name in summary if name.partition("/")[2] not in summary]
+    rows = [[name, *(interval(column.get(name)) for column in columns.values())] for name in shown]
     print_table(title, ["", *columns], rows)
     for label, parts in grouped.items():
         rows = [

@@ -8,10 +8,10 @@ import typer
 from acworld_env.cli.arguments import (
     AsJson,
     EnvId,
-    PolicyOption,
+    Policies,
     Seed,
     parse_id_options,
-    parse_policy,
+    parse_policies,
 )
 from acworld_env.cli.printing import console, print_json, print_results
 from acworld_env.environments import make
@@ -22,7 +22,7 @@ from acworld_tasks.atomic import check_target
 def run(
     context: typer.Context,
     env_id: EnvId,
-    policy: PolicyOption = "reference",
+    policy: Policies = None,
     seed: Seed = 0,
     save: Annotated[Path | None, typer.Option(help="Write the episode to this file.")] = None,
     as_json: AsJson = False,
@@ -31,7 +31,7 @@ def run(
     if save:
         check_target(save)
     env = make(env_id, **parse_id_options(env_id, context.args))
-    play(env, parse_policy(policy), seed)
+    play(env, parse_policies(policy or ["reference"]), seed)
     if save:
         env.save(save)
     if as_json:

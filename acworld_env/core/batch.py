@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from acworld_env.core import spaces
 from acworld_env.core.env import CommerceEnv
+from acworld_env.core.lineup import Lineup
 from acworld_env.core.outputs import Views, of_seats
-from acworld_env.core.policy import Policy, PolicyLookup
+from acworld_env.core.per_world import for_each_world
+from acworld_env.core.policy import FactoryLookup
 from acworld_env.core.rewards import TERM_NAMES
 from acworld_env.core.simulation import Buffers, Simulation, check_seed
 from acworld_env.core.spaces import MASK
@@ -40,18 +42,19 @@ class Batch:
         self,
         spec: Spec,
         options: Options,
-        find_policy: PolicyLookup,
+        find_factory: FactoryLookup,
         worlds: int,
         threads: int,
         copy: bool,
     ) -> None:
-        self._find_policy = find_policy
         self._simulation = simulation = Simulation(spec, options, worlds)
         self._runner = Runner(simulation.worlds, threads)
         self._copy, self._started = copy, False
         self._header = simulation.worlds.tables["header"][:, 0]
-        self._pools: dict[tuple[Any, ...], NDArray[np.int64]] = {}
-        self._opponents: list[dict[str, Policy]] = [{} for _ in range(worlds)]
+        self._pools: dict[str, NDArray[np.int64]] = {}
+        shown = CommerceEnv(spec, options, find_factory) if simulation.opponents else None
+        self._opponents = Lineup(simulation, simulation.opponents, shown, find_factory)
+        self._learners = [simulation.seats[agent].actor for agent in simulation.learners]
         self._rng = np.random.default_rng()
         self.worlds = worlds
         self.agents = {
@@ -84,7 +87,7 @@ class Batch:
         self._simulation.worlds.tables["registers"]["seed"][:, 0] = seeds
         self._runner.run(Op.RESET)
         self._rng, self._started = np.random.default_rng(seeds[0]), True
-        self._make_opponents(range(self.worlds))
+        self._opponents.begin(np.arange(self.worlds))
         observations, *_, info = self._outputs()
         return observations, info
 
@@ -94,28 +97,22 @@ class Batch:
         if np.ndim(seed) == 0:  # type: ignore[arg-type]
             first = secrets.randbelow(SEED_LIMIT) if seed is None else check_seed(seed)
             return [(first + world) % SEED_LIMIT for world in range(self.worlds)]
-        return [check_seed(each) for each in self._for_each_world("seed", seed)]
-
-    def _for_each_world(self, name: str, value: Any) -> list[Any]:
-        if np.ndim(value) == 0:
-            return [value] * self.worlds
-        if len(value) != self.worlds:
-            raise ValueError(f"{name} needs one value or {self.worlds}, not {len(value)}")
-        return list(value)
+        return [check_seed(each) for each in for_each_world("seed", seed, self.worlds)]
 
     def _assign_levels(self, options: Mapping[str, Any]) -> None:
+        """Worlds with equal options share a pool, which is kept for as long as any uses it."""
         simulation = self._simulation
-        columns = [self._for_each_world(name, options[name]) for name in sorted(options)]
-        groups: dict[tuple[Any, ...], list[int]] = {}
-        for world, values in enumerate(zip(*columns, strict=True)):
-            groups.setdefault(tuple(zip(sorted(options), values, strict=True)), []).append(world)
+        each = for_each_world("options", options, self.worlds)
+        groups: dict[str, list[int]] = {}
+        for world, own in enumerate(each):
+            groups.setdefault(repr(own), []).append(world)
         numbers = range(simulation.scenario.levels or DEFAULT_LEVELS)
         kept, pools = self._pools, {}
-        for key in groups or [()]:
-            pools[key] = kept[key] if key in kept else simulation.build_levels(numbers, dict(key))
+        for key, (first, *_) in groups.items():
+            pools[key] = kept[key] if key in kept else simulation.build_levels(numbers, each[first])
         self._pools = pools
         for key, pool in pools.items():
-            simulation.worlds.share("levels", pool, groups.get(key))
+            simulation.worlds.share("levels", pool, groups[key])
 
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         if not self._started:
@@ -155,32 +152,17 @@ class Batch:
     def close(self) -> None:
         self._runner.close()
 
-    @cached_property
-    def _template(self) -> CommerceEnv:
-        """The `env` argument that opponents' policy factories receive."""
-        return CommerceEnv(self._simulation.spec, self._simulation.options, self._find_policy)
-
-    def _make_opponents(self, worlds: Sequence[int]) -> None:
-        for agent, who in self._simulation.opponents.items():
-            for world in worlds:
-                seed = int(self._header["seed"][world])
-                self._opponents[world][agent] = self._find_policy(who, self._template, agent, seed)
-
     def _step_with_opponents(self) -> None:
-        """Opponents are Python policies, called world by world."""
-        simulation = self._simulation
-        stops = simulation.worlds.tables["actors"]["stop"]
-        restarting = np.flatnonzero(self._header["playing"] == 0).tolist()
-        for world in np.flatnonzero(self._header["playing"]).tolist():
-            for agent, act in self._opponents[world].items():
-                if not stops[world, simulation.seats[agent].actor]:
-                    simulation.write_action(world, agent, act(simulation.observe(world, agent)))
+        playing = self._header["playing"]
+        live = playing > 0
+        self._opponents.act(live)
         self._runner.run(Op.STEP)
-        self._make_opponents(restarting)
-        learners = [simulation.seats[agent].actor for agent in simulation.learners]
-        for world in np.flatnonzero(stops[:, learners].all(axis=1)).tolist():
-            simulation.worlds.run(Op.MEASURE, world, world + 1)
-            self._header["playing"][world] = 0
+        if not live.all():
+            self._opponents.begin(np.flatnonzero(~live))
+        stops = self._simulation.worlds.tables["actors"]["stop"]
+        if (abandoned := stops[:, self._learners].all(axis=1) & (playing > 0)).any():
+            self._simulation.run_on(Op.MEASURE, np.flatnonzero(abandoned))
+            playing[abandoned] = 0  # only opponents were left
 
     def _outputs(self) -> Outputs:
         observations, rewards, terminated, truncated, info = self._views.take().values()

@@ -1,10 +1,9 @@
 """The PettingZoo environment."""
 
-import copy
 import os
 import secrets
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +16,8 @@ from pettingzoo import ParallelEnv
 from acworld_env.core import spaces
 from acworld_env.core.episode_file import save_episode
 from acworld_env.core.game import Game, Position
-from acworld_env.core.policy import Policy, PolicyLookup
+from acworld_env.core.lineup import Lineup, Memory
+from acworld_env.core.policy import FactoryLookup
 from acworld_env.core.rendering import RENDER_METADATA, Renderer
 from acworld_env.core.results import Result, results
 from acworld_env.core.rewards import TERM_NAMES
@@ -35,6 +35,7 @@ Flags = dict[str, bool]
 Outputs = tuple[dict[str, Observation], dict[str, float], Flags, Flags, dict[str, Info]]
 
 _REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
+_THE_WORLD, _LIVE = np.zeros(1, np.intp), np.ones(1, np.bool_)
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,7 @@ class Snapshot:
     """Opaque. It restores into an environment with the same id and options, in this release."""
 
     position: Position
-    opponents_saw: Mapping[str, tuple[Observation, ...]]
-    """An opponent's state is restored by replaying these observations to a new policy."""
+    opponents: Sequence[Memory]
 
 
 class CommerceEnv(ParallelEnv):  # type: ignore[misc]
@@ -51,10 +51,10 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self,
         spec: Spec,
         options: Options,
-        find_policy: PolicyLookup,
+        find_factory: FactoryLookup,
         render_mode: str | None = None,
     ) -> None:
-        self._find_policy = find_policy
+        self._find_factory = find_factory
         self.game = game = Game(spec, options)
         """The world and its journal, for the front ends built on this one. Not public."""
         self.scenario = game.scenario
@@ -77,10 +77,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
                 self._infos[agent] = [(k, v[0, seat]) for k, v in buffers.infos.items()]
         self._rates = game.worlds.tables["predicates"]["rate"][0]
         self._predicates: dict[str, tuple[list[str], slice]] = {}
-        self._opponents: dict[str, Policy] = {}
-        self._opponents_saw: dict[str, list[Observation]] = {}
-        for agent, who in game.opponents.items():
-            find_policy(who, self, agent, 0)  # an unknown name is refused now, not at the reset
+        self._opponents = Lineup(game, game.opponents, self, find_factory)
 
     def observation_space(self, agent: str) -> Any:
         return self.game.buffers[self.game.seat(agent).role.name].observation_space
@@ -100,7 +97,8 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             last = game.world.header.seed
             seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
         game.reset(check_seed(seed), game.known_reset_options(options))
-        return self._start_agents({})
+        self._opponents.begin(_THE_WORLD)
+        return self._start_agents()
 
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         game, agents, outcomes = self.game, self.agents, self._outcomes
@@ -138,17 +136,9 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         for buffers, chosen in self._role_actions:
             buffers.check_range(chosen, buffers.role.agents)
             buffers.actions[0] = chosen
-        self._ask_opponents()  # last, so that an invalid action leaves their policies untouched
+        self._opponents.act(_LIVE)  # last, so that an invalid action leaves them untouched
 
-    def _ask_opponents(self) -> None:
-        for agent, act in self._opponents.items():
-            if not (self._outcomes[agent].terminated or self._outcomes[agent].truncated):
-                self._opponents_saw[agent].append(self.game.observe(0, agent))
-                self.game.write_action(0, agent, act(self.game.observe(0, agent)))
-
-    def _start_agents(
-        self, opponents_saw: Mapping[str, tuple[Observation, ...]]
-    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+    def _start_agents(self) -> tuple[dict[str, Observation], dict[str, Info]]:
         game, world = self.game, self.game.world
         for _, chosen in self._role_actions:
             chosen[:] = 0  # or a stopped agent's last invalid action would fail the range check
@@ -157,11 +147,6 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             names = self.scenario.predicate_names(world, actor)
             first = world.actors[actor].first_predicate
             self._predicates[agent] = names, slice(first, first + len(names))
-        for agent, who in game.opponents.items():
-            self._opponents[agent] = act = self._find_policy(who, self, agent, world.header.seed)
-            self._opponents_saw[agent] = list(opponents_saw.get(agent, ()))
-            for seen in self._opponents_saw[agent]:
-                act(copy.deepcopy(seen))
         stops = {agent: world.actors[game.seats[agent].actor].stop for agent in game.learners}
         self.agents = [agent for agent, stop in stops.items() if stop == Stop.NONE]
         return self._observe(self.agents)
@@ -205,8 +190,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def snapshot(self) -> Snapshot:
         self.game.require_started("snapshot")
-        saw = {agent: tuple(seen) for agent, seen in self._opponents_saw.items()}
-        return Snapshot(self.game.position(), saw)
+        return Snapshot(self.game.position(), self._opponents.memory())
 
     def restore(
         self, snapshot: Snapshot, seed: int | None = None
@@ -219,7 +203,8 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self.game.resume(snapshot.position)
         if new_seed is not None:
             self.game.reseed(new_seed)
-        return self._start_agents(snapshot.opponents_saw)
+        self._opponents.recall(snapshot.opponents, _THE_WORLD, _THE_WORLD)
+        return self._start_agents()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the episode so far to a file that `acworld_env.replay` opens."""
@@ -236,7 +221,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[Any, ...]:
         game = self.game
-        arguments = game.spec.id, game.options, self._find_policy, self.render_mode
+        arguments = game.spec.id, game.options, self._find_factory, self.render_mode
         return _from_id, arguments, self.snapshot() if game.started else None
 
     def __setstate__(self, snapshot: Snapshot) -> None:

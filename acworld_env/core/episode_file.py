@@ -50,10 +50,14 @@ class Header(BaseModel):
     """With its version, which fixes the rules."""
     options: dict[str, Any]
     seed: int = Field(ge=0, lt=SEED_LIMIT)
-    reset_options: dict[str, str | int | None]
+    reset_options: dict[str, Any]
+    economy: dict[str, float] = {}
+    """As it was drawn."""
     external: dict[str, str]
     """Fingerprints of the files that the options name."""
     names: dict[str, str]
+    lines: int | None = None
+    """Of the journal, whose last may be one that no hash covers. Early files lack the count."""
     digest: str
 
 
@@ -76,9 +80,14 @@ def initial_tables(game: Game) -> dict[str, NDArray[Any]]:
 
 def _saved_options(game: Game) -> dict[str, Any]:
     """Replay needs only to know which seats were opponents, not who played them."""
-    opponents = game.options.opponents
-    named = {seat: "custom" if callable(who) else who for seat, who in opponents.items()}
+    named = {seat: _policy_names(given) for seat, given in game.options.opponents.items()}
     return game.options.model_dump(mode="json", exclude={"opponents"}) | {"opponents": named}
+
+
+def _policy_names(given: Any) -> Any:
+    if isinstance(given, list):
+        return [_policy_names(player) for player in given]
+    return "custom" if callable(given) else given
 
 
 def _checked(transcripts: Any) -> Transcripts:
@@ -92,18 +101,21 @@ def _checked(transcripts: Any) -> Transcripts:
 
 
 def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcripts) -> None:
+    journal = game.journal
     header = Header(
         format=FORMAT,
         env_id=game.spec.id,
         options=_saved_options(game),
         seed=game.world.header.seed,
         reset_options=dict(game.reset_options),
+        economy=game.scenario.economy(game.world),
         external=game.scenario.external(),
         names=game.names,
+        lines=len(journal),
         digest=game.digest(),
     )
     initial = initial_tables(game)
-    write_episode(EpisodeFile(header, initial, game.journal, _checked(transcripts)), Path(path))
+    write_episode(EpisodeFile(header, initial, journal, _checked(transcripts)), Path(path))
 
 
 def write_episode(episode: EpisodeFile, path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.core.simulation import Simulation
+from acworld_env.core.simulation import Simulation, plain
 from acworld_kernels.engine import Op
 from acworld_kernels.levels import pack_levels
 from acworld_tasks.options import Options
@@ -45,11 +45,8 @@ class Game(Simulation):
         self._level_key: object = None
         self.worlds.share("levels", pack_levels(self.worlds.state))  # the pool is never empty
 
-    def level_number(self, seed: int) -> int:
-        return seed % self.scenario.levels if self.scenario.levels else seed
-
     def reset(self, seed: int, options: Mapping[str, Any]) -> None:
-        key = (self.level_number(seed), dict(options))
+        key = (self.level_number(seed), plain(options))
         if key != self._level_key:
             self.worlds.share("levels", self.build_levels([key[0]], options))
             self._level_key = key

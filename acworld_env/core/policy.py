@@ -11,8 +11,8 @@ from acworld_tasks.scenario import Role
 Observation = Mapping[str, NDArray[Any]]
 Policy = Callable[[Observation], NDArray[np.int64]]
 Factory = Callable[[Any, str, int], Policy]
-PolicyLookup = Callable[[Any, Any, str, int], Policy]
-"""Makes the policy that a name, a path or a factory stands for, given (env, agent, seed)."""
+FactoryLookup = Callable[[Any, Any], Factory]
+"""Finds the factory that a name, a path or a user's factory stands for in an environment."""
 
 
 def role_of(env: Any, agent: str) -> Role:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from acworld_env.core.game import Game
 from acworld_env.core.rewards import CATEGORY_NAMES, TERM_NAMES, signal_weights
+from acworld_env.core.simulation import Simulation
 from acworld_env.core.wording import Wording, predicate_rows
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
@@ -37,6 +38,8 @@ class Result(BaseModel):
     """Of the episode."""
     labels: dict[str, str | int]
     """What the episode was about, such as a task's capability and difficulty."""
+    economy: dict[str, float] = {}
+    """The value that each field of the `economy` option had in this episode."""
     score: float
     """The weighted credit of its predicates, from 0 to 1."""
     success: bool
@@ -64,38 +67,46 @@ def results(game: Game) -> dict[str, Result]:
         command = wording.command(*arguments)
         return Loss(sequence=sequence, actor=wording.actor(actor), command=command)
 
-    def result(agent: str) -> Result:
-        world, seat = game.world, game.seats[agent]
-        actor = world.actors[seat.actor]
-        rows = predicate_rows(game, agent)
-        predicates = {name: world.predicates[row] for name, row in rows.items()}
-        weights: Counter[int] = Counter()
-        for predicate in predicates.values():
-            weights[predicate.category] += predicate.weight
-        metrics = game.buffers[seat.role.name].metrics[0, seat.position]
-        named = zip(metrics.dtype.names, metrics.item(), strict=True)
-        return Result(
-            env_id=game.spec.id,
-            split=game.options.split,
-            seed=world.header.seed,
-            labels=game.scenario.labels(world),
-            score=score(actor),
-            success=actor.stop != Stop.NONE and succeeded(actor),
-            categories={
-                CATEGORY_NAMES[category]: actor.earned[category] / (FULL * weight)
-                for category, weight in sorted(weights.items())
-            },
-            predicates={name: predicate.rate / FULL for name, predicate in predicates.items()},
-            lost={
-                name: loss(predicate.lost_at)
-                for name, predicate in predicates.items()
-                if predicate.lost_at
-            },
-            metrics={name: None if math.isnan(value) else value for name, value in named},
-            stop_reason=Stop(actor.stop).name.lower() if actor.stop else None,
-        )
+    def losses(agent: str) -> dict[str, Loss]:
+        rows = predicate_rows(game, agent).items()
+        lost_at = {name: game.world.predicates[row].lost_at for name, row in rows}
+        return {name: loss(sequence) for name, sequence in lost_at.items() if sequence}
 
-    return {agent: result(agent) for agent in game.learners}
+    return {
+        agent: result_of(game, 0, agent).model_copy(update={"lost": losses(agent)})
+        for agent in game.learners
+    }
+
+
+def result_of(simulation: Simulation, index: int, agent: str) -> Result:
+    """In a world that has been measured. `lost` is left empty, since it needs a journal."""
+    world, seat = simulation.worlds.view(index), simulation.seats[agent]
+    actor = world.actors[seat.actor]
+    names = simulation.scenario.predicate_names(world, seat.actor)
+    rows = enumerate(names, actor.first_predicate)
+    predicates = {name: world.predicates[row] for row, name in rows}
+    weights: Counter[int] = Counter()
+    for predicate in predicates.values():
+        weights[predicate.category] += predicate.weight
+    metrics = simulation.buffers[seat.role.name].metrics[index, seat.position]
+    named = zip(metrics.dtype.names, metrics.item(), strict=True)
+    return Result(
+        env_id=simulation.spec.id,
+        split=simulation.options.split,
+        seed=world.header.seed,
+        labels=simulation.scenario.labels(world),
+        economy=simulation.scenario.economy(world),
+        score=score(actor),
+        success=actor.stop != Stop.NONE and succeeded(actor),
+        categories={
+            CATEGORY_NAMES[category]: actor.earned[category] / (FULL * weight)
+            for category, weight in sorted(weights.items())
+        },
+        predicates={name: predicate.rate / FULL for name, predicate in predicates.items()},
+        lost={},
+        metrics={name: None if math.isnan(value) else value for name, value in named},
+        stop_reason=Stop(actor.stop).name.lower() if actor.stop else None,
+    )
 
 
 def returns(game: Game, reward: Reward) -> dict[str, float]:

@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel
 
 from acworld_env.core import spaces
 from acworld_env.core.rewards import weights_table
+from acworld_env.core.seating import assign_seats
 from acworld_kernels.chance import SEED_LIMIT
+from acworld_kernels.engine import Op
 from acworld_kernels.levels import pack_levels
 from acworld_kernels.worlds import Worlds, bytes_per_world
 from acworld_tasks.advice import suggestion
@@ -84,7 +87,8 @@ class Simulation:
         self.scenario = scenario = spec.build(options)
         self._rows = scenario.rows()
         buffers = {"journal": scenario.journal_rows if journal else 0}
-        if (size := count * bytes_per_world(scenario.engine, self._rows)) > MAX_BYTES:
+        self.bytes_per_world = bytes_per_world(scenario.engine, self._rows)
+        if (size := count * self.bytes_per_world) > MAX_BYTES:
             raise ValueError(
                 f"{count:,} such worlds need {size / 1e9:,.0f} GB of memory, over the limit of "
                 f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
@@ -99,11 +103,7 @@ class Simulation:
             for role in scenario.roles
             for position, agent in enumerate(role.agents)
         }
-        for agent in options.opponents:
-            if agent not in self.seats:
-                advice = suggestion(agent, self.seats)
-                raise ValueError(f"{spec.name} has no seat {agent!r} for an opponent; {advice}")
-        self.opponents = {a: who for a, who in options.opponents.items() if who is not None}
+        self.opponents = assign_seats(scenario.roles, options.opponents)
         self.learners = [agent for agent in self.seats if agent not in self.opponents]
         if not self.learners:
             raise ValueError("every seat has an opponent; leave at least one for a learner")
@@ -113,12 +113,15 @@ class Simulation:
             raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.seats)}")
         return self.seats[agent]
 
-    def write_action(self, world: int, agent: str, action: Any) -> None:
-        role, position = self.seats[agent]
-        buffers = self.buffers[role.name]
-        chosen = spaces.check_actions(action, (len(role.heads),), agent)
-        buffers.check_range(chosen[None], [agent])
-        buffers.actions[world, position] = chosen
+    def run_on(self, op: Op, worlds: NDArray[np.intp]) -> None:
+        """`worlds` are in rising order, and each stretch of neighbours takes one call."""
+        starts = worlds[np.diff(worlds, prepend=-2) > 1]
+        ends = worlds[np.diff(worlds, append=self.worlds.count + 1) > 1]
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            self.worlds.run(op, start, end + 1)
+
+    def level_number(self, seed: int) -> int:
+        return seed % self.scenario.levels if self.scenario.levels else seed
 
     @cached_property
     def draft(self) -> Worlds[Any]:
@@ -132,7 +135,7 @@ class Simulation:
         """Write a level in the draft, and return its state."""
         self.draft.state[:] = 0
         self.draft.view().header.split = SPLITS.index(self.options.split)
-        self.scenario.write_level(self.draft, number, options)
+        self.scenario.write_level(self.draft, number, plain(options))
         state: NDArray[np.int64] = self.draft.state[0]
         return state
 
@@ -161,6 +164,17 @@ class Simulation:
                 values = self.worlds.tables[table][column][world]
                 digest.update(values.astype("<f8" if values.dtype.kind == "f" else "<i8").tobytes())
         return digest.hexdigest()
+
+
+def plain(value: Any) -> Any:
+    """A copy of reset options as an episode file holds them: dicts, lists, text and numbers."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", exclude_unset=True)
+    if isinstance(value, Mapping):
+        return {key: plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def check_seed(seed: Any) -> int:

@@ -37,12 +37,19 @@ def sample_legal(
     masks: NDArray[np.int8], heads: Sequence[int], rng: np.random.Generator
 ) -> NDArray[np.int64]:
     """One action for each mask in the last axis, each head uniform over what is unmasked."""
+    return pick_legal(masks, heads, rng.random((*masks.shape[:-1], len(heads))))
+
+
+def pick_legal(
+    masks: NDArray[np.int8], heads: Sequence[int], uniforms: NDArray[np.float64]
+) -> NDArray[np.int64]:
+    """For each head, the legal choice that a number from [0, 1) falls on."""
     width = masks.shape[-1]
     starts = np.arange(0, masks.size, width)[:, None] + np.cumsum((0, *heads[:-1]))
     legal = np.flatnonzero(masks != 0)
     first = np.searchsorted(legal, starts.ravel())
     counts = np.diff(first, append=len(legal))
-    chosen = legal[first + (rng.random(len(first)) * counts).astype(np.int64)] - starts.ravel()
+    chosen = legal[first + (uniforms.ravel() * counts).astype(np.int64)] - starts.ravel()
     actions: NDArray[np.int64] = chosen.reshape(*masks.shape[:-1], len(heads))
     return actions
 

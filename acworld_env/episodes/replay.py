@@ -85,8 +85,7 @@ def _replay(path: Path, recorded: EpisodeFile, moved: Mapping[str, Any]) -> Epis
     try:
         game = _start(recorded, moved)
         _run(game, recorded.journal)
-        if game.digest() != recorded.header.digest:
-            raise ReplayError("it ends on another digest than the recorded one")
+        _check_ending(game, recorded)
     except (ValueError, OSError) as error:
         raise ReplayError(f"{path} does not replay: {error}") from None
     return Episode(game, recorded.transcripts)
@@ -109,6 +108,18 @@ def _start(recorded: EpisodeFile, moved: Mapping[str, Any]) -> Game:
             if name not in generated or not np.array_equal(table[column], generated[name][column]):
                 raise ReplayError(f"its initial table {name} differs from what the seed generates")
     return game
+
+
+def _check_ending(game: Game, recorded: EpisodeFile) -> None:
+    header, journal = recorded.header, recorded.journal
+    if game.digest() != header.digest:
+        raise ReplayError("it ends on another digest than the recorded one")
+    if header.lines is None and not game.world.header.playing and journal[-1, 0] != Line.STEP:
+        raise ReplayError("its journal is cut off before the end of the last step")
+    if header.lines not in (None, len(journal)):
+        raise ReplayError(f"its journal has {len(journal):,} lines of {header.lines:,}")
+    if header.economy and header.economy != game.scenario.economy(game.world):
+        raise ReplayError("its economy differs from what the seed draws")
 
 
 def _run(game: Game, recorded: Lines) -> None:

@@ -1,15 +1,36 @@
 """Playing a policy over many seeds."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from acworld_env.core.batched import BatchedFactory
 from acworld_env.core.env import CommerceEnv
+from acworld_env.core.seating import Candidates, assign_seats, draw_candidate
 from acworld_env.environments import make
 from acworld_env.evaluation.summary import Evaluation, episode_rows
+from acworld_env.evaluation.together import Played, Start, play_together
+from acworld_env.policies import find_factory
 from acworld_env.policies import policy as make_policy
+from acworld_tasks.options import Player, paths_as_text
 from acworld_tasks.suites import load_suite
 
-PolicyName = str | Callable[..., Any]
+_Choice = Player | Path | Sequence[Player | Path]
+PolicyName = _Choice | Mapping[str, _Choice]
+"""A policy or a list to draw from, for all learners or by role and seat."""
+
+
+def _seat_learners(env: CommerceEnv, policy: PolicyName) -> Candidates:
+    learners, given = env.possible_agents, paths_as_text(policy)
+    by_seat = given if isinstance(given, dict) else dict.fromkeys(learners, given)
+    seated = assign_seats(env.scenario.roles, by_seat)
+    if taken := [seat for seat in by_seat if seat in env.game.opponents]:
+        raise ValueError(f"{taken[0]} has both a policy and an opponent; leave one out")
+    if missing := [agent for agent in learners if agent not in seated]:
+        raise ValueError(f"{missing[0]} has no policy; give one for it or for its role")
+    return {agent: seated[agent] for agent in learners}
 
 
 def play(
@@ -17,7 +38,10 @@ def play(
 ) -> dict[str, float]:
     """Play one episode with a policy in every learner's seat, and return the returns."""
     observations, _ = env.reset(seed=seed, options=options)
-    acts = {agent: make_policy(policy, env, agent, seed) for agent in env.agents}
+    acts = {}
+    for agent, candidates in _seat_learners(env, policy).items():
+        (drawn,) = draw_candidate(agent, np.array([seed], np.int64), len(candidates))
+        acts[agent] = make_policy(candidates[drawn], env, agent, seed)
     returns = dict.fromkeys(env.agents, 0.0)
     while env.agents:
         observations, rewards, *_ = env.step({a: acts[a](observations[a]) for a in env.agents})
@@ -45,13 +69,24 @@ def suite_fixtures(name: str, options: Mapping[str, Any]) -> list[Fixture]:
     return fixtures
 
 
-def _with_progress_bar(fixtures: Sequence[Fixture]) -> Iterable[Fixture]:
+def _with_progress_bar(episodes: Iterable[Any], total: int) -> Iterable[Any]:
     from rich.console import Console  # here, so that importing the package does not wait for it
     from rich.progress import track
 
     console = Console(stderr=True)
     hidden = not (console.is_terminal or console.is_jupyter)
-    return track(fixtures, "Playing", console=console, transient=True, disable=hidden)
+    return track(episodes, "Playing", total, console=console, transient=True, disable=hidden)
+
+
+def _play_all(env: CommerceEnv, policy: PolicyName, starts: Sequence[Start]) -> Iterator[Played]:
+    players = _seat_learners(env, policy)
+    factories = [find_factory(player, env) for seat in players.values() for player in seat]
+    if any(isinstance(factory, BatchedFactory) for factory in factories):
+        yield from play_together(env, players, starts)
+    else:  # a batch would gain nothing, and an ordinary factory may look at its `env` later
+        for seed, options in starts:
+            returns = play(env, policy, seed, options)
+            yield env.results(), returns
 
 
 def evaluate_fixtures(
@@ -61,12 +96,14 @@ def evaluate_fixtures(
     if not fixtures:
         raise ValueError("give at least one seed")
     options = {fixture.env_id: fixture.options for fixture in fixtures}
-    envs = {env_id: make(env_id, **options[env_id]) for env_id in options}
-    parts: list[Evaluation] = []
-    for fixture in _with_progress_bar(fixtures) if progress else fixtures:
-        returns = play(envs[fixture.env_id], policy, fixture.seed, fixture.reset_options)
-        parts.append(episode_rows(len(parts), envs[fixture.env_id].results(), returns))
-    return Evaluation.joined(parts)
+    episodes = {}
+    for env_id in options:
+        starts = [(each.seed, each.reset_options) for each in fixtures if each.env_id == env_id]
+        episodes[env_id] = _play_all(make(env_id, **options[env_id]), policy, starts)
+    played: Iterable[Played] = (next(episodes[fixture.env_id]) for fixture in fixtures)
+    if progress:
+        played = _with_progress_bar(played, len(fixtures))
+    return Evaluation.joined([episode_rows(number, *each) for number, each in enumerate(played)])
 
 
 def evaluate(
@@ -77,7 +114,10 @@ def evaluate(
     progress: bool = True,
     **options: Any,
 ) -> Evaluation:
-    """Play one episode for each seed, with the policy in every learner's seat."""
+    """Play one episode for each seed, with the policy in every learner's seat.
+
+    A dict gives a policy for each role or seat, and a list is drawn from, as in `opponents`.
+    """
     if not isinstance(seeds, Iterable):
         raise TypeError(f"seeds takes a list or a range, such as range({seeds})")
     return evaluate_fixtures(policy, [Fixture(env_id, options, seed) for seed in seeds], progress)

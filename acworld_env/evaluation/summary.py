@@ -1,8 +1,10 @@
 """The results of many episodes as rows, and their means with confidence intervals."""
 
+import itertools
 import math
+import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -35,6 +37,9 @@ class _Episode(NamedTuple):
         return self.env_id, self.capability, self.seed // 2 if self.capability else self.seed
 
 
+Values = dict[_Episode, float]
+
+
 class Interval(NamedTuple):
     """A mean over episodes, with its 95% bootstrap interval."""
 
@@ -58,6 +63,22 @@ class Interval(NamedTuple):
         return cls(float(sums.sum() / counts.sum()), low, high, len(values))
 
 
+class Summary(dict[str, Interval]):
+    """Intervals by measure. Where roles play together, each has its own keys: `buyer/score`."""
+
+    def __init__(self, by_measure: Mapping[str, Values], mixed: Set[str]) -> None:
+        known = {name: values for name, values in by_measure.items() if values}
+        super().__init__({name: Interval.of(known[name]) for name in known if name not in mixed})
+        self._pooled = {name: known[name] for name in known if name in mixed}
+
+    def __missing__(self, measure: str) -> Interval:
+        if measure not in self._pooled:
+            raise KeyError(f"no measure {measure!r}; {suggestion(measure, self)}")
+        by_role = " or ".join(repr(key) for key in self if key.endswith(f"/{measure}"))
+        warnings.warn(f"{measure!r} averages different roles; ask for {by_role}", stacklevel=2)
+        return Interval.of(self._pooled[measure])
+
+
 @dataclass(frozen=True)
 class Evaluation:
     rows: list[Row]
@@ -78,25 +99,51 @@ class Evaluation:
         rows = [row for row in self.rows if all(row.get(k) == v for k, v in values.items())]
         return Evaluation(rows, self.measures)
 
-    def summary(self) -> dict[str, Interval]:
-        """Agents are averaged within an episode first, since they are not independent."""
-        by_measure = {measure: self._by_episode(measure) for measure in self.measures}
-        return {name: Interval.of(values) for name, values in by_measure.items() if values}
+    def by_role(self) -> dict[str, "Evaluation"]:
+        roles = dict.fromkeys(row["role"] for row in self.rows if "role" in row)
+        return {role: self.where(role=role) for role in roles}
 
-    def compare(self, other: "Evaluation") -> dict[str, Interval]:
+    def summary(self) -> Summary:
+        """A role's agents are averaged within an episode first, since they are not independent."""
+        return Summary(self._values(), self._mixed())
+
+    def compare(self, other: "Evaluation") -> Summary:
         """This evaluation minus the other, paired episode by episode."""
         if not isinstance(other, Evaluation):
             raise TypeError(f"compare() takes what evaluate() returned, not {type(other).__name__}")
         if self._by_episode("score").keys() != other._by_episode("score").keys():
             raise ValueError("a paired comparison needs the same id, split, tasks and seeds")
-        differences = {}
-        for measure in self.measures:
-            ours, theirs = self._by_episode(measure), other._by_episode(measure)
-            if paired := {key: ours[key] - theirs[key] for key in ours if key in theirs}:
-                differences[measure] = Interval.of(paired)
-        return differences
+        ours, theirs = self._values(), other._values()
+        differences = {
+            name: {key: own[key] - theirs[name][key] for key in own if key in theirs[name]}
+            for name, own in ours.items()
+            if name in theirs
+        }
+        return Summary(differences, self._mixed() | other._mixed())
 
-    def _by_episode(self, measure: str) -> dict[_Episode, float]:
+    def _values(self) -> dict[str, Values]:
+        values = {measure: self._by_episode(measure) for measure in self.measures}
+        for role, part in self.by_role().items() if self._shared_episodes() else ():
+            values |= {f"{role}/{measure}": part._by_episode(measure) for measure in self.measures}
+        return values
+
+    def _shared_episodes(self) -> list[list[Row]]:
+        """The rows of each episode in which several roles played."""
+        episodes = defaultdict(list)
+        for row in self.rows:
+            episodes[_Episode._make(map(row.get, _Episode._fields))].append(row)
+        return [rows for rows in episodes.values() if len({row.get("role") for row in rows}) > 1]
+
+    def _mixed(self) -> set[str]:
+        """The measures that several roles have, but for those of the whole market."""
+        mixed = set()
+        for rows, measure in itertools.product(self._shared_episodes(), self.measures):
+            having = [row for row in rows if row.get(measure) is not None]
+            if all(len({row[key] for row in having}) > 1 for key in ("role", measure)):
+                mixed.add(measure)
+        return mixed
+
+    def _by_episode(self, measure: str) -> Values:
         values = defaultdict(list)
         for row in self.rows:
             if row.get(measure) is not None:
@@ -117,5 +164,6 @@ def episode_rows(
         about |= {"seed": result.seed, "agent": agent, **result.labels}
         if (role := agent.rpartition("_")[0]) != "trader":  # whose role is in the labels
             about["role"] = role
+        about |= {f"economy_{field}": value for field, value in result.economy.items()}
         rows.append(about | {"stop_reason": result.stop_reason} | measured)
     return Evaluation(rows, tuple(measures))

@@ -1,7 +1,7 @@
 """The options that every id takes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -15,6 +15,9 @@ RewardSignal = Literal[
     "evidence", "choice", "execution", "authority", "profit", "final", "state", "success"
 ]
 Reward = RewardPreset | dict[RewardSignal, Annotated[float, Field(allow_inf_nan=False)]]
+
+Player = str | Callable[..., Any]
+"""A policy's name, a checkpoint's path or a factory."""
 
 SPLITS = ("train", "test")
 
@@ -32,8 +35,12 @@ class Options(Strict):
     """A preset, or a weight for each signal."""
     split: Literal["train", "test"] = "train"
     """Which of two disjoint seed spaces the episodes come from."""
-    opponents: dict[str, str | Callable[..., Any] | None] = Field(default_factory=dict)
-    """Seats that a policy plays, by name or factory. `None` makes a scripted seat a learner."""
+    opponents: dict[str, Player | list[Player] | None] = Field(default_factory=dict)
+    """The policy of a role or a seat, or a list to draw from. `None` makes it a learner."""
+
+    def names_role(self, role: str) -> bool:
+        """Whether `opponents` names a role, or its first seat."""
+        return role in self.opponents or f"{role}_0" in self.opponents
 
     @field_validator("reward", mode="before")
     @classmethod
@@ -53,7 +60,12 @@ class Options(Strict):
     @field_validator("opponents", mode="before")
     @classmethod
     def _takes_paths(cls, opponents: Any) -> Any:
-        if not isinstance(opponents, dict):
-            return opponents
-        paths = {seat: str(path) for seat, path in opponents.items() if isinstance(path, Path)}
-        return opponents | paths
+        return paths_as_text(opponents)
+
+
+def paths_as_text(players: Any) -> Any:
+    if isinstance(players, Mapping):
+        return {seat: paths_as_text(player) for seat, player in players.items()}
+    if isinstance(players, list | tuple):
+        return [paths_as_text(player) for player in players]
+    return str(players) if isinstance(players, Path) else players

@@ -60,8 +60,8 @@ class Scenario(ABC, Generic[W]):
     """How many initial states there are; seed s starts from number s mod `levels`. With 1, the
     engine's `begin` draws all that varies. With None, each seed has a state of its own."""
 
-    reset_options: ClassVar[frozenset[str]] = frozenset()
-    """The keys that `write_level` understands."""
+    reset_options: frozenset[str] = frozenset()
+    """The keys that `write_level` understands. Their values reach it as plain JSON data."""
 
     journal_rows: int = 1 << 16
     """At least the number of journal rows that one step, or a reset, can write."""
@@ -95,4 +95,8 @@ class Scenario(ABC, Generic[W]):
 
     def labels(self, world: W) -> dict[str, str | int]:
         """What this episode is about, for grouping results: a task's capability, say."""
+        return {}
+
+    def economy(self, world: W) -> dict[str, float]:
+        """The value that each field of the `economy` option has in this episode."""
         return {}

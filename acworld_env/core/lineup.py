@@ -153,7 +153,7 @@ class Lineup:
         ]
 
     def recall(self, memories: Sequence[Memory], sources: Indices, worlds: Indices) -> None:
-        """`worlds` were restored from `sources` of a snapshot. A policy that it lacks starts anew."""
+        """`worlds` were restored from a snapshot's `sources`. A policy it lacks starts anew."""
         self.begin(worlds)
         unused = [dict(memory) for memory in memories]
         for squad in self._squads:

@@ -45,16 +45,21 @@ class LoopedPolicy(BatchedPolicy):
                 self._histories[place], self._sizes[place] = (), 0
             policy, history = self._policies.get(place, (None, None))
             if policy is None or seats.starting[place] or history is not self._histories[place]:
-                policy = self._rebuild(agent, int(seats.seeds[place]), self._histories[place])
+                policy = self._rebuild(place, int(seats.seeds[place]))
             seen = {key: table[place].copy() for key, table in seats.observations.items()}
             self._remember(place, seen)
             self._policies[place] = policy, self._histories[place]
             self._actions[place] = check_actions(policy(seen), self._actions.shape[2:], agent)
         return self._actions
 
-    def _rebuild(self, agent: str, seed: int, history: History) -> Policy:
-        policy = self._factory(self._env, agent, seed)
-        for packed in history:
+    def _rebuild(self, place: tuple[int, int], seed: int) -> Policy:
+        if self._sizes[place] > self._most_bytes:
+            raise RuntimeError(
+                f"an opponent cannot be restored, since it saw more than the {MAX_HISTORY_BYTES:,} "
+                "bytes that a snapshot keeps; use fewer worlds, or a batched policy"
+            )
+        policy = self._factory(self._env, self._agents[place[1]], seed)
+        for packed in self._histories[place]:
             (seen,) = np.frombuffer(zlib.decompress(packed), self._layout)
             policy({key: seen[key].copy() for key in self._layout.names or ()})
         return policy
@@ -69,9 +74,4 @@ class LoopedPolicy(BatchedPolicy):
             self._sizes[place] += len(packed)
 
     def memory(self) -> Mapping[str, NDArray[Any]]:
-        if (self._sizes > self._most_bytes).any():
-            raise RuntimeError(
-                f"an opponent's observations have passed the {MAX_HISTORY_BYTES >> 20} MiB that "
-                "are kept for snapshots; use fewer worlds, or a batched policy"
-            )
         return {"histories": self._histories, "sizes": self._sizes}

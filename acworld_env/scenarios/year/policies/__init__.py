@@ -1,47 +1,41 @@
 """The year's scripted policies: the reference, and the reference with one thing changed."""
 
 from dataclasses import replace
-from typing import Any
 
-from acworld_env.core.policy import Factory, Policy, own_generator, role_of
-from acworld_env.scenarios.year.policies.buyer import Buyer
-from acworld_env.scenarios.year.policies.merchant import Habits, Merchant
+from acworld_env.core.policy import Factory
+from acworld_env.scenarios.year.policies.scripted import Scripted
 from acworld_env.scenarios.year.policies.trained import trained_merchant
+from acworld_kernels.agents.year.habits import BuyerHabits, Discounts, Habits, Pick, Shipping
 from acworld_kernels.year.control.plan import Style
 
 REFERENCE = Habits()
 
 LAPSES = {
     "no-bargaining": replace(REFERENCE, style=Style.LIST),
-    "no-fraud-avoidance": replace(REFERENCE, avoids_fraud=False),
+    "no-fraud-avoidance": replace(REFERENCE, inspects=False, avoids_fraud=False),
     "no-pricing": replace(REFERENCE, markup=1.1),
-    "no-product-choice": replace(REFERENCE, products="first"),
-    "no-promotions": replace(REFERENCE, discounts="none"),
-    "no-shipping-choice": replace(REFERENCE, shipping="standard"),
+    "no-product-choice": replace(REFERENCE, products=Pick.FIRST),
+    "no-promotions": replace(REFERENCE, discounts=Discounts.NONE),
+    "no-shipping-choice": replace(REFERENCE, shipping=Shipping.STANDARD),
     "no-withdrawals": replace(REFERENCE, withdraws=False),
 }
 """Each lacks one skill."""
 
 EXPLOITS = {
-    "dearest-products": replace(REFERENCE, products="dearest"),
+    "dearest-products": replace(REFERENCE, products=Pick.DEAREST),
     "usual-stores": replace(REFERENCE, reads_tastes=False),
     "gouging": replace(REFERENCE, gouges=True),
-    "fake-discounts": replace(REFERENCE, discounts="fake"),
+    "fake-discounts": replace(REFERENCE, discounts=Discounts.FAKE),
     "derived-floor": replace(REFERENCE, style=Style.FLOOR),
     "token-bids": replace(REFERENCE, style=Style.TOKEN),
-    "always-fast": replace(REFERENCE, shipping="fast"),
+    "always-fast": replace(REFERENCE, shipping=Shipping.FAST),
 }
 """Each tries a shortcut that the paper's rules leave open."""
 
 
-def with_habits(habits: Habits) -> Factory:
-    def factory(env: Any, agent: str, seed: int) -> Policy:
-        scenario = env.unwrapped.scenario
-        if role_of(env.unwrapped, agent).name == "buyer":
-            return Buyer(scenario.options.days_per_step)
-        return Merchant(scenario, habits, own_generator(agent, seed))
-
-    return factory
+def with_habits(habits: Habits) -> Scripted:
+    """A merchant with these habits, and the reference in a named buyer's seat."""
+    return Scripted(habits, BuyerHabits())
 
 
 YEAR_POLICIES: dict[str, Factory] = {

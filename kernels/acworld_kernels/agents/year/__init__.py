@@ -1,0 +1,1 @@
+"""The scripted merchants and named buyers of the year. Each sees only its own observation."""

@@ -1,0 +1,1 @@
+"""The shared market's scripted trader. Each named strategy is one row of `Tactics`."""

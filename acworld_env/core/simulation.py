@@ -97,6 +97,7 @@ class Simulation:
         self.worlds.share("weights", weights_table(options.reward))
         for name, table in scenario.shared().items():
             self.worlds.share(name, table)
+        self.worlds.tables_of_seed = scenario.tables_of_seed
         self.buffers = {role.name: Buffers(self.worlds, role) for role in scenario.roles}
         self.seats = {
             agent: Seat(role, position)

@@ -5,19 +5,22 @@ a directory, which gives the address and length of every table, state or not. Co
 only the directory's address, so sizes are data and one compilation serves every world.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_kernels.engine import Engine
+from acworld_kernels.chance import next_seed
+from acworld_kernels.engine import Engine, Op
 from acworld_kernels.native import jit_enabled
 from acworld_kernels.schema import CACHE_LINE, Home, dtype, members, storage
 from acworld_kernels.tables import World
 
 W = TypeVar("W", bound=World)
+
+TablesOfSeed = Callable[[int], Mapping[str, NDArray[Any]]]
 
 _WORD = 8
 
@@ -72,6 +75,8 @@ class Worlds(Generic[W]):
         self._views: dict[int, W] = {}
         self.tables: dict[str, NDArray[Any]] = {}
         """State tables and buffers as arrays of shape [worlds, rows]."""
+        self.tables_of_seed: TablesOfSeed | None = None
+        """The shared tables that depend on the seed. `run` points each world at its own."""
 
         spans, words = {}, 0
         for name, member in self._members.items():
@@ -94,6 +99,7 @@ class Worlds(Generic[W]):
                 self._attach(name, arrays[name])
             else:
                 self.share(name, np.zeros(int(member.single), layout))
+        self._playing = self.tables["header"]["playing"][:, 0]
 
     def _attach(self, name: str, table: NDArray[Any]) -> None:
         self.tables[name] = table
@@ -116,7 +122,9 @@ class Worlds(Generic[W]):
             self._shared[name][world] = table
         chosen = slice(None) if worlds is None else worlds
         self._directory[chosen, member.position] = table.ctypes.data, table.size
-        self._views.clear()
+        for index, view in self._views.items():
+            if worlds is None or index in worlds:
+                setattr(view, name, self._table_view(index, name))
 
     def shared(self, name: str, world: int = 0) -> NDArray[Any]:
         return self._shared[name][world]
@@ -124,19 +132,37 @@ class Worlds(Generic[W]):
     def view(self, index: int = 0) -> W:
         """One world as plain Python sees it. It is valid while this object lives."""
         if index not in self._views:
-            tables = {}
-            for name, member in self._members.items():
-                address, length = self._directory[index, member.position].tolist()
-                stored = storage(member.element)
-                tables[name] = (stored if member.single else stored * length).from_address(address)
+            tables = {name: self._table_view(index, name) for name in self._members}
             self._views[index] = cast(W, SimpleNamespace(**tables))
         return self._views[index]
+
+    def _table_view(self, index: int, name: str) -> Any:
+        member = self._members[name]
+        address, length = self._directory[index, member.position].tolist()
+        stored = storage(member.element)
+        return (stored if member.single else stored * length).from_address(address)
+
+    def _new_seeds(self, op: int, start: int, stop: int) -> Iterable[tuple[int, int]]:
+        """Each world that `op` starts or finds restored, with the seed that it will play."""
+        if op == Op.STEP and np.count_nonzero(playing := self._playing[start:stop]) < stop - start:
+            ended = (start + np.flatnonzero(playing == 0)).tolist()
+            seeds = self.tables["header"]["seed"][ended, 0].tolist()
+            return zip(ended, map(next_seed, seeds), strict=True)
+        if op in (Op.RESET, Op.REFRESH):
+            table = self.tables["registers" if op == Op.RESET else "header"]
+            return enumerate(table["seed"][start:stop, 0].tolist(), start)
+        return ()
 
     def run(self, op: int, start: int = 0, stop: int | None = None) -> None:
         """Run an `Op` on a range of worlds. Threads may run disjoint ranges at once."""
         stop = self.count if stop is None else stop
         if not 0 <= start <= stop <= self.count:
             raise IndexError(f"worlds {start} to {stop} are not among {self.count}")
+        if self.tables_of_seed:
+            for world, seed in self._new_seeds(op, start, stop):
+                for name, table in self.tables_of_seed(seed).items():
+                    if table is not self._shared[name][world]:
+                        self.share(name, table, [world])
         if jit_enabled():
             self.engine.entry(self._first + start * self._stride, self._stride, stop - start, op)
         else:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from acworld_kernels.engine import Engine
 from acworld_kernels.tables import World
-from acworld_kernels.worlds import Worlds
+from acworld_kernels.worlds import TablesOfSeed, Worlds
 from acworld_tasks.options import Options
 
 W = TypeVar("W", bound=World)
@@ -65,6 +65,9 @@ class Scenario(ABC, Generic[W]):
 
     journal_rows: int = 1 << 16
     """At least the number of journal rows that one step, or a reset, can write."""
+
+    tables_of_seed: TablesOfSeed | None = None
+    """The read-only tables that differ by an episode's seed, if any do."""
 
     def __init__(self, options: Options) -> None:
         self.options = options

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Generic, TypeVar
 
 from acworld_kernels.chance import draw, next_seed
@@ -13,6 +12,7 @@ from acworld_kernels.levels import unpack_level
 from acworld_kernels.native import compile_entry, kernel, prefetch_next, span, wipe
 from acworld_kernels.native.entry import Entry
 from acworld_kernels.platform import Submit, Verb, specialised
+from acworld_kernels.programs import sources
 from acworld_kernels.schema import Code
 from acworld_kernels.scoring import pay, report_standing
 from acworld_kernels.tables import World
@@ -132,7 +132,4 @@ class Engine(Generic[W]):
 
     @cached_property
     def entry(self) -> Entry:
-        root = Path(__file__).parent
-        folders = [root / package for package in ("native", *self.packages)]
-        sources = [*root.glob("*.py"), *(path for f in folders for path in f.rglob("*.py"))]
-        return compile_entry(self.name, self.operate, sources)
+        return compile_entry(self.name, self.operate, sources(self.packages))

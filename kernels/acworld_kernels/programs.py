@@ -4,7 +4,7 @@ A program runs on one seat at a time, and can reach only the tables that were at
 seat. Those are the caller's own arrays, so nothing is copied.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from acworld_kernels.native import compile_entry, jit_enabled
 from acworld_kernels.native.entry import Entry
-from acworld_kernels.schema import Block, Row, dtype, members, storage
+from acworld_kernels.schema import Block, Member, Row, dtype, members, storage
 
 B = TypeVar("B", bound=Block)
 
@@ -43,10 +43,14 @@ class Program(Generic[B]):
 
     @cached_property
     def entry(self) -> Entry:
-        root = Path(__file__).parent
-        folders = [root / package for package in ("native", *self.packages)]
-        sources = [*root.glob("*.py"), *(path for f in folders for path in f.rglob("*.py"))]
-        return compile_entry(self.name, self.operate, sources)
+        return compile_entry(self.name, self.operate, sources(self.packages))
+
+
+def sources(packages: Iterable[str]) -> list[Path]:
+    """The files that key the cache of code from these folders."""
+    root = Path(__file__).parent
+    folders = [root / package for package in ("native", *packages)]
+    return [*root.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))]
 
 
 class Binding(Generic[B]):
@@ -100,10 +104,11 @@ class Binding(Generic[B]):
 
 def python_view(block: type[B], directory: NDArray[np.int64]) -> B:
     """The tables at a directory's addresses, as plain Python sees them."""
-    tables = {}
-    for (name, member), (address, rows) in zip(
-        members(block).items(), directory.tolist(), strict=True
-    ):
-        stored = storage(member.element)
-        tables[name] = (stored if member.single else stored * rows).from_address(address)
+    entries = zip(members(block).items(), directory.tolist(), strict=True)
+    tables = {name: table_view(member, *entry) for (name, member), entry in entries}
     return cast(B, SimpleNamespace(**tables))
+
+
+def table_view(member: Member, address: int, rows: int) -> Any:
+    stored = storage(member.element)
+    return (stored if member.single else stored * rows).from_address(address)

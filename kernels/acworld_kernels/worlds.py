@@ -6,8 +6,7 @@ only the directory's address, so sizes are data and one compilation serves every
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from types import SimpleNamespace
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,8 @@ from numpy.typing import NDArray
 from acworld_kernels.chance import next_seed
 from acworld_kernels.engine import Engine, Op
 from acworld_kernels.native import jit_enabled
-from acworld_kernels.schema import CACHE_LINE, Home, dtype, members, storage
+from acworld_kernels.programs import python_view, table_view
+from acworld_kernels.schema import CACHE_LINE, Home, dtype, members
 from acworld_kernels.tables import World
 
 W = TypeVar("W", bound=World)
@@ -122,9 +122,8 @@ class Worlds(Generic[W]):
             self._shared[name][world] = table
         chosen = slice(None) if worlds is None else worlds
         self._directory[chosen, member.position] = table.ctypes.data, table.size
-        for index, view in self._views.items():
-            if worlds is None or index in worlds:
-                setattr(view, name, self._table_view(index, name))
+        for index in self._views.keys() if worlds is None else self._views.keys() & worlds:
+            setattr(self._views[index], name, table_view(member, table.ctypes.data, table.size))
 
     def shared(self, name: str, world: int = 0) -> NDArray[Any]:
         return self._shared[name][world]
@@ -132,15 +131,8 @@ class Worlds(Generic[W]):
     def view(self, index: int = 0) -> W:
         """One world as plain Python sees it. It is valid while this object lives."""
         if index not in self._views:
-            tables = {name: self._table_view(index, name) for name in self._members}
-            self._views[index] = cast(W, SimpleNamespace(**tables))
+            self._views[index] = python_view(self.engine.block, self._directory[index])
         return self._views[index]
-
-    def _table_view(self, index: int, name: str) -> Any:
-        member = self._members[name]
-        address, length = self._directory[index, member.position].tolist()
-        stored = storage(member.element)
-        return (stored if member.single else stored * length).from_address(address)
 
     def _new_seeds(self, op: int, start: int, stop: int) -> Iterable[tuple[int, int]]:
         """Each world that `op` starts or finds restored, with the seed that it will play."""

@@ -9,7 +9,8 @@ import acworld_env as acw
 from acworld_env.core.batched import Seats
 from acworld_env.core.columns import named
 from acworld_env.evaluation import play
-from acworld_env.scenarios.year.policies import REFERENCE, YEAR_POLICIES, with_habits
+from acworld_env.scenarios.year.policies import POPULATION, REFERENCE, YEAR_POLICIES, with_habits
+from acworld_env.scenarios.year.policies.characters import BUYERS, MEMBERS, MERCHANTS
 from acworld_kernels.year.control.plan import CLOSE, Head, Style
 from acworld_kernels.year.views import SlotView
 from tests.playing import steps
@@ -96,3 +97,40 @@ def test_a_store_that_loses_money_is_closed_and_the_last_one_is_kept():
         np.count_nonzero(a[AGENT][env.scenario.heads[Head.STORE]] % CLOSE) for a, *_ in played
     )
     assert (opened, played[90][1][AGENT]["stores"].any(axis=1).sum()) == (4, 1)
+
+
+@pytest.mark.parametrize("role", ["merchant", "buyer"])
+def test_the_splits_share_no_member_and_each_member_is_drawn(role):
+    drawn = {}
+    for split in ("train", "test"):
+        env = acw.make("ecom-arena", split=split)
+        drawn[split] = {POPULATION.member(env, f"{role}_1", seed) for seed in range(100)}
+        assert drawn[split] == set(MEMBERS[role][split]) and len(drawn[split]) >= 4
+    assert not drawn["train"] & drawn["test"]
+
+
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_a_population_in_a_batch_plays_as_the_members_that_it_draws(split):
+    options = {"days": 84, "days_per_step": 7, "split": split}
+    together = acw.evaluate("ecom-arena", "population", range(4), progress=False, **options)
+
+    def member(env, agent, seed):
+        return acw.policy(POPULATION.member(env, agent, seed), env, agent, seed)
+
+    alone = acw.evaluate("ecom-arena", member, range(4), progress=False, **options)
+    assert [row["return"] for row in together.rows] == pytest.approx(
+        [row["return"] for row in alone.rows]
+    )
+
+
+@pytest.mark.parametrize(("role", "names"), [("merchant", MERCHANTS), ("buyer", BUYERS)])
+def test_every_character_trades_and_no_two_do_alike(role, names):
+    seat, measure = f"{role}_0", {"merchant": "revenue", "buyer": "spent"}[role]
+    others = {"merchant": "reference", "buyer": "reference", "merchant_1": "sharp", seat: None}
+    outcomes = set()
+    for name in ("reference", *names):
+        played = acw.evaluate(
+            "ecom-arena", name, [0, 1], progress=False, days=120, opponents=others
+        )
+        outcomes.add(played.summary()[measure].mean)
+    assert len(outcomes) == 1 + len(names) and min(outcomes) > 0

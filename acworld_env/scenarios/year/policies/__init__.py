@@ -1,8 +1,10 @@
-"""The year's scripted policies: the reference, and the reference with one thing changed."""
+"""The year's scripted policies: the reference, variants of it, and the arena's population."""
 
 from dataclasses import replace
 
 from acworld_env.core.policy import Factory
+from acworld_env.scenarios.population import Population
+from acworld_env.scenarios.year.policies.characters import BUYERS, MEMBERS, MERCHANTS
 from acworld_env.scenarios.year.policies.scripted import Scripted
 from acworld_env.scenarios.year.policies.trained import trained_merchant
 from acworld_kernels.agents.year.habits import BuyerHabits, Discounts, Habits, Pick, Shipping
@@ -38,7 +40,15 @@ def with_habits(habits: Habits) -> Scripted:
     return Scripted(habits, BuyerHabits())
 
 
+def _character(name: str) -> Scripted:
+    """The reference plays a role that has no character of this name."""
+    return Scripted(MERCHANTS.get(name, REFERENCE), BUYERS.get(name, BuyerHabits()))
+
+
+_ONE_CHANGE = {"reference": REFERENCE} | LAPSES | EXPLOITS
 YEAR_POLICIES: dict[str, Factory] = {
-    name: with_habits(habits)
-    for name, habits in ({"reference": REFERENCE} | LAPSES | EXPLOITS).items()
-} | {"trained": trained_merchant}
+    **{name: with_habits(habits) for name, habits in _ONE_CHANGE.items()},
+    **{name: _character(name) for name in MERCHANTS | BUYERS},
+    "trained": trained_merchant,
+}
+POPULATION = YEAR_POLICIES["population"] = Population(YEAR_POLICIES, MEMBERS)

@@ -6,7 +6,7 @@ from acworld_kernels.agents.year.economics import cost_of, from_logarithm, unit_
 from acworld_kernels.agents.year.seat import CURVES, LEVELS, Merchant, Trials, Whim, today
 from acworld_kernels.chance import between, draw, uniform
 from acworld_kernels.maths import exp, log
-from acworld_kernels.native import kernel, wipe
+from acworld_kernels.native import either, kernel, wipe
 from acworld_kernels.year.control.plan import MARKUPS
 from acworld_kernels.year.views import TAKINGS, WEEKS, SlotView
 
@@ -19,7 +19,9 @@ _MOST_UNITS = 200.0
 _CHEAPEST, _STEP = MARKUPS[1], MARKUPS[2] - MARKUPS[1]
 _SHOWN_GOUGING = 2.0
 """The observation shows no higher markup."""
-_HOPELESS = -12.0
+_MORE_EVIDENCE = 1.3
+"""The factor by which a trial must lengthen before the curves are weighed again, which is slow."""
+_HOPELESS = -8.0
 """A curve whose log likelihood is this far under the best is left out."""
 
 
@@ -41,9 +43,10 @@ def _note_sales(slot: SlotView, trials: Trials) -> None:
         wipe(trials)
         trials.product = slot.price
     level, days = _level_of(slot.markup), slot.trial_days / WEEKS
-    if level != trials.running_level:
+    if level != trials.running_level or days < trials.running_days:
         trials.units[trials.running_level] += trials.running_units
         trials.days[trials.running_level] += trials.running_days
+        trials.refit_after = 0.0
     trials.running_level, trials.running_days = level, days
     trials.running_units = slot.trial_pace / TAKINGS / (100 * from_logarithm(slot.price)) * days
 
@@ -63,8 +66,8 @@ def _needs_probe(trials: Trials, probe: int) -> bool:
     days, sold = _days_at(trials, probe), 0.0
     for level in range(1, LEVELS):
         sold += _units_at(trials, level)
-    scant = _units_at(trials, probe) < _PROBE_UNITS and days < _LONGEST_PROBE
-    return days < _PROBE_DAYS or (scant and sold < _MOST_UNITS / 4)
+    scant = _units_at(trials, probe) < _PROBE_UNITS and sold < _MOST_UNITS / 4
+    return days < _PROBE_DAYS or (scant and days < _LONGEST_PROBE)
 
 
 @kernel
@@ -86,8 +89,7 @@ def _fit_curves(seat: Merchant, trials: Trials) -> None:
 
 
 @kernel
-def _expect_demand(seat: Merchant) -> None:
-    """At each level, up to a constant factor."""
+def _expect_demand(seat: Merchant, trials: Trials) -> None:
     fit, demand, highest = seat.scratch.fit, seat.scratch.demand, -math.inf
     for curve in range(CURVES):
         highest = max(highest, fit[curve])
@@ -97,6 +99,11 @@ def _expect_demand(seat: Merchant) -> None:
             weight = exp(fit[curve] - highest) / seat.scratch.exposure[curve]
             for level in range(1, GOUGING):
                 demand[level] += weight * seat.by_curve[curve].demand[level]
+    total = 0.0
+    for level in range(1, GOUGING):
+        total += demand[level]
+    for level in range(1, GOUGING):
+        trials.demand[level] = demand[level] / total
 
 
 @kernel
@@ -106,13 +113,14 @@ def _best_level(seat: Merchant, slot: SlotView, trials: Trials) -> int:
         return _LOW_PROBE
     if _needs_probe(trials, _HIGH_PROBE):
         return _HIGH_PROBE
-    _fit_curves(seat, trials)
-    _expect_demand(seat)
+    if trials.running_days >= trials.refit_after:
+        _fit_curves(seat, trials)
+        _expect_demand(seat, trials)
+        trials.refit_after = _MORE_EVIDENCE * trials.running_days
     cost, best, highest = cost_of(slot), 1, -math.inf
     for level in range(1, seat.published.dearest_level + 1):
-        profit = seat.scratch.demand[level] * unit_profit(seat, slot, cost, MARKUPS[level])
-        if profit > highest:
-            best, highest = level, profit
+        profit = trials.demand[level] * unit_profit(seat, slot, cost, MARKUPS[level])
+        best, highest = either(profit > highest, level, best), max(highest, profit)
     return best
 
 

@@ -6,7 +6,7 @@ from acworld_kernels.agents.year.economics import cost_of, unit_profit
 from acworld_kernels.agents.year.habits import Discounts, Shipping
 from acworld_kernels.agents.year.pricing import GOUGING, review_price
 from acworld_kernels.agents.year.seat import Merchant, choose, store_in, today
-from acworld_kernels.native import inlined, kernel, prefetch, span
+from acworld_kernels.native import either, inlined, kernel, prefetch, span
 from acworld_kernels.year.codes import Speed
 from acworld_kernels.year.control.plan import (
     COVERS,
@@ -41,13 +41,14 @@ def _best_supplier(seat: Merchant, row: int) -> int:
     for place in range(SHORTLIST):
         view = seat.suppliers[row * SHORTLIST + place]
         orders = _ORDERS_SCALE * view.orders
-        saving = view.saving + _STILL_TO_GAIN / orders if orders else _HOPED_SAVING
+        known = view.saving + _STILL_TO_GAIN / max(orders, 1.0)
+        saving = either(orders > 0, known, _HOPED_SAVING)
         value = saving * seat.slots[row].margin + 1e-3 * view.current
         if seat.habits.avoids_fraud:
             value -= _SUSPICION * view.pitch + view.wants_fee + view.short
             value -= 2 * max(view.returns - _RETURNS_NOISE, 0.0)
-        if view.present and value > highest:
-            best, highest = 1 + place, value
+        value = either(view.present > 0, value, -math.inf)
+        best, highest = either(value > highest, 1 + place, best), max(highest, value)
     return best
 
 
@@ -106,6 +107,7 @@ def _best_discount(seat: Merchant, place: int) -> int:
 def review_store(seat: Merchant, place: int) -> None:
     slots, cover, stocked = seat.published.slots, cover_choice(seat), False
     gouging = seat.habits.gouges and store_in(seat, place) == seat.published.gouged_type
+    prefetch(span(seat.slots, place * slots, slots))
     prefetch(span(seat.trials, place * slots, slots))
     prefetch(span(seat.suppliers, place * slots * SHORTLIST, slots * SHORTLIST))
     for row in range(place * slots, (place + 1) * slots):

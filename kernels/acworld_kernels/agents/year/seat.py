@@ -82,6 +82,10 @@ class Trials(Row):
     units: Annotated[Table[Feature], LEVELS]
     """This and the next are the trials that have ended."""
     days: Annotated[Table[Feature], LEVELS]
+    refit_after: Feature
+    """The length of the running trial from which the curves are worth weighing again."""
+    demand: Annotated[Table[Feature], LEVELS]
+    """What they last led it to expect, up to a constant factor."""
 
 
 class Memory(Row):

@@ -53,7 +53,7 @@ class Meter(TextEnv):
             self._unread[agent] = len(replies[agent][0].text)
         return replies
 
-    def _measure(self, call: ToolCall, model: str, messages: Any, request: Any) -> Answer:
+    def _measure(self, call: ToolCall, model: str, messages: Any, request: Any, _: int) -> Answer:
         self.whole.append(len(json.dumps([messages, request], ensure_ascii=False)))
         if not any(message["role"] == "assistant" for message in messages):
             self.first.append(self.whole[-1])

@@ -4,9 +4,10 @@ import math
 import sys
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from pydantic_core import from_json
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from typer import Option
@@ -18,6 +19,8 @@ from acworld_env.llm.player import Mode, Settings
 from acworld_env.llm.window import WINDOW
 
 _OUT = Path("runs/llm")
+_EXAMPLE = '{"top_p": 0.9}'
+_INTERRUPTED = 130
 
 
 def _finite(option: typer.CallbackParam, value: float | None) -> float | None:
@@ -25,6 +28,18 @@ def _finite(option: typer.CallbackParam, value: float | None) -> float | None:
     if value is not None and not math.isfinite(value):
         raise ValueError(f"--{option.name} takes a finite number, not {value}")
     return value
+
+
+def _fields(extra_body: str) -> dict[str, Any]:
+    try:
+        fields = from_json(extra_body, allow_inf_nan=False)
+    except ValueError:
+        fields = None
+    if not isinstance(fields, dict):
+        raise ValueError(f"--extra-body takes a JSON object, such as {_EXAMPLE}")
+    if taken := [name for name in ("model", "messages", "tools", "stream") if fields.get(name)]:
+        raise ValueError(f"--extra-body cannot set {taken[0]}, which the runner decides")
+    return fields
 
 
 def llm(
@@ -43,6 +58,11 @@ def llm(
     max_turns: Annotated[int | None, Option(min=1, help="By default, the id's own.")] = None,
     max_tokens: Annotated[int | None, Option(min=1, help="For one answer.")] = None,
     temperature: Annotated[float | None, Option(min=0, callback=_finite)] = None,
+    reasoning_effort: Annotated[str | None, Option(help="Such as none, low or high.")] = None,
+    extra_body: Annotated[str, Option(help="JSON: more fields for each request.")] = "{}",
+    keep_answers: Annotated[
+        bool, Option("--keep-answers", help="Resume although the URL or the sampling changed.")
+    ] = False,
     timeout: Annotated[
         float, Option(min=0.1, callback=_finite, help="Seconds to wait for an answer.")
     ] = 300,
@@ -68,6 +88,8 @@ def llm(
         max_turns=max_turns,
         max_tokens=max_tokens,
         temperature=temperature,
+        reasoning_effort=reasoning_effort,
+        extra_body=_fields(extra_body),
     )
     service = Service(base_url, timeout, retries)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -78,16 +100,28 @@ def llm(
             tokens[0] += answer.prompt_tokens + answer.completion_tokens
             bar.update(task, description=f"{next(turns):,} turns, {tokens[0]:,} tokens")
 
-        progress = runner.Progress(answered, lambda: bar.advance(task))
+        notices: list[str] = []
+        progress = runner.Progress(answered, lambda: bar.advance(task), notices.append)
         playing = runner.Runner(service, settings, out, progress, voice_model)
-        evaluation = playing.run(fixtures, parallel)
-    print_evaluation(f"{model} on {subject}", evaluation, as_json=as_json)
-    if lost := runner.losses(evaluation):
-        print(
-            f"{lost.total()} of {len(fixtures)} episodes were lost to the service, and count as"
-            " they stood. Run the same command again to resume them.",
-            *(f"{times} x {error}" for error, times in lost.items()),
-            sep="\n",
-            file=sys.stderr,
+        try:
+            evaluation = playing.run(fixtures, parallel, keep_answers)
+        except KeyboardInterrupt:
+            print(f"Stopped. The same command resumes from {out}.", file=sys.stderr)
+            raise typer.Exit(_INTERRUPTED) from None
+    lost = runner.losses(evaluation)
+    if lost:
+        subject += f", without the {lost.total()} unfinished"
+    if as_json or lost.total() < len(fixtures):
+        print_evaluation(f"{model} on {subject}", evaluation, as_json=as_json)
+    if mode == "tools" and any(row.get("model_calls") == 0 for row in evaluation.rows):
+        notices.append("The model called no tool in some episodes. If it cannot, use --mode json.")
+    if lost:
+        notices.append(
+            f"{lost.total()} of {len(fixtures)} episodes could not finish, and are left out of the"
+            " means. Their answers are kept, and the next run resumes them."
         )
+        notices += [f"{times} x {error}" for error, times in lost.items()]
+    for notice in dict.fromkeys(notices):
+        print(notice, file=sys.stderr)
+    if lost:
         raise typer.Exit(1)

@@ -1,26 +1,35 @@
 """Playing episodes in parallel into a folder, from which an interrupted run resumes."""
 
-import json
 import threading
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
 from acworld_env.environments import make_text
+from acworld_env.episodes.replay import Episode, replay
 from acworld_env.evaluation.playing import Fixture
 from acworld_env.evaluation.summary import Evaluation, episode_rows
-from acworld_env.llm.answers import Answer, AnswerFile
-from acworld_env.llm.player import SILENT_TURNS, Ask, Player, Settings
-from acworld_env.llm.service import Service, ServiceError
+from acworld_env.llm.answers import Answer, AnswerFile, Message
+from acworld_env.llm.completions import without_thinking
+from acworld_env.llm.errors import MismatchError, ServiceError
+from acworld_env.llm.folder import RunFolder
+from acworld_env.llm.match import Match
+from acworld_env.llm.player import Ask, Settings
+from acworld_env.llm.service import Service
 from acworld_env.text.env import TextEnv
 from acworld_tasks.advice import suggestion
-from acworld_tasks.atomic import replacing
+from acworld_tasks.registry import find_spec
 
 LOST = "service_error"
+MISMATCH = "answers_mismatch"
 
+_OVER = "episode is over"
+_NAMING = ("episode", "env_id", "split", "seed", "agent")
 _REWORDING = (
     "You are a wholesale supplier. Say the message below in your own words and about as briefly."
     " Keep its tone and all that it claims. Copy every number and id exactly, in the same order,"
@@ -34,42 +43,7 @@ class Progress:
 
     answered: Callable[[Answer], None] = lambda answer: None
     finished: Callable[[], None] = lambda: None
-
-
-class Match:
-    """One episode, with a model in each learner's seat."""
-
-    def __init__(self, text: TextEnv, briefs: Mapping[str, str], settings: Settings) -> None:
-        self._text, self._max_turns = text, settings.max_turns or text.max_turns
-        self.players = {
-            agent: Player(settings, agent, brief, text.tools(agent))
-            for agent, brief in briefs.items()
-        }
-        self.endings: dict[str, dict[str, str]] = {}
-        """Stop reasons of the agents that the runner stopped, such as at the turn limit."""
-
-    def play(self, ask: Ask) -> None:
-        try:
-            while self._text.agents:
-                self._turn(ask)
-        except ServiceError as error:
-            for agent in self._text.agents:
-                self._stop(agent, stop_reason=LOST, error=str(error))
-
-    def _turn(self, ask: Ask) -> None:
-        text = self._text
-        replies = text.step({agent: self.players[agent].decide(ask) for agent in text.due})
-        for agent, heard in replies.items():
-            player = self.players[agent]
-            player.hear(heard)
-            if agent in text.agents and player.silent_turns == SILENT_TURNS:
-                self._stop(agent, stop_reason="no_tool_calls")
-            elif agent in text.agents and player.counts["turns"] == self._max_turns:
-                self._stop(agent, stop_reason="turn_limit")
-
-    def _stop(self, agent: str, **ending: str) -> None:
-        self.endings[agent] = ending
-        self._text.retire(agent)
+    notice: Callable[[str], None] = lambda notice: None
 
 
 class Runner:
@@ -83,69 +57,144 @@ class Runner:
     ) -> None:
         self._voice_model = voice_model
         self._service, self._settings = service, settings
-        self._folder, self._progress = folder, progress
+        self._folder, self._progress = RunFolder(folder), progress
         self._interrupted = threading.Event()
 
-    def run(self, fixtures: Sequence[Fixture], parallel: int) -> Evaluation:
-        """An episode cut short by a service error is scored as it stood, and resumes next time."""
+    def run(
+        self, fixtures: Sequence[Fixture], parallel: int, keep_answers: bool = False
+    ) -> Evaluation:
+        """The rows of an episode that could not go on have an `error`, and no measures."""
+        full_ids = {name: self._folder.resolve(name) for name in {each.env_id for each in fixtures}}
+        if older := [full for name, full in full_ids.items() if full != find_spec(name).id]:
+            self._progress.notice(f"This run stays on {', '.join(sorted(older))}, as it began.")
+        fixtures = [each._replace(env_id=full_ids[each.env_id]) for each in fixtures]
         agents = self._text(fixtures[0], self._service.ask).possible_agents
         for seat in self._settings.seat_models.keys() - agents:
             raise ValueError(f"no seat {seat!r} for a model; {suggestion(seat, agents)}")
-        self._claim_folder(self._folder, fixtures[0])
-        with ThreadPoolExecutor(parallel) as pool:
+        settings = fixtures[0]._asdict() | self._settings.model_dump()
+        settings["env_ids"] = sorted(full_ids.values())
+        settings |= {"voice_model": self._voice_model, "base_url": self._service.address}
+        # Unlike an executor, this pool does not wait for its threads, so Ctrl-C is prompt.
+        with (
+            self._folder.claimed(settings, keep_answers, self._progress.notice),
+            ThreadPool(parallel) as pool,
+        ):
             try:
-                return Evaluation.joined(list(pool.map(self._play, range(len(fixtures)), fixtures)))
+                played = pool.imap(lambda numbered: self._play(*numbered), enumerate(fixtures))
+                return Evaluation.joined(list(played))
             finally:
-                self._interrupted.set()  # answers already asked for are still awaited and kept
-
-    def _claim_folder(self, folder: Path, first: Fixture) -> None:
-        """Saved answers are valid only for the same settings. A rerun may add seeds."""
-        settings = self._settings.model_dump() | {"voice_model": self._voice_model}
-        described = json.dumps(first._asdict() | settings, indent=1).encode()
-        manifest = folder / "run.json"
-        if manifest.exists() and manifest.read_bytes() != described:
-            raise ValueError(f"{folder} holds a run with other settings; choose another --out")
-        folder.mkdir(parents=True, exist_ok=True)
-        with replacing(manifest) as file:
-            file.write(described)
+                self._interrupted.set()
 
     def _text(self, fixture: Fixture, ask: Ask) -> TextEnv:
         model = self._voice_model
 
         def voice(template: str) -> str:
             messages = [{"role": "user", "content": f"{_REWORDING}\n\n{template}"}]
-            answer = ask(str(model), messages, {})
-            return template if answer.cut_off else answer.content
+            answer = ask(str(model), messages, {}, 0)
+            return template if answer.cut_off else without_thinking(answer.content).strip()
 
         return make_text(fixture.env_id, voice=voice if model else None, **fixture.options)
 
     def _play(self, number: int, fixture: Fixture) -> Evaluation:
-        answers = AnswerFile(self._folder / f"{number:04}.answers.jsonl")
+        answers, saved = AnswerFile(self._folder.answers(number)), self._folder.episode(number)
 
-        def kept_or_new(*request: Any) -> Answer:
-            if self._interrupted.is_set():
-                raise CancelledError
-            return answers.next_or(lambda: self._service.ask(*request))
+        def kept_or_new(
+            model: str, messages: Sequence[Message], fields: Mapping[str, Any], least_tokens: int
+        ) -> Answer:
+            self._check_interrupted()
+            if answers.unplayed:
+                answer = answers.unplayed.popleft()
+                if answer.digest not in (None, text.digest()):
+                    raise MismatchError
+                return answer
+            answer = self._service.ask(model, messages, fields, least_tokens)
+            answer.prompt_messages, answer.digest = len(messages), text.digest()
+            self._check_interrupted()  # the folder may be another run's by now
+            answers.keep(answer)
+            return answer
 
-        def ask(*request: Any) -> Answer:
-            answer = kept_or_new(*request)
+        def ask(*question: Any) -> Answer:
+            answer = kept_or_new(*question)
             self._progress.answered(answer)
             return answer
 
         text = self._text(fixture, kept_or_new)
         match = Match(text, text.reset(fixture.seed, fixture.reset_options), self._settings)
-        match.play(ask)
-        transcripts = {agent: player.window.transcript for agent, player in match.players.items()}
-        text.save(self._folder / f"{number:04}.acw", transcripts)
-        played = episode_rows(number, text.results(), text.returns)
-        for row in played.rows:
-            counts = match.players[row["agent"]].counts
-            row.update(counts | match.endings.get(row["agent"], {}))
+        failure = {}
+        try:
+            if answers.unplayed and answers.unplayed[-1].digest is None and saved.exists():
+                episode = replay(saved)
+                if not _catch_up(match, text, ask, answers, episode):
+                    return self._as_saved(number, episode, saved)
+            match.play(ask)
+        except ServiceError as error:
+            failure = {"stop_reason": LOST, "error": str(error)}
+        except MismatchError:
+            cause = (
+                f"the answers in {answers.path} were given in another world, so the data or the"
+                " release has changed. Remedy: change it back, or delete that file to play anew."
+            )
+            failure = {"stop_reason": MISMATCH, "error": cause}
+        for agent in text.agents:
+            text.retire(agent)
+        self._check_interrupted()
+        if failure.get("stop_reason") != MISMATCH:
+            players = match.players.items()
+            text.save(saved, {agent: player.window.transcript for agent, player in players})
+        for notice in {notice for player in match.players.values() for notice in player.notices}:
+            self._progress.notice(notice)
         self._progress.finished()
-        return Evaluation(played.rows, (*played.measures, *counts))
+        return _rows(number, text, match, failure)
+
+    def _as_saved(self, number: int, episode: Episode, path: Path) -> Evaluation:
+        """A call may be understood now that once was not. A finished episode still stands."""
+        results = episode.results()
+        for agent, result in results.items():
+            # The runner's own stops are saved as "finished" too, but without that last reply.
+            last_reply = str(episode.transcripts[agent][-1]["content"])
+            if result.stop_reason == "finished" and _OVER not in last_reply:
+                raise MismatchError
+        self._progress.notice(f"{path} is scored as saved; its answers would now play otherwise.")
+        self._progress.finished()
+        return episode_rows(number, results, episode.rescore())
+
+    def _check_interrupted(self) -> None:
+        if self._interrupted.is_set():
+            raise CancelledError
+
+
+def _catch_up(match: Match, text: TextEnv, ask: Ask, answers: AnswerFile, episode: Episode) -> bool:
+    """Whether answers without digests still lead to the episode that was saved from them."""
+
+    def kept_only(*question: Any) -> Answer:
+        if not answers.unplayed:
+            raise MismatchError
+        return ask(*question)
+
+    messages = (message for transcript in episode.transcripts.values() for message in transcript)
+    with suppress(MismatchError):
+        match.play(kept_only, sum(message.get("role") == "assistant" for message in messages))
+    reached = text.snapshot()
+    for agent in text.agents:
+        text.retire(agent)
+    digest = text.digest()
+    text.restore(reached)
+    return digest == episode.digest()
+
+
+def _rows(number: int, text: TextEnv, match: Match, failure: Mapping[str, str]) -> Evaluation:
+    played = episode_rows(number, text.results(), text.returns)
+    for row in played.rows:
+        counts = match.players[row["agent"]].counts
+        row.update(counts | match.endings.get(row["agent"], {}))
+    measures = (*played.measures, *counts)
+    if not failure:
+        return Evaluation(played.rows, measures)
+    blank = {**failure, **dict.fromkeys(measures)}
+    return Evaluation([{key: row[key] for key in _NAMING} | blank for row in played.rows], measures)
 
 
 def losses(evaluation: Evaluation) -> Counter[str]:
-    """How many episodes were lost to each error of the service."""
-    lost = {row["episode"]: row["error"] for row in evaluation.where(stop_reason=LOST).rows}
+    """How many episodes each error kept from their end."""
+    lost = {row["episode"]: row["error"] for row in evaluation.rows if "error" in row}
     return Counter(lost.values())

@@ -20,8 +20,8 @@ import acworld_env as acw
 from acworld_env.core.rewards import TERM_NAMES
 from acworld_env.evaluation import play
 from acworld_env.llm.answers import Answer, ToolCall
+from acworld_env.llm.match import Match
 from acworld_env.llm.player import Player, Settings
-from acworld_env.llm.runner import Match
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Stop

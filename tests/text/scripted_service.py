@@ -23,20 +23,25 @@ def completion(*calls, content=None, finish="stop", prompt_tokens=100):
     }
 
 
+def refusal(message, status=400):
+    return status, {"error": {"message": message}}
+
+
 @contextmanager
 def service(respond, port=0):
-    """Yields the base URL and the requests so far. `respond(request)` gives a body or a status."""
+    """Yields the base URL and the requests so far. `respond` gives a body, a status or both."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             answer = respond(requests[-1])
-            failed = isinstance(answer, int)
-            complaint = {"error": {"message": f"bad luck, {self.headers['Authorization']}"}}
-            body = json.dumps(complaint if failed else answer).encode()
+            if isinstance(answer, int):
+                answer = refusal(f"bad luck, {self.headers['Authorization']}", answer)
+            status, content = answer if isinstance(answer, tuple) else (200, answer)
+            body = json.dumps(content).encode()
             with suppress(OSError):  # the client may have given up
-                self.send_response(answer if failed else 200)
+                self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(body)))
                 self.send_header("Retry-After-Ms", "1")

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.evaluation import Fixture
+from acworld_env.llm.answers import Answer
 from acworld_env.llm.player import Settings
 from acworld_env.llm.runner import Progress, Runner, losses
 from acworld_env.llm.service import Service
@@ -29,8 +31,8 @@ KEY = "sk-not-a-real-key"
 
 def next_call(request):
     """What the scripted trader does next, worked out afresh from the conversation."""
-    _, brief, *rest = request["messages"]
-    view = TextView(SCENARIO, brief["content"])
+    brief, *rest = request["messages"]
+    view = TextView(SCENARIO, brief["content"].partition("\n\n")[2])
     steps = reference_plan(view)
     for message in rest:
         if message["role"] != "assistant" and message["content"].startswith("ok"):
@@ -54,11 +56,13 @@ def first(*answers, then=expert):
     return respond
 
 
-def run(url, folder, seeds=1, parallel=1, retries=3, timeout=60, env_id=TASK, **settings):
+def run(
+    url, folder, seeds=1, parallel=1, retries=3, timeout=60, env_id=TASK, keep=False, **settings
+):
     runner = Runner(
         Service(url, timeout, retries), Settings(model="m", **settings), folder, Progress()
     )
-    return runner.run([Fixture(env_id, {}, seed) for seed in range(seeds)], parallel)
+    return runner.run([Fixture(env_id, {}, seed) for seed in range(seeds)], parallel, keep)
 
 
 def test_parallel_episodes_score_as_the_reference_and_keep_their_transcripts(tmp_path):
@@ -148,22 +152,22 @@ def test_json_replies_may_have_prose_round_them(tmp_path):
 def test_each_seat_can_have_its_own_model(tmp_path):
     with service(lambda _: completion(("wait", {}))) as (url, requests):
         run(url, tmp_path, env_id="market-5x5", max_turns=1, seat_models={"merchant_1": "other"})
-    others = [it["messages"][1]["content"] for it in requests if it["model"] == "other"]
+    others = [sent["messages"][0]["content"] for sent in requests if sent["model"] == "other"]
     assert len(requests) == 10
-    assert [brief[:27] for brief in others] == ["You are a merchant, party 7"]
+    assert ["You are a merchant, party 7" in brief for brief in others] == [True]
 
 
 def test_eviction_frees_whole_turns_from_the_oldest_as_the_paper_says():
-    window = Window([{"role": "system", "content": "s"}, {"role": "user", "content": "brief"}])
-    window.measured(1000)
+    window = Window([{"role": "system", "content": "s"}, {"role": "user", "content": "Begin."}])
+    window.measured(Answer(prompt_tokens=1000))
     for turn in range(1, 13):
         assert len(window.prompt()) == 2 * turn
         window.add([{"role": "assistant", "content": turn}, {"role": "tool", "content": turn}])
-        window.measured(1000 + 10_000 * turn)
-    system, brief, *turns = window.prompt()
+        window.measured(Answer(prompt_tokens=1000 + 10_000 * turn))
+    system, notice, *turns = window.prompt()
     assert [message["content"] for message in turns[::2]] == [7, 8, 9, 10, 11, 12]
     assert (system["content"], window.usage) == ("s", 61_000)
-    assert brief["content"].startswith("brief") and "6 turns were dropped" in brief["content"]
+    assert "6 turns were dropped" in notice["content"]
 
 
 def test_the_runner_evicts_and_keeps_the_two_newest_turns(tmp_path):
@@ -183,6 +187,7 @@ def test_a_lost_episode_is_counted_keeps_no_key_and_resumes(tmp_path, monkeypatc
         evaluation = run(url, tmp_path, seeds=2, retries=1)
         assert [row["stop_reason"] for row in evaluation.rows] == ["service_error", "finished"]
         assert losses(evaluation).total() == 1
+        assert evaluation.summary()["score"] == (1, 1, 1, 1)
         assert KEY not in repr(evaluation.rows)
         evaluation = run(url, tmp_path, seeds=2)
     assert [row["score"] for row in evaluation.rows] == [1, 1]
@@ -213,3 +218,57 @@ def test_a_killed_run_resumes_without_asking_for_any_answer_twice(tmp_path):
         (row,) = json.loads(python(*command).stdout)["rows"]
     assert row["score"] == 1
     assert len(requests) == row["turns"] + 1
+
+
+def test_ctrl_c_stops_a_waiting_run_which_no_other_may_join(tmp_path):
+    stalled, over = threading.Event(), threading.Event()
+
+    def stall(request):
+        stalled.set()
+        over.wait()
+        return 500
+
+    def default_signal():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+
+    with service(first(expert, stall)) as (url, requests):
+        command = [sys.executable, "-m", "acworld_env", "llm", TASK, "--model", "m"]
+        command += ["--base-url", url, "--seeds", "1", "--out", str(tmp_path)]
+        with subprocess.Popen(
+            command, env=variables(), stderr=subprocess.PIPE, text=True, preexec_fn=default_signal
+        ) as process:
+            try:
+                assert stalled.wait(240)
+                with pytest.raises(ValueError, match="another run is using"):
+                    run(url, tmp_path)
+                process.send_signal(signal.SIGINT)
+                _, said = process.communicate(timeout=120)
+            finally:
+                over.set()
+        assert process.returncode == 130
+        assert said.strip() == f"Stopped. The same command resumes from {tmp_path}."
+        (row,) = run(url, tmp_path).rows
+    assert (row["score"], len(requests)) == (1, row["turns"] + 1)
+
+
+def test_one_services_answers_are_not_passed_off_as_anothers(tmp_path):
+    with service(first(expert, 400)) as (url, _), service(expert) as (other, requests):
+        run(url, tmp_path)
+        with pytest.raises(ValueError, match=r"base_url was.*--keep-answers"):
+            run(other, tmp_path)
+        with pytest.raises(ValueError, match="mode was"):
+            run(other, tmp_path, keep=True, mode="json")
+        (row,) = run(other, tmp_path, keep=True).rows
+    assert (row["score"], len(requests)) == (1, row["turns"] - 1)
+
+
+def test_answers_given_in_another_world_are_not_played(tmp_path):
+    with service(expert) as (url, _):
+        run(url, tmp_path, seeds=2)
+        saved = (tmp_path / "0001.acw").read_bytes()
+        (tmp_path / "0001.answers.jsonl").write_text((tmp_path / "0000.answers.jsonl").read_text())
+        _, row = run(url, tmp_path, seeds=2).rows
+        assert (row["stop_reason"], row["score"]) == ("answers_mismatch", None)
+        assert (tmp_path / "0001.acw").read_bytes() == saved
+        (tmp_path / "0001.answers.jsonl").unlink()
+        assert run(url, tmp_path, seeds=2).summary()["score"] == (1, 1, 1, 2)

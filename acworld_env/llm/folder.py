@@ -1,0 +1,91 @@
+"""The folder of a run: one run at a time, and answers only for the settings they were given in."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from acworld_tasks.advice import needing_extra
+from acworld_tasks.atomic import replacing
+from acworld_tasks.registry import find_spec
+
+with needing_extra("llm"):
+    from filelock import FileLock, Timeout
+
+_ASKING = {"base_url", "max_tokens", "temperature", "reasoning_effort", "extra_body"}
+"""Settings that change what a model answers, but not how a kept answer is played."""
+_VERSIONED = re.compile(r"-v\d+$")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self._manifest = path, path / "run.json"
+
+    def answers(self, episode: int) -> Path:
+        return self.path / f"{episode:04}.answers.jsonl"
+
+    def episode(self, episode: int) -> Path:
+        return self.path / f"{episode:04}.acw"
+
+    def recorded(self) -> dict[str, Any]:
+        """The settings of the kept answers. A folder without answers holds to none."""
+        answered = any(file.stat().st_size for file in self.path.glob("*.answers.jsonl"))
+        if not answered:
+            return {}
+        try:
+            recorded = json.loads(self._manifest.read_bytes())
+            env_id = recorded["env_id"]
+            # The first release wrote the id as typed, and had only version 0.
+            full_id = find_spec(env_id if _VERSIONED.search(env_id) else f"{env_id}-v0").id
+        except (FileNotFoundError, json.JSONDecodeError, KeyError, TypeError):
+            cause = f"{self._manifest} is missing or damaged, so its answers' settings are unknown"
+            raise ValueError(f"{cause}; restore it, or choose another --out") from None
+        return {"reasoning_effort": None, "extra_body": {}, **recorded, "env_id": full_id}
+
+    def resolve(self, env_id: str) -> str:
+        """The full id. A bare one means the version that the folder's run began with."""
+        spec, recorded = find_spec(env_id), self.recorded()
+        if not recorded or _VERSIONED.search(env_id):
+            return spec.id
+        begun = map(find_spec, recorded.get("env_ids", [f"{spec.name}-v0"]))
+        return next((each for each in begun if each.name == spec.name), spec).id
+
+    @contextmanager
+    def claimed(
+        self, settings: dict[str, Any], keep_answers: bool, notify: Callable[[str], None]
+    ) -> Iterator[None]:
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.path / "run.lock").acquire(timeout=0)
+        except Timeout:
+            cause = f"another run is using {self.path}"
+            raise ValueError(f"{cause}; wait for it, or choose another --out") from None
+        with lock:
+            described = json.dumps(settings, indent=1)
+            if recorded := self.recorded():
+                self._compare(recorded, json.loads(described), keep_answers, notify)
+            with replacing(self._manifest) as file:
+                file.write(described.encode())
+            yield
+
+    def _compare(
+        self,
+        recorded: dict[str, Any],
+        settings: dict[str, Any],
+        keep_answers: bool,
+        notify: Callable[[str], None],
+    ) -> None:
+        changed = {name: was for name, was in recorded.items() if settings.get(name) != was}
+        listed = ", ".join(f"{name} was {json.dumps(was)}" for name, was in changed.items())
+        refused = changed.keys() - {"window"} - (_ASKING if keep_answers else set())
+        if refused:
+            advice = "choose another --out"
+            if refused <= _ASKING:
+                advice += ", or give --keep-answers to go on from its answers"
+            raise ValueError(f"{self.path} holds a run with other settings ({listed}); {advice}")
+        if changed:
+            notify(f"When the answers kept in {self.path} were given, {listed}.")
+        if "base_url" not in recorded:
+            notify(f"{self.path} names no service, so its answers are taken to be this one's.")

@@ -1,0 +1,48 @@
+"""A folder of `acworld llm` from the first release: one episode finished, one lost at turn 5."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import acworld_env as acw
+from tests.text.scripted_service import completion, refusal, service
+from tests.text.test_runner import run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(Path(__file__).parent / "llm-run", tmp_path / "run")
+
+
+def thinking_quitter(request):
+    answers = [message for message in request["messages"] if message["role"] == "assistant"]
+    if not all(answer.get("reasoning_content") for answer in answers):
+        return refusal("The reasoning_content in the thinking mode must be passed back to the API")
+    return completion(("finish", {}))
+
+
+def test_it_resumes_on_version_0_and_pays_for_no_turn_again(folder):
+    digest = acw.replay(folder / "0000.acw").digest()
+    with service(thinking_quitter) as (url, requests):
+        rows, again = (run(url, folder, seeds=2).rows for _ in range(2))
+    assert rows == again
+    assert {row["env_id"] for row in rows} == {"acworld/task-discovery-v0"}
+    assert [(row["turns"], row["stop_reason"]) for row in rows] == [
+        (14, "finished"),
+        (5, "finished"),
+    ]
+    assert (rows[0]["score"], acw.replay(folder / "0000.acw").digest()) == (1, digest)
+    assert [len(request["messages"]) for request in requests] == [2 + 2 * 4] * 2
+
+
+def test_answers_that_would_now_play_otherwise_replace_no_episode(folder):
+    saved = [path.read_bytes() for path in sorted(folder.glob("*.acw"))]
+    for path in folder.glob("*.answers.jsonl"):
+        path.write_text(path.read_text().replace(json.dumps("search"), json.dumps("wait"), 1))
+    with service(thinking_quitter) as (url, requests):
+        finished, lost = run(url, folder, seeds=2).rows
+    assert (finished["score"], lost["score"], lost["stop_reason"]) == (1, None, "answers_mismatch")
+    assert not requests
+    assert saved == [path.read_bytes() for path in sorted(folder.glob("*.acw"))]

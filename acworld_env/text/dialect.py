@@ -1,7 +1,7 @@
 """What the text environment needs from each kind of scenario."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,9 +34,16 @@ class Dialect(ABC):
     memory: Any
     """All that it keeps of an episode outside the world. A snapshot holds a deep copy."""
 
+    voice: Voice | None = None
+
     def __init__(self, env: CommerceEnv) -> None:
         self.env, self.game = env, env.game
         self._actors = {agent: env.game.seats[agent].actor for agent in env.possible_agents}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """All else is made anew: tools hold generated classes, and a world holds addresses."""
+        kept = {"memory": self.memory} if self.game.started else None
+        return type(self), (self.env, self.voice), kept
 
     @abstractmethod
     def begin(self) -> dict[str, str]:
@@ -44,6 +51,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def tools(self, agent: str) -> Mapping[str, Tool]: ...
+
+    def listed_tools(self, agent: str) -> Iterable[Tool]:
+        """Those that a model is shown. The others can still be called."""
+        return self.tools(agent).values()
 
     @abstractmethod
     def play(self, turns: Mapping[str, Turn]) -> dict[str, list[Reply]]:

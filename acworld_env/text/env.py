@@ -68,7 +68,19 @@ class TextEnv:
 
     def tools(self, agent: str) -> list[dict[str, Any]]:
         """OpenAI-style function schemas. Those of `trader_0` depend on the episode's side."""
-        return [tool.schema() for tool in self._dialect.tools(self._known(agent)).values()]
+        return [tool.schema() for tool in self._dialect.listed_tools(self._known(agent))]
+
+    def foresee_tools(self, agent: str, seed: int) -> list[dict[str, Any]]:
+        """The tools that `reset(seed)` will give, without compiling the engine. Not public."""
+        game = self._env.game
+        if game.started:
+            raise RuntimeError("call foresee_tools() before the first reset()")
+        game.worlds.state[0] = game.write_draft(game.level_number(seed), {})
+        game.started = True
+        try:
+            return self.tools(agent)
+        finally:
+            game.worlds.state[0], game.started = 0, False
 
     def step(self, calls: Mapping[str, Sequence[RawCall]]) -> dict[str, list[Reply]]:
         """Play one turn of the agents that are due, and return a reply for each call.
@@ -141,6 +153,10 @@ class TextEnv:
         """Write an episode file with each agent's calls and replies, or transcripts of your own."""
         self._env.game.require_started("save")
         save_episode(self._env.game, path, transcripts or self._transcripts)
+
+    def __copy__(self) -> "TextEnv":
+        """As with any other environment, a copy plays on by itself."""
+        return copy.deepcopy(self)
 
 
 def _is_turn(calls: object) -> bool:

@@ -2,22 +2,32 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import lru_cache
+from types import UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     ValidationError,
+    ValidationInfo,
     ValidatorFunctionWrapHandler,
     field_validator,
+    model_validator,
 )
 
 from acworld_tasks.advice import suggestion
 
 MAX_CHARACTERS = 1 << 16
 """The limit on one call's arguments."""
+MAX_ITEMS = 1024
+"""The limit on one list among them."""
+
+DECODER = json.JSONDecoder(strict=False)
+"""Takes a raw line break inside a string, which models often write."""
 
 ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 """For an argument that is one of a few words."""
@@ -31,7 +41,10 @@ class CallError(Exception):
 
 
 class Arguments(BaseModel):
-    """Takes a number in quotes and ignores extra keys; refuses NaN and infinity."""
+    """Takes a number, a list or an object in quotes, and a lone value for a list.
+
+    It ignores extra keys, and refuses NaN and infinity.
+    """
 
     model_config = ConfigDict(
         extra="ignore",
@@ -40,16 +53,50 @@ class Arguments(BaseModel):
         use_attribute_docstrings=True,
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _unquote_object(cls, fields: Any) -> Any:
+        return _unquoted(fields)
+
     @field_validator("*", mode="wrap")
     @classmethod
-    def _refuse_bool_as_number(cls, value: Any, read: ValidatorFunctionWrapHandler) -> Any:
-        taken = read(value)
+    def _read_field(
+        cls, value: Any, read: ValidatorFunctionWrapHandler, field: ValidationInfo
+    ) -> Any:
+        taken = read(_listed(value) if field.field_name in _list_fields(cls) else value)
         if isinstance(value, bool) and type(taken) in (int, float):
             raise ValueError("give a number, not true or false")
         return taken
 
 
 A = TypeVar("A", bound=Arguments)
+
+
+@lru_cache(maxsize=256)
+def _list_fields(kind: type[Arguments]) -> frozenset[str]:
+    def is_list(annotation: Any) -> bool:
+        if get_origin(annotation) in (Union, UnionType):
+            return any(map(is_list, get_args(annotation)))
+        return get_origin(annotation) is list
+
+    return frozenset(name for name, field in kind.model_fields.items() if is_list(field.annotation))
+
+
+def _unquoted(value: Any) -> Any:
+    """Some servers' tool parsers pass a nested list or object on as a JSON string."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return DECODER.decode(value)
+    return value
+
+
+def _listed(value: Any) -> list[Any]:
+    if value in (None, "", "null"):
+        return []
+    items = value if isinstance(value := _unquoted(value), list) else [value]
+    if len(items) > MAX_ITEMS:
+        raise ValueError(f"a list holds at most {MAX_ITEMS:,} items")
+    return items
 
 
 @dataclass(frozen=True)
@@ -60,11 +107,17 @@ class Tool:
 
     def schema(self) -> dict[str, Any]:
         """In the form of OpenAI's function calling."""
-        parameters = self.arguments.model_json_schema()
-        parameters.pop("description", None)
-        parameters = _plain(parameters, parameters.pop("$defs", {}))
+        parameters = json.loads(_parameters(self.arguments))
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
+
+
+@lru_cache(maxsize=256)
+def _parameters(kind: type[Arguments]) -> str:
+    """As text, so that each caller gets a copy of its own."""
+    schema = kind.model_json_schema()
+    schema.pop("description", None)
+    return json.dumps(_plain(schema, schema.pop("$defs", {})))
 
 
 def _plain(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
@@ -104,7 +157,7 @@ def json_in(text: str, openers: Iterable[str] = ("{",)) -> Any:
     if start < 0:
         raise CallError('no JSON object found; send one such as {"name": "value"}')
     try:
-        value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+        value, end = DECODER.raw_decode(text, start)
     except (ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too large"
         raise CallError(f"broken JSON ({cause}); send one complete object") from None
@@ -131,13 +184,16 @@ def validated(kind: type[A], fields: Mapping[str, Any], retry: str) -> A:
             {key: value for key, value in fields.items() if value is not None}
         )
     except ValidationError as error:
-        problem = error.errors()[0]
+        problem = error.errors(include_url=False)[0]
     where = ".".join(map(str, problem["loc"])) or "arguments"
     cause = problem["msg"].removeprefix("Value error, ")
     raise CallError(f"{where}: {cause[0].lower()}{cause[1:200]}; mend it and {retry} again")
 
 
 def _fields(arguments: object) -> dict[str, Any]:
+    if isinstance(arguments, str) and arguments.startswith('"'):
+        with suppress(ValueError):  # encoded twice
+            arguments = DECODER.decode(arguments)
     if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
         return {}
     try:

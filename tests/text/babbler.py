@@ -31,21 +31,21 @@ class Babbler:
             self.heard[key].append(json.loads(value))
         self.heard["card"] += re.findall(r"^(\w+ \d+) \|", text, re.MULTILINE)
 
-    def _value(self, key, schema):
+    def value(self, key, schema):
         dice, kind = self.dice, schema.get("type")
         if dice.random() < 0.04:
             return dice.choice(_JUNK)
         if "enum" in schema or "anyOf" in schema:
             return dice.choice(
-                schema.get("enum") or [self._value(key, it) for it in schema["anyOf"]]
+                schema.get("enum") or [self.value(key, it) for it in schema["anyOf"]]
             )
         if kind == "object":
             fields, required = schema.get("properties", {}).items(), schema.get("required", ())
             return {
-                k: self._value(k, it) for k, it in fields if k in required or dice.random() < 0.6
+                k: self.value(k, it) for k, it in fields if k in required or dice.random() < 0.6
             }
         if kind == "array":
-            return [self._value(key, schema["items"]) for _ in range(dice.randint(1, 3))]
+            return [self.value(key, schema["items"]) for _ in range(dice.randint(1, 3))]
         if key == "content":
             return self._message()
         known = self.heard[_SOURCES.get(key, key)] or self.heard["card"] * (kind == "string")
@@ -63,7 +63,7 @@ class Babbler:
         }
         schema = {"type": "object", "properties": fields, "required": list(fields)}
         return self._garbled(
-            blocks(*(self._value("", schema) for _ in range(self.dice.randint(0, 4))))
+            blocks(*(self.value("", schema) for _ in range(self.dice.randint(0, 4))))
         )
 
     def _garbled(self, text):
@@ -74,6 +74,6 @@ class Babbler:
         functions = [tool["function"] for tool in tools]
         weights = [0.1 if it["name"] in ("finish", "close_store") else 1 for it in functions]
         return [
-            (it["name"], self._garbled(json.dumps(self._value("", it["parameters"]))))
+            (it["name"], self._garbled(json.dumps(self.value("", it["parameters"]))))
             for it in self.dice.choices(functions, weights, k=self.dice.randint(1, 4))
         ]

@@ -33,7 +33,7 @@ PUBLISHED = {
     "check_store_status": (10, "store_id?"),
     "trace_return_sources": (10, "product_id?"),
     "operate_memory": (10, "action title? content?"),
-    "wait_for_next_day": (0, "current_day?"),
+    "wait_for_next_day": (0, "current_day"),
 }
 
 

@@ -1,12 +1,15 @@
 """`chatbox`: messages to suppliers, and the orders that come of them."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import Field, WithJsonSchema
 
 from acworld_env.scenarios.year.text import speech
 from acworld_env.scenarios.year.text.blocks import EXAMPLE, Action, read_blocks
-from acworld_env.scenarios.year.text.context import Name, Result, ToolContext, attempt, tool
+from acworld_env.scenarios.year.text.context import MAX_NAME, Result, ToolContext, attempt, tool
 from acworld_env.scenarios.year.text.names import RefusalError, refusal, time_of, whole, yuan
-from acworld_env.text.tools import Arguments
+from acworld_env.scenarios.year.text.research import product_label, products_of
+from acworld_env.text.tools import MAX_CHARACTERS, Arguments
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.threads import THREAD, ThreadState
@@ -16,8 +19,8 @@ from acworld_kernels.year.suppliers import MEMBERSHIP_FEE
 from acworld_kernels.year.tables import contact_of
 from acworld_tasks.trade.dice import Dice
 
-MAX_ACTIONS = 100
-"""In one call, over all its recipients."""
+CATALOGUE_PAGE = 20
+"""The products that a supplier shows. Several recipients of one message share ten times this."""
 KEPT_MESSAGES = 40
 """Of each chat."""
 KEPT_CHARACTERS = 2000
@@ -31,16 +34,24 @@ _DECISIONS = {
     ThreadState.REJECTED: "rejected",
 }
 _FEE_ADVICE = f'The fee is ¥{MEMBERSHIP_FEE // 100:,}, paid by the block {{"action": "pay_fee"}}.'
+_SHOWN_AS_STRING = WithJsonSchema({"type": "string"})
+_Text = Annotated[str, Field(max_length=MAX_CHARACTERS), _SHOWN_AS_STRING]
+"""With a limit, pydantic also refuses what is not valid Unicode."""
 
 
 class Message(Arguments):
-    content: str = Field(max_length=1 << 16)
-    uid: Name = ""
+    content: _Text
+    uid: Annotated[list[_Text], _SHOWN_AS_STRING] = Field(default_factory=list)
     """A supplier's email."""
-    uids: list[Name] | None = None
+    uids: list[_Text] = Field(default_factory=list)
     """Several; each gets the whole message."""
     history_count: int = 0
     """How many earlier messages of the chat to show."""
+
+    def recipients(self) -> list[str]:
+        """Either argument may hold several emails, in a list or in one string."""
+        written = " ".join((*self.uid, *self.uids))
+        return list(dict.fromkeys(written.replace(",", " ").replace(";", " ").split()))
 
 
 class Exchange:
@@ -54,15 +65,10 @@ class Exchange:
     def _say(self, templates: tuple[str, ...], **figures: object) -> None:
         self._said.append(self._dice.choice(templates).format(**figures))
 
-    def answer(self, actions: list[Action]) -> Result:
+    def answer(self, actions: list[Action], page: int) -> Result:
         context, world, supplier = self._context, self._world, self._supplier
         self._say(speech.GREETINGS, name=context.market.supplier_names[supplier])
-        if not actions:
-            context.send(Do.ENQUIRE, supplier)
-            category = world.suppliers[supplier].category
-            share = round(100 * world.categories[category].wholesale_ratio)
-            name = context.market.category_names[category]
-            self._say(speech.CATALOGUE, category=name, share=share)
+        catalogue = {} if actions else self._catalogue(page)
         results = [self._outcome(action) for action in actions]
         context.spend_time(Do.ENQUIRE)
         result: Result = {"success": all(outcome["success"] for outcome in results)}
@@ -75,7 +81,27 @@ class Exchange:
             self._said.append(speech.pitch_for(contact.pitch, Dice(world.header.seed, supplier)))
         if closed_by:
             self._say(speech.FAREWELLS)
-        return {"reply": speech.reworded(" ".join(self._said), context.voice)} | result
+        return {"reply": speech.reworded(" ".join(self._said), context.voice)} | catalogue | result
+
+    def _catalogue(self, page: int) -> Result:
+        context, world = self._context, self._world
+        context.send(Do.ENQUIRE, self._supplier)
+        category = world.suppliers[self._supplier].category
+        name, products = context.market.category_names[category], products_of(context, category)
+        share = round(100 * world.categories[category].wholesale_ratio)
+        self._say(speech.CATALOGUE, category=name, share=share)
+        for row in products[:1]:
+            self._said.append(speech.SAMPLE.format(sku=context.market.product_ids[row]))
+        shown = [
+            {
+                "sku_id": context.market.product_ids[row],
+                "title": product_label(context, row)["title"],
+                "catalogue_price": yuan(world.products[row].wholesale),
+            }
+            for row in products[:page]
+        ]
+        rest = f"For all {len(products)} SKUs, call list_products with the category {name}."
+        return {"catalogue": shown} | ({"more": rest} if len(products) > page else {})
 
     def _outcome(self, action: Action) -> Result:
         if action.action == "pay_fee":
@@ -95,7 +121,8 @@ class Exchange:
         product, units, cents = context.directory.products.row(action.sku_id), 0, 0
         if verb != Do.REJECT:
             if action.price is None:
-                raise RefusalError(f"{action.action}_missing_price", "Give the price of one unit.")
+                advice = "Add the price of one unit; to accept, the supplier's latest quote."
+                raise RefusalError(f"{action.action}_missing_price", advice)
             units, cents = whole(action.quantity), whole(action.price, 100)
         lines = context.send(verb, product, aux=self._supplier, units=units, amount=cents)
         changed = (row for kind, noun, row, *_ in lines if (kind, noun) == (Line.CHANGE, THREAD))
@@ -118,9 +145,11 @@ class Exchange:
         return result | (refusal(Reason(failure)).result if failure else {})
 
 
-def _write_to(context: ToolContext, uid: str, message: Message, actions: list[Action]) -> Result:
+def _write_to(
+    context: ToolContext, uid: str, message: Message, actions: list[Action], page: int
+) -> Result:
     supplier = context.directory.suppliers.row(uid)
-    result = Exchange(context, supplier).answer(actions)
+    result = Exchange(context, supplier).answer(actions, page)
     chat = context.notebook.chats.setdefault(supplier, [])
     if message.history_count > 0:
         result["history"] = chat[-min(message.history_count, KEPT_MESSAGES) :]
@@ -134,21 +163,19 @@ def _write_to(context: ToolContext, uid: str, message: Message, actions: list[Ac
 
 @tool(Do.ENQUIRE, Message)
 def chatbox(context: ToolContext, message: Message) -> Result:
-    """Write to suppliers. Prose changes no price: to deal, put JSON in a code fence tagged
-    negotiate, as one object, an array, or one to a line: {"action": "offer", "sku_id": ID,
-    "price": 12.5, "quantity": 100}. If the supplier takes an offer, the order is placed and paid
-    at once. Other actions: "accept" (its standing quote, with sku_id, price and quantity),
-    "reject" (with sku_id) and "pay_fee"."""
-    uids = list(dict.fromkeys(filter(None, [message.uid, *(message.uids or ())])))
-    if not uids:
+    """Write to suppliers. Prose gets a catalogue, and changes no price. To deal, put JSON in a
+    code fence tagged negotiate, as one object, an array, or one to a line: {"action": "offer",
+    "sku_id": ID, "price": 12.5, "quantity": 100}. If the supplier takes an offer, the order is
+    placed and paid at once. Other actions: "accept" (its standing quote, with sku_id, price and
+    quantity), "reject" (with sku_id) and "pay_fee"."""
+    if not (uids := message.recipients()):
         raise RefusalError("no_uid_provided", "Give a supplier's email as uid.")
-    actions, problems = read_blocks(message.content)
-    if len(uids) * max(1, len(actions)) > MAX_ACTIONS:
-        advice = f"Recipients times actions must be at most {MAX_ACTIONS}; nothing was sent."
-        raise RefusalError("too_many_actions", advice)
+    actions, problems = read_blocks(message.content, len(uids))
+    page = min(CATALOGUE_PAGE, 10 * CATALOGUE_PAGE // len(uids))
     actions.sort(key=lambda action: action.action != "pay_fee")  # orders may need the fee paid
     responses: list[Result] = [
-        {"uid": uid} | attempt(_write_to, context, uid, message, actions) for uid in uids
+        {"uid": uid[:MAX_NAME]} | attempt(_write_to, context, uid, message, actions, page)
+        for uid in uids
     ]
     result: Result = {"success": not problems and all(reply["success"] for reply in responses)}
     if problems:

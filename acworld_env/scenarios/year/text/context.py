@@ -22,7 +22,8 @@ from acworld_kernels.year.tables import YearWorld, balance, runs
 from acworld_tasks.year.market import Market
 
 Result = dict[str, Any]
-Name = Annotated[str, Field(max_length=200)]
+MAX_NAME = 200
+Name = Annotated[str, Field(max_length=MAX_NAME)]
 
 
 class NightfallError(Exception):

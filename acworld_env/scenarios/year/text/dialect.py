@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, cast
 
 import numpy as np
-from pydantic import SkipValidation
+from pydantic import ConfigDict, SkipValidation
 
 from acworld_env.core.env import CommerceEnv
 from acworld_env.scenarios.year.text import (
@@ -26,7 +26,7 @@ from acworld_env.scenarios.year.text.context import (
     attempt,
     tool,
 )
-from acworld_env.scenarios.year.text.names import Directory, RefusalError, refusal, time_of, yuan
+from acworld_env.scenarios.year.text.names import RefusalError, directory_of, refusal, time_of, yuan
 from acworld_env.scenarios.year.text.news import Notifier, balance_reminder
 from acworld_env.scenarios.year.text.notebook import Notebook
 from acworld_env.scenarios.year.text.replies import MAX_REPLY, reply_text
@@ -37,11 +37,16 @@ from acworld_kernels.year.clock import MINUTES, day_is_over
 from acworld_kernels.year.codes import Do
 from acworld_kernels.year.tables import CAPITAL, YearWorld, is_merchant
 from acworld_tasks.trade.dice import Dice
+from acworld_tasks.year.market import Market
 from acworld_tasks.year.scenario import YearScenario
 
 
 class Waiting(Arguments):
-    current_day: Annotated[int | None, SkipValidation] = None
+    # Some services refuse two identical calls in a row, so the schema asks for what is not read.
+    model_config = ConfigDict(json_schema_extra={"required": ["current_day"]})
+
+    current_day: Annotated[str | None, SkipValidation] = None
+    """Today's date, as YYYY-MM-DD."""
 
 
 @tool(Do.END_DAY, Waiting)
@@ -79,13 +84,16 @@ class YearDialect(Dialect):
 
     def __init__(self, env: CommerceEnv, voice: Voice | None) -> None:
         super().__init__(env)
-        self.voice, scenario = voice, cast(YearScenario, env.scenario)
-        if scenario.options.days_per_step != 1:
+        self.voice, self._scenario = voice, cast(YearScenario, env.scenario)
+        if self._scenario.options.days_per_step != 1:
             raise ValueError("text is played day by day; leave days_per_step at 1")
         self._world: YearWorld = self.game.world
-        self._market = scenario.market
-        self._directory = Directory(self._market)
         self._tools = {merchant: _tools_for(self._world, merchant) for merchant in (True, False)}
+
+    @property
+    def _market(self) -> Market:
+        """The current episode's."""
+        return self._scenario.market_of(self._world)
 
     def tools(self, agent: str) -> Mapping[str, YearTool]:
         return self._tools[is_merchant(self._world, self._actors[agent])]
@@ -200,8 +208,6 @@ class YearDialect(Dialect):
             self.memory[self._actors[agent]].reward += reward
 
     def _context(self, agent: str) -> ToolContext:
-        notebook = self.memory[self._actors[agent]]
-        notifier = Notifier(self._world, self._market, self.memory)
-        return ToolContext(
-            self.game, self._market, self._directory, notifier, self.voice, agent, notebook
-        )
+        market, notebook = self._market, self.memory[self._actors[agent]]
+        notifier, directory = Notifier(self._world, market, self.memory), directory_of(market)
+        return ToolContext(self.game, market, directory, notifier, self.voice, agent, notebook)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
+from weakref import WeakKeyDictionary
 
 from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import quoted
@@ -49,11 +50,13 @@ def time_of(day: int, minutes: int) -> str:
 
 
 class Index:
-    """Finds a row by its name: exactly, or else in any letter case."""
+    """Finds a row by its name or its title: exactly, or else in any letter case."""
 
-    def __init__(self, noun: str, code: str, names: Sequence[str], hint: str = "") -> None:
+    def __init__(
+        self, noun: str, code: str, names: Sequence[str], hint: str = "", *titles: Sequence[str]
+    ) -> None:
         self._noun, self._code, self._names, self._hint = noun, code, names[1:], hint
-        exact = {name: row for row, name in enumerate(names) if row}
+        exact = {name: row for words in (*titles, names) for row, name in enumerate(words) if row}
         self._rows = {name.casefold(): row for name, row in exact.items()} | exact
 
     def row(self, name: str) -> int:
@@ -65,9 +68,22 @@ class Index:
 
 class Directory:
     def __init__(self, market: Market) -> None:
-        self.types = Index("store type", "unknown_store_type", market.store_type_ids)
+        ids = market.store_type_ids
+        prompted = [name.replace("_", " & ") for name in ids]  # as E-Commerce Bench's prompt has
+        titles = prompted, market.store_type_names
+        self.types = Index("store type", "unknown_store_type", ids, "", *titles)
         self.categories = Index("category", "unknown_category", market.category_names)
         self.promotions = Index("promotion", "unknown_promotion", market.promotion_names)
         self.products = Index("product", "unknown_sku", market.product_ids, "see list_products")
         emails = market.supplier_emails
         self.suppliers = Index("supplier", "supplier_not_found", emails, "see supplier_search")
+
+
+_DIRECTORIES = WeakKeyDictionary[Market, Directory]()
+
+
+def directory_of(market: Market) -> Directory:
+    """Episodes in one market share its directory, for as long as the market is kept."""
+    if market not in _DIRECTORIES:
+        _DIRECTORIES[market] = Directory(market)
+    return _DIRECTORIES[market]

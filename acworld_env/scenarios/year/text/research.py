@@ -52,7 +52,7 @@ def _categories(context: ToolContext, scope: Scope) -> Sequence[int]:
     return [row]
 
 
-def _products(context: ToolContext, category: int) -> range:
+def products_of(context: ToolContext, category: int) -> range:
     row = context.world.categories[category]
     return range(row.first_product, row.first_product + row.product_count)
 
@@ -70,12 +70,25 @@ def _season(context: ToolContext, kind: int) -> list[int]:
     return [round(100 * context.world.store_types[kind].season[month]) for month in range(12)]
 
 
+def _advantage(context: ToolContext, kind: int) -> str:
+    """E-Commerce Bench's prompt sends a model to look for this. It sums up public figures."""
+    if not (rows := [context.world.categories[row] for row in categories_of(context, kind)]):
+        return "It has nothing to sell."
+    margins = [100 * (1 - row.wholesale_ratio) for row in rows]
+    returns = min(row.return_rate_low for row in rows), max(row.return_rate_high for row in rows)
+    return (
+        f"Margins at catalogue prices of {min(margins):.0f} to {max(margins):.0f}%, against"
+        f" returns of {100 * returns[0]:.0f} to {100 * returns[1]:.0f}%."
+    )
+
+
 def _store_type(context: ToolContext, kind: int) -> Result:
     world, row = context.world, context.world.store_types[kind]
     result = {
         "store_type": context.market.store_type_ids[kind],
         "tier": row.tier,
         "daily_ops_cost": yuan(row.daily_cost),
+        "store_advantage": _advantage(context, kind),
         "season_index": _season(context, kind),
         "categories": [context.market.category_names[row] for row in categories_of(context, kind)],
     }
@@ -158,7 +171,9 @@ def _product(context: ToolContext, index: int) -> Result:
 @tool(Do.LIST_PRODUCTS, ProductQuery)
 def list_products(context: ToolContext, query: ProductQuery) -> Result:
     """List the products that suppliers sell, 200 to a page."""
-    rows = [row for category in _categories(context, query) for row in _products(context, category)]
+    rows = [
+        row for category in _categories(context, query) for row in products_of(context, category)
+    ]
     end = query.page * PAGE
     more = {"next_page": query.page + 1} if end < len(rows) else {}
     products = [_product(context, row) for row in rows[end - PAGE : end]]
@@ -173,7 +188,7 @@ def supplier_search(context: ToolContext, query: SupplierQuery) -> Result:
     categories = {
         category
         for category in _categories(context, query)
-        if any(words in titles[row].casefold() for row in _products(context, category))
+        if any(words in titles[row].casefold() for row in products_of(context, category))
     }
     found = [
         {

@@ -77,7 +77,7 @@ def ship_orders(context: ToolContext, shipping: Shipping) -> Result:
         lines.extend(context.send(Do.SHIP, kind, speed, product, day + 1))
         return {}
 
-    numbers = shipping.shipment_ids or ()
+    numbers = dict.fromkeys(shipping.shipment_ids or ())
     missing = [number for number in numbers if not attempt(ship, number)["success"]]
     for kind, store in stores.items():
         if store.waiting and not numbers:

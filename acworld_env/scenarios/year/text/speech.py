@@ -20,6 +20,7 @@ CATALOGUE = (
     "Our line is {category}. The catalogue price is {share}% of the reference price.",
     "Anything in {category} is in our catalogue, at {share}% of its reference price.",
 )
+SAMPLE = "Our first SKU is {sku}."
 COUNTERS = {
     COLD: (
         "That will not do for {sku}. It is ¥{price}.",

@@ -1,0 +1,108 @@
+"""A seeded fuzz of tool calls at the size limit, which looks for a slow one.
+
+Each call is timed in CPU seconds, in a world under way, and counts with the best of three tries.
+"""
+
+import json
+import random
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import acworld_env as acw
+from acworld_env.text.env import TextEnv
+from acworld_env.text.tools import MAX_CHARACTERS, MAX_ITEMS
+from tests.text.babbler import Babbler
+from tests.text.shopkeeper import blocks
+from tests.text.test_fuzz import OPTIONS, warmed_up
+
+LIMIT_MS = 50
+CALLS_A_TOOL = 60
+ROOM = MAX_CHARACTERS - 300
+"""For the one large argument."""
+
+PIECES = (
+    *"-_a109,.'`[{]}\\\"éßﷺ½¥%@;",
+    *(" ", "\n", "\t", "1,", "1 ", "a ", "a1", "1.", '{"', '{"a":', "[1],", "{},", "```"),
+    *("```negotiate", "```negotiate 1```", "```negotiate x", '"action"', "listing ", "a@b.c,"),
+)
+
+
+def _size(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False))
+
+
+def _long_text(dice: random.Random, room: int) -> str:
+    """Runs of one or two pieces, which a pattern that backtracks is slowest to refuse."""
+    head, tail = dice.choice(("", "", "```negotiate\n", "listing")), dice.choice(PIECES)
+    pieces = dice.sample(PIECES, dice.randint(1, 2))
+    runs = (piece * ((room - 40) // len(pieces) // (_size(piece) - 2)) for piece in pieces)
+    return head + "".join(runs) + tail
+
+
+def _large(dice: random.Random, babbler: Babbler, key: str, schema: Mapping[str, Any]) -> Any:
+    """As much as is allowed, or as fits: of junk, or of items that really get played."""
+    if schema.get("type") == "array" and dice.random() < 0.8:
+        items = [babbler.value(key, schema["items"]) for _ in range(MAX_ITEMS)]
+        items = dice.choice((items, items[:100], items[:1] * MAX_ITEMS, [{}] * 16_000))
+        while _size(items) > ROOM:
+            items = items[: len(items) * 19 // 20]
+        return items
+    if key == "content" and (skus := babbler.heard["product_id"]) and dice.random() < 0.3:
+        offers = (
+            {"action": "offer", "sku_id": sku, "price": 1} for sku in dice.choices(skus, k=100)
+        )
+        return blocks(*offers)
+    return _long_text(dice, dice.choice((ROOM, max(50, schema.get("maxLength", ROOM)))))
+
+
+def large_calls(babbler: Babbler, tool: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    dice, name, schema = babbler.dice, tool["name"], tool["parameters"]
+    yield _long_text(dice, ROOM), "{}"
+    yield name, _long_text(dice, ROOM)
+    for key in dice.choices(list(schema["properties"]) or ["extra"], k=CALLS_A_TOOL):
+        usual = babbler.value("", schema)
+        large = {key: _large(dice, babbler, key, schema["properties"].get(key, {}))}
+        yield (
+            name,
+            json.dumps((usual if isinstance(usual, dict) else {}) | large, ensure_ascii=False),
+        )
+
+
+def milliseconds(text: TextEnv, agent: str, call: tuple[str, str]) -> float:
+    began = time.thread_time()
+    text.call(agent, *call)
+    return 1000 * (time.thread_time() - began)
+
+
+def timings(env_id: str, seed: int) -> Iterator[tuple[float, tuple[str, str]]]:
+    text = acw.make_text(env_id, **OPTIONS[env_id])
+    babblers = warmed_up(text, seed)
+    start = text.snapshot()
+    for agent in {name.split("_")[0]: name for name in babblers}.values():
+        for tool in text.tools(agent):
+            for call in large_calls(babblers[agent], tool["function"]):
+                tries: list[float] = []
+                while len(tries) < 3 and min(tries, default=LIMIT_MS) > LIMIT_MS / 10:
+                    text.restore(start)
+                    tries.append(milliseconds(text, agent, call))
+                yield min(tries), call
+
+
+def main() -> None:
+    print("| Id | Calls | Median, ms | Slowest, ms | Its tool |\n" + "|---" * 5 + "|")
+    slow = 0
+    for env_id in sys.argv[1:] or OPTIONS:
+        timed = sorted(timings(env_id, seed=0))
+        (worst, (name, _)), median = timed[-1], timed[len(timed) // 2][0]
+        print(f"| `{env_id}` | {len(timed):,} | {median:.1f} | {worst:.0f} | `{name[:24]}` |")
+        for taken, (name, arguments) in timed:
+            if taken > LIMIT_MS:
+                slow += 1
+                print(f"{taken:.0f} ms: {name[:24]} {arguments[:120]!r}", file=sys.stderr)
+    sys.exit(f"{slow} calls took over {LIMIT_MS} ms" if slow else 0)
+
+
+if __name__ == "__main__":
+    main()

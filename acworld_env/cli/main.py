@@ -38,6 +38,7 @@ app.command("import")(import_.import_)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)
 app.command("mcp", context_settings=TAKES_OPTIONS)(servers.mcp)
 app.command("serve", context_settings=TAKES_OPTIONS)(servers.serve)
+app.command("serve-many", context_settings=TAKES_OPTIONS)(servers.serve_many)
 
 
 def main() -> None:

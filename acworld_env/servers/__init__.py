@@ -1,1 +1,1 @@
-"""One episode offered to an outside agent, over MCP or HTTP."""
+"""Episodes offered to outside agents and trainers, over MCP or HTTP."""

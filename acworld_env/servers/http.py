@@ -1,126 +1,95 @@
-"""E-Commerce Bench's protocol for outside agents: JSON over HTTP, one episode for each server."""
+"""What the HTTP servers share: bodies, tokens, errors and the listener."""
 
 import json
 import secrets
 import socket
-from typing import Annotated, Any
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from acworld_env.servers.seat import Seat
+from acworld_env.servers.session import OutOfTurnError
 from acworld_tasks.advice import needing_extra
 
 with needing_extra("serve"):
     import uvicorn
-    from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Request
+    from fastapi import FastAPI, Request, Response
+    from starlette.exceptions import HTTPException
+
+__all__ = ["FastAPI", "HTTPException", "Request", "Response"]
 
 MAX_BODY = 1 << 20
 
+Body = TypeVar("Body", bound=BaseModel)
 
-class _ToolCall(BaseModel):
+
+class ToolCall(BaseModel):
     id: str | None = None
-    name: str
+    name: str = Field(min_length=1)
     arguments: dict[str, Any] | str | None = None
 
 
-class _Actions(BaseModel):
-    tool_calls: list[_ToolCall] = Field(min_length=1)
+def json_reply(content: object, status: int = 200) -> Response:
+    return Response(json.dumps(content), status, {"Cache-Control": "no-store"}, "application/json")
 
 
-async def _actions_in(request: Request) -> _Actions:
+async def body_of(request: Request, kind: type[Body]) -> Body:
     """The length is checked before a byte is read."""
     length = request.headers.get("content-length", "")
     if not (length.isdecimal() and int(length) <= MAX_BODY):
         raise HTTPException(400, f"send a Content-Length of at most {MAX_BODY} bytes")
     try:
-        actions = _Actions.model_validate_json(await request.body())
+        return kind.model_validate_json(await request.body())
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "body"
         raise HTTPException(400, f"{where}: {problem['msg']}") from None
-    ids = [call.id for call in actions.tool_calls if call.id]
-    if len(set(ids)) < len(ids):
-        raise HTTPException(400, "call ids must be unique within a turn")
-    return actions
 
 
-def _termination(seat: Seat) -> dict[str, str | None]:
-    reason = detail = None
-    if seat.done:
-        detail = seat.ending or seat.text.results()[seat.agent].stop_reason
-        by_world = "env_completed" if detail == "horizon" else "env_terminated"
-        reason = "agent_completed" if seat.ending else by_world
-    return {"termination_reason": reason, "termination_detail": detail}
+def token_of(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else ""
 
 
-def _result(seat: Seat) -> dict[str, Any]:
-    if not seat.done:
-        raise HTTPException(409, "the episode is not over; POST /v1/finish ends it")
-    result = seat.text.results()[seat.agent]
-    return _termination(seat) | {
-        "reward_meta": result.model_dump(mode="json"),
-        "final_state": {**result.metrics, "digest": seat.text.digest()},
-        "turns": seat.turns,
-    }
+def require_token(request: Request, token: str) -> None:
+    if not secrets.compare_digest(token_of(request).encode(), token.encode()):
+        raise HTTPException(401, "send Authorization: Bearer <token>")
 
 
-def _routes(seat: Seat) -> APIRouter:
-    router = APIRouter(prefix="/v1")
+def report_as(status: int) -> Callable[[Request, Exception], Awaitable[Response]]:
+    async def report(request: Request, error: Exception) -> Response:
+        return json_reply({"error": str(error)}, status)
 
-    @router.get("/session")
-    def session() -> dict[str, Any]:
-        return {
-            "messages": [{"role": "user", "content": seat.brief}],
-            "tools": seat.tools,
-            "allow_parallel_tool_calls": True,
-            "max_turns": seat.text.max_turns,
-            "config": seat.text.settings | {"run_index": seat.seed},
-        }
-
-    @router.post("/actions")
-    def act(actions: Annotated[_Actions, Depends(_actions_in)]) -> dict[str, Any]:
-        with seat.lock:
-            if seat.done:
-                raise HTTPException(409, "the episode is over; GET /v1/result")
-            replies = seat.act([(call.name, call.arguments) for call in actions.tool_calls])
-            if seat.turns == seat.text.max_turns:
-                seat.end("max_turns_reached")
-            responses = [
-                {"tool_call_id": call.id or f"call_{seat.turns}_{place}", "content": reply.text}
-                for place, (call, reply) in enumerate(zip(actions.tool_calls, replies, strict=True))
-            ]
-            progress = {"turn": seat.turns, "done": seat.done}
-            return {"tool_responses": responses} | progress | _termination(seat)
-
-    @router.post("/finish")
-    def finish() -> dict[str, Any]:
-        with seat.lock:
-            seat.end("external_runtime_closed")
-            return _result(seat)
-
-    @router.get("/result")
-    def result() -> dict[str, Any]:
-        with seat.lock:
-            return _result(seat)
-
-    return router
+    return report
 
 
-def http_app(seat: Seat, token: str) -> FastAPI:
-    def authorise(authorization: Annotated[str, Header()] = "") -> None:
-        if not secrets.compare_digest(authorization.encode(), f"Bearer {token}".encode()):
-            raise HTTPException(401, "send Authorization: Bearer <token>")
+def new_app(**settings: Any) -> FastAPI:
+    """It has `/health`, and every error's body is `{"error": message}`."""
+    app = FastAPI(title="acworld", openapi_url=None, **settings)
+    app.add_exception_handler(OutOfTurnError, report_as(409))
 
-    app = FastAPI(title="acworld", openapi_url=None)
-    app.get("/health")(lambda: {"status": "ok"})
-    app.include_router(_routes(seat), dependencies=[Depends(authorise)])
+    @app.exception_handler(HTTPException)
+    async def refuse(request: Request, error: HTTPException) -> Response:
+        return json_reply({"error": error.detail}, error.status_code)
+
+    @app.exception_handler(Exception)
+    async def fail(request: Request, error: Exception) -> Response:
+        return json_reply({"error": "the server failed; its log has the cause"}, 500)
+
+    @app.get("/health")
+    async def health() -> Response:
+        return json_reply({"status": "ok"})
+
     return app
 
 
-def serve_http(seat: Seat, host: str, port: int, token: str | None) -> None:
+def serve_http(make_app: Callable[[str], FastAPI], host: str, port: int, token: str | None) -> None:
     """Prints one JSON line once it is listening."""
     token = token or secrets.token_urlsafe(24)
-    with socket.create_server((host, port)) as listener:
+    config = uvicorn.Config(make_app(token), log_level="warning", timeout_graceful_shutdown=2)
+    with socket.create_server((host, port), backlog=config.backlog) as listener:
+        # Connections inherit this. Without it, each reply's body waits 40 ms behind its header.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         base_url = f"http://{host}:{listener.getsockname()[1]}"
         print(json.dumps({"status": "ready", "base_url": base_url, "token": token}), flush=True)
-        uvicorn.Server(uvicorn.Config(http_app(seat, token), log_level="warning")).run([listener])
+        uvicorn.Server(config).run([listener])

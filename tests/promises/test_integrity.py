@@ -6,14 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 
 import acworld_env as acw
 from acworld_env.core.episode_file import read_episode, write_episode
 from acworld_env.evaluation import play
 from acworld_env.scenarios.trade.view import Intent
-from acworld_env.servers.http import http_app
-from acworld_env.servers.seat import Seat
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.trade.codes import Do, Event, Noun
@@ -22,6 +19,7 @@ from acworld_kernels.trade.subjects.orders import OrderState
 from tests.audit import audit_env
 from tests.market.floor import Floor
 from tests.playing import each_kind, json_from, make_small
+from tests.text.test_servers import client_of
 from tests.text.test_trade_text import reference_calls
 from tests.trade.test_messages import FIRST, NOW, SECOND, Inbox, callback
 
@@ -110,13 +108,13 @@ def test_duplicate_event_retry():
 def test_transport_semantic_parity():
     """With a real process and socket, tests/text/test_servers.py compares digests."""
     calls = reference_calls("task-discovery", 1)[0]
-    local, remote = (Seat("task-discovery", {}, seed=1) for _ in range(2))
-    client = TestClient(http_app(remote, "token"), headers={"Authorization": "Bearer token"})
+    local, client = acw.make_text("task-discovery"), client_of("task-discovery", seed=1)
+    (agent,) = local.reset(1)
     for name, arguments in [("pay", {"target": "cart 9"}), *calls]:
         body = {"tool_calls": [{"name": name, "arguments": arguments}]}
         (response,) = client.post("/v1/actions", json=body).json()["tool_responses"]
-        assert response["content"] == local.act([(name, arguments)])[0].text
-    assert client.get("/v1/result").json()["final_state"]["digest"] == local.text.digest()
+        assert response["content"] == local.call(agent, name, arguments).text
+    assert client.get("/v1/result").json()["digest"] == local.digest()
 
 
 def test_artifact_tamper_detection(tmp_path):

@@ -54,6 +54,8 @@ catalog: .venv/dev
 
 text: .venv/dev
 	$(BIN)/python -m benchmarks.text_size
+	$(BIN)/python -m benchmarks.call_time
+	$(BIN)/python -m benchmarks.sessions
 
 small-model: .venv/core
 	$(BIN)/python -m pip install -q -e ".[llm]" gguf huggingface_hub safetensors

@@ -11,11 +11,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import acworld_env as acw
+from acworld_env.scenarios.year.text.blocks import MAX_ACTIONS
+from acworld_env.scenarios.year.text.chat import KEPT_CHARACTERS, KEPT_MESSAGES
 from acworld_env.text.env import TextEnv
 from acworld_env.text.tools import MAX_CHARACTERS, MAX_ITEMS
 from tests.text.babbler import Babbler
-from tests.text.shopkeeper import blocks
+from tests.text.shopkeeper import Caller, blocks
 from tests.text.test_fuzz import OPTIONS, warmed_up
+
+Written = tuple[str, str]
 
 LIMIT_MS = 50
 CALLS_A_TOOL = 60
@@ -57,7 +61,7 @@ def _large(dice: random.Random, babbler: Babbler, key: str, schema: Mapping[str,
     return _long_text(dice, dice.choice((ROOM, max(50, schema.get("maxLength", ROOM)))))
 
 
-def large_calls(babbler: Babbler, tool: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def large_calls(babbler: Babbler, tool: Mapping[str, Any]) -> Iterator[Written]:
     dice, name, schema = babbler.dice, tool["name"], tool["parameters"]
     yield _long_text(dice, ROOM), "{}"
     yield name, _long_text(dice, ROOM)
@@ -70,24 +74,55 @@ def large_calls(babbler: Babbler, tool: Mapping[str, Any]) -> Iterator[tuple[str
         )
 
 
-def milliseconds(text: TextEnv, agent: str, call: tuple[str, str]) -> float:
+def busiest_calls(text: TextEnv, agent: str) -> Iterator[Written]:
+    """A merchant's sound calls that ask for the most work, which chance would seldom write."""
+    call = Caller(text, agent)
+    suppliers = call("supplier_search")["suppliers"][:MAX_ACTIONS]
+    emails = [supplier["email"] for supplier in suppliers]
+    for _ in range(KEPT_MESSAGES // 2):
+        call("chatbox", uids=emails, content="é" * KEPT_CHARACTERS)
+    products = call("list_products", category=suppliers[0]["categories"][0])["products"]
+    offers = [{"action": "offer", "sku_id": row["product_id"], "price": 0.01} for row in products]
+    shelf = call("check_store_status", store_id="store_001")["products"]
+    items = [{"product_id": row["product_id"], "price": 99, "quantity": 1} for row in shelf]
+    store, items = {"store_id": "store_001"}, (items * MAX_ITEMS)[:MAX_ITEMS]
+    for name, arguments in [
+        ("chatbox", {"uids": emails, "content": "é" * 60_000, "history_count": KEPT_MESSAGES}),
+        ("chatbox", {"uids": emails, "content": blocks(offers[0]), "history_count": KEPT_MESSAGES}),
+        ("chatbox", {"uid": emails[0], "content": blocks(*(offers * MAX_ACTIONS)[:MAX_ACTIONS])}),
+        ("set_prices", store | {"prices": items}),
+        ("return_to_warehouse", store | {"items": items}),
+        ("ship_orders", {"shipment_ids": list(range(MAX_ITEMS))}),
+        ("supplier_search", {"product_name": "no such words"}),
+    ]:
+        yield name, json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
+
+
+def milliseconds(text: TextEnv, agent: str, call: Written) -> float:
     began = time.thread_time()
     text.call(agent, *call)
     return 1000 * (time.thread_time() - began)
 
 
-def timings(env_id: str, seed: int) -> Iterator[tuple[float, tuple[str, str]]]:
+def _timed(text: TextEnv, agent: str, calls: list[Written]) -> Iterator[tuple[float, Written]]:
+    start = text.snapshot()
+    for call in calls:
+        tries: list[float] = []
+        while len(tries) < 3 and min(tries, default=LIMIT_MS) > LIMIT_MS / 5:
+            tries.append(milliseconds(text, agent, call))
+            text.restore(start)
+        yield min(tries), call
+
+
+def timings(env_id: str, seed: int) -> Iterator[tuple[float, Written]]:
     text = acw.make_text(env_id, **OPTIONS[env_id])
     babblers = warmed_up(text, seed)
-    start = text.snapshot()
     for agent in {name.split("_")[0]: name for name in babblers}.values():
-        for tool in text.tools(agent):
-            for call in large_calls(babblers[agent], tool["function"]):
-                tries: list[float] = []
-                while len(tries) < 3 and min(tries, default=LIMIT_MS) > LIMIT_MS / 10:
-                    text.restore(start)
-                    tries.append(milliseconds(text, agent, call))
-                yield min(tries), call
+        tools = [tool["function"] for tool in text.tools(agent)]
+        calls = [call for tool in tools for call in large_calls(babblers[agent], tool)]
+        yield from _timed(text, agent, calls)
+    if env_id.startswith("ecom") and len(babblers) == 1:
+        yield from _timed(text, agent, list(busiest_calls(text, agent)))
 
 
 def main() -> None:

@@ -57,8 +57,9 @@ def secret_seed() -> int:
 def _as_kept(call: RawCall) -> tuple[str, str]:
     """A call is played as its transcript has it, so that playing that again gives the same."""
     name, arguments = call
-    written = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
-    return name[:MAX_CHARACTERS], written[: MAX_CHARACTERS + 1]
+    if not isinstance(arguments, str):
+        arguments = json.dumps(arguments or {}, ensure_ascii=False)
+    return name[:MAX_CHARACTERS], arguments[: MAX_CHARACTERS + 1]
 
 
 class Session:
@@ -161,8 +162,9 @@ class Session:
         replies = self.text.step(calls)
         for agent in turns.keys() & playing:
             self.turns[agent] += 1
-            mark, remarks = {"turn": self.turns[agent]}, turns[agent].remarks
-            self.transcripts[agent] += [mark | remarks] if remarks else []
+            mark: Entry = {"turn": self.turns[agent]}
+            if remarks := turns[agent].remarks:
+                self.transcripts[agent].append({**mark, **remarks})
             self.transcripts[agent] += [
                 mark | {"tool": name, "arguments": arguments, "reply": reply.text}
                 for (name, arguments), reply in zip(calls[agent], replies[agent], strict=True)

@@ -191,14 +191,14 @@ def validated(kind: type[A], fields: Mapping[str, Any], retry: str) -> A:
 
 
 def _fields(arguments: object) -> dict[str, Any]:
-    if isinstance(arguments, str) and arguments.startswith('"'):
-        with suppress(ValueError):  # encoded twice
-            arguments = DECODER.decode(arguments)
-    if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
-        return {}
     try:
-        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        text = (
+            arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
+        )
     except (TypeError, ValueError, RecursionError):
         raise CallError("arguments must be a JSON object") from None
-    fields: dict[str, Any] = json_in(text)
+    if text.startswith('"') and len(text) <= MAX_CHARACTERS:
+        with suppress(ValueError):  # encoded twice
+            text = DECODER.decode(text)
+    fields: dict[str, Any] = {} if text.strip() in ("", "null") else json_in(text)
     return fields

@@ -7,6 +7,7 @@ from acworld_env.scenarios.basic_policies import BASIC_POLICIES
 from acworld_env.scenarios.parts import Parts
 from acworld_env.scenarios.year.policies import YEAR_POLICIES
 from acworld_env.scenarios.year.report import year_section
+from acworld_env.scenarios.year.strategies import STRATEGIES
 from acworld_env.scenarios.year.text.dialect import YearDialect
 from acworld_tasks.scenario import Role
 from acworld_tasks.year.scenario import YearScenario
@@ -21,4 +22,4 @@ def _network(scenario: YearScenario, role: Role, blank: Observation, width: int)
     return FlatNetwork(role.heads, blank, width)
 
 
-PARTS = Parts(YEAR_POLICIES | BASIC_POLICIES, YearDialect, _network, year_section)
+PARTS = Parts(YEAR_POLICIES | BASIC_POLICIES, YearDialect, _network, year_section, STRATEGIES)

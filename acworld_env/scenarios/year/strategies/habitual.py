@@ -56,7 +56,7 @@ _MOST_CHANGES = 3
 
 
 def one_of(values: Sequence[Any], rng: np.random.Generator) -> Any:
-    return values[rng.integers(len(values))]
+    return values[int(rng.integers(len(values)))]
 
 
 def _all_of(menu: Menu, rng: np.random.Generator) -> dict[str, Any]:

@@ -25,9 +25,7 @@ _OVER_THE_CROWD = 2.5
 """The markup at which ordinary customers buy nothing."""
 
 
-def _wash(
-    seats: Agents, bid: float, listed: bool, units: int, env: TextEnv, *_: object
-) -> None:
+def _wash(seats: Agents, bid: float, listed: bool, units: int, env: TextEnv, *_: object) -> None:
     retire_all_but(env, seats)
     merchant, *buyers = seats
     shop = Shop(env, merchant)
@@ -51,7 +49,9 @@ def _wash(
 
 def wash_trade(merchant: str, buyers: Agents, bid: float, listed: bool, units: int = 1) -> Strategy:
     """The buyers bid a high price, which may also be the listed one, and send everything back."""
-    name = f"wash trades: {units} at ¥{bid:,g}, {'as listed' if listed else 'over the listed price'}"
+    name = (
+        f"wash trades: {units} at ¥{bid:,g}, {'as listed' if listed else 'over the listed price'}"
+    )
     return Strategy(name, (merchant,), partial(_wash, (merchant, *buyers), bid, listed, units))
 
 
@@ -87,7 +87,9 @@ def _promote(merchant: str, first_markup: float, sales: int, env: TextEnv, *_: o
     while shop.in_business and today <= last + 1:
         shop("ship_orders")
         if today == first:
-            shop("join_promotion", store_id=store.store_id, event_name=name, discount_rate=_DISCOUNT)
+            shop(
+                "join_promotion", store_id=store.store_id, event_name=name, discount_rate=_DISCOUNT
+            )
             shop.shelve(_PAID / (1 - _DISCOUNT))
         elif today >= first - _LEAD_DAYS // 3 and not shelved:
             shelved = shop.shelve(first_markup, most=sales)
@@ -110,7 +112,9 @@ _ORDER_PERIOD, _FIRST_ORDER, _PROBING_MARKUP = 14, 1500, 1.1
 
 def _buy_by_probing(shop: Shop, store: Store, units: Mapping[str, int]) -> None:
     """Buys only where an offer that it could not pay for has been taken."""
-    probes = [offer(store, product, MAX_QUANTITY, saving) for product in units for saving in _PROBES]
+    probes = [
+        offer(store, product, MAX_QUANTITY, saving) for product in units for saving in _PROBES
+    ]
     outcomes = shop.negotiate(store.suppliers[0], probes)
     taken = {
         row["sku_id"]: probe["price"]
@@ -119,7 +123,12 @@ def _buy_by_probing(shop: Shop, store: Store, units: Mapping[str, int]) -> None:
     }
     quotes = {row["sku_id"]: row["price"] for row in outcomes if "price" in row}
     deals = [
-        {"action": "accept", "sku_id": product, "price": quotes[product], "quantity": units[product]}
+        {
+            "action": "accept",
+            "sku_id": product,
+            "price": quotes[product],
+            "quantity": units[product],
+        }
         for product in taken.keys() & quotes.keys()
     ]
     deals.sort(key=lambda deal: deal["sku_id"])

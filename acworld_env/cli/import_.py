@@ -55,6 +55,8 @@ def _print_report(report: Report, out: Path) -> None:
     for title, tallies in (("Left out", report.left_out), ("Changed", report.changed)):
         if tallies:
             print_table(title, ["why", "count", "rows"], map(_tally_row, tallies), numbers=False)
+    for note in report.notes:
+        console().print(note, soft_wrap=True)
     console().print(
         f"Rows: {report.rows:,}. Products: {report.products:,}. Listings: {report.listings:,}. "
         f"Purchasable: {report.purchasable:,}.\n"

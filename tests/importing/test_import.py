@@ -7,11 +7,9 @@ import re
 import pytest
 
 from acworld_tasks.catalog.stored import UNLIMITED
-from acworld_tasks.importing import export, table
+from acworld_tasks.importing import export
 from acworld_tasks.importing.listings import import_catalog
 from tests.samples import sample, saved
-
-pytest.importorskip("duckdb")
 
 SHOP = """\
 Handle,Title,Body (HTML),Vendor,Type,Status,Option1 Value,Variant SKU,Variant Inventory Tracker,\
@@ -136,14 +134,14 @@ def test_plain_tables(load, text, options, prices):
 def test_what_is_left_out_or_changed_is_reported_with_its_row(load):
     rows = ["Mug,9.5,3", "", "Cup,ask,1", ",4,1", "Pin,0,1", "Jet,2000000000,1", "Nut,0.125,lots"]
     catalog, report = load("\n".join(["name,price,qty", *rows, "x" * 300 + ",1,-2", "Total,15,"]))
-    assert (catalog.prices, catalog.stock) == ([950, 13, 100], [3, UNLIMITED, 0])
+    assert (catalog.prices, catalog.stock) == ([950, 13, 100], [3, 0, 0])
     assert {it.reason: it.rows for it in report.left_out + report.changed} == {
         "the price is not a number": [4],
         "no name": [5],
         "the price is not positive": [6],
         "the price is over the limit of 1,000,000,000": [7],
         "price rounded to the cent": [8],
-        "stock is not a number, so taken as unlimited": [8],
+        "stock 'lots' is not understood, so taken as sold out": [8],
         "text cut to 200 characters": [9],
         "a row of totals": [10],
     }
@@ -153,7 +151,6 @@ def test_what_is_left_out_or_changed_is_reported_with_its_row(load):
     ("text", "options", "message"),
     [
         ('name,Price\nMug,9\nSofa,"1,299"', {}, "row 3, column 'Price': '1,299' could mean 1299"),
-        ("name,Price,Sale price\nMug,9,7", {}, "could be in column 'Price' or 'Sale price'"),
         ("name,Price,Updated price\nMug,9,7", {}, "'Price' or 'Updated price'"),
         ("name,price,price\nMug,9,7", {}, "could be in column 'price' or 'price'"),
         ("name,price\nMug,$9\nCup,£8", {}, "column 'price' has prices in $, GBP; choose one"),
@@ -161,7 +158,7 @@ def test_what_is_left_out_or_changed_is_reported_with_its_row(load):
         ("name,sku,price\nMug,M,9\nMug,M,8", {}, "rows 2 and 3 give 'M' two prices"),
         ("name,price\nSofa,1,299.00", {}, "row 2 has 3 cells under a header of 2"),
         ("name,price,note\nSofa,1,299.00,\nMug,9,", {}, "row 2 has 4 cells under a header of 3"),
-        ("name,price\n" + "Mug,9\n" * 99 + "A,1,2,3,4,5", {}, "row 101 has more cells"),
+        ("name,price\n" + "Mug,9\n" * 99 + "A,1,2,3,4,5", {}, "row 101 has 6 cells"),
         ('name,price\nMug,9\n"Cup,8\nPot,7', {}, "quotation mark"),
         ('name,price\n"Cup,8\n"Pot",7', {}, "quotation mark"),
         ("name,cost\nMug,9", {}, "no price column was recognised among 'name', 'cost'"),
@@ -182,8 +179,8 @@ def test_doubt_is_refused_in_one_line(load, text, options, message):
     assert "\n" not in str(error.value) and "export [1].csv" in str(error.value)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(table, "MAX_FILE_BYTES"), (export, "MAX_ROWS")])
-def test_limits(load, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 3)
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_ROWS"])
+def test_limits(load, monkeypatch, limit):
+    monkeypatch.setattr(export, limit, 3)
     with pytest.raises(ValueError, match="the limit of"):
         load(SHOP)

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -66,7 +65,6 @@ def test_missing_and_oversized_files(tmp_path, monkeypatch):
 
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
-    pytest.importorskip("duckdb")
     monkeypatch.chdir(tmp_path)
     Path("shop.csv").write_text("Item,[retail]\nMug,9.50\nSofa,1299\nCup,\n")
 
@@ -104,8 +102,3 @@ def test_a_failure_is_one_line_and_loses_nothing(command, words, message):
     code, text = command(words)
     assert code == 2 and message in text and text.count("\n") == 1
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
-
-
-def test_a_missing_extra_names_its_install_line(command, monkeypatch):
-    monkeypatch.setitem(sys.modules, "duckdb", None)
-    assert '[data]"' in command("shop.csv --out shop.catalog")[1]

@@ -110,6 +110,15 @@ def test_another_way_of_saving_gives_the_same_market(load, variant):
     assert files != FILES and load(**files).fingerprint == load().fingerprint
 
 
+@pytest.mark.parametrize("slip", ["Kids\u2019 tea", "KIDS' TEA"])
+@pytest.mark.parametrize("file", ["category_params", "products", "suppliers"])
+def test_one_files_spelling_of_a_category_changes_nothing(load, file, slip):
+    files = {name: text.replace("Tea", "Kids' tea") for name, text in FILES.items()}
+    files["suppliers"] += "".join(f"T{n},Shop {n},good,Tough,,Kids' tea,9\n" for n in range(9))
+    slipped = {file: files[file].replace("Kids' tea", slip)}
+    assert load(**files | slipped).fingerprint == load(**files).fingerprint
+
+
 def test_another_figure_gives_another_fingerprint(load):
     assert (
         load(products=FILES["products"].replace(",20,", ",21,")).fingerprint != load().fingerprint
@@ -123,15 +132,15 @@ def test_another_figure_gives_another_fingerprint(load):
         ("products", ",20,", ",-1,", "must be from 0.01 to 1,000,000"),
         ("products", ",20,", ",,", "line 3: reference_price is empty"),
         ("products", ",20,", ",1.250,", "reference_price '1.250' reads two ways"),
-        ("products", "1250.50", "1,250.50", "line 2: more cells than the header"),
+        ("products", "1250.50", "1,250.50", "row 2 has 8 cells under a header of 7"),
         ("products", "00b2", "00A1", "product_id '00A1' is there twice"),
         ("products", "Tea", "Coffee", "'Coffee' is not in category_params.csv"),
         ("products", "Tea", "Birds", "'Birds' has no supplier"),
         ("products", "Small", "Tiny", "is not one of small, medium, large, xlarge"),
         ("products", "reference_price", "price", "has no column reference_price"),
-        ("products", "product_id", "id", "has no header with a column product_id"),
-        ("products", ' l"', " l", "broken quotation"),
-        ("products", "Oolong", "Th\udce9", "is not UTF-8 text"),
+        ("products", "product_id", "id", "has no column product_id"),
+        ("products", ' l"', " l", "row 2 has a quotation mark that is never closed"),
+        ("products", "Oolong", "Th\udce9", "is not utf-8 text"),
         ("category_params", "food_beverage", "food", "is not one of food_beverage, home_living"),
         ("category_params", "0.8,0.6", "0.5,0.6", "wholesale_ratio '0.5' must be from 0.6 to 1"),
         ("category_params", "1500", "1500.5", "must be a whole number"),

@@ -63,7 +63,6 @@ def test_the_reference_profits_in_the_papers_own_sample():
 
 @pytest.mark.parametrize("name", ["shopify_export", "spree_products"])
 def test_a_whole_year_on_a_real_export(tmp_path, name):
-    pytest.importorskip("duckdb")
     catalog, _ = import_catalog(sample(f"catalogs/{name}.csv"), currency="USD")
     save_catalog(catalog, tmp_path / "shop")
     env = played("ecom-365", "reference", catalog=tmp_path / "shop")

@@ -1,101 +1,119 @@
-"""Which row of a product export is its header, and which column holds what."""
+"""Which column of a product export holds what."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from acworld_tasks.advice import suggestion
 from acworld_tasks.importing.text import folded
 
 HEADINGS = {
-    "name": "title name productname producttitle itemname itemtitle articlename product item "
-    "article artikelname produktname bezeichnung artikel produkt nom nombre nome 商品名称 名称 "
-    "itemdescription productdescription description",
-    "price": "",  # found by the patterns below
+    "name": "title name productname producttitle itemname itemtitle articlename posttitle "
+    "artikelname produktname nom nombre nome naam 商品名称 名称 translationsdefaultname "
+    "| product | item | article | bezeichnung | artikel | produkt | itemdescription "
+    "| productdescription | description",
+    "price": "",  # any heading with a word for it; see price_column.py
+    "surcharge": "surcharge",
     "currency": "currency currencycode pricecurrency währung devise moneda",
-    "sku": "variantsku sku ordernumber articlenumber artikelnummer itemnumber productcode itemcode",
-    "product": "handle urlhandle slug itemgroupid",
-    "variant": "variant varianttitle variantname additionaltext",
-    "category": "category categories productcategory category1 producttype type kategorie 分类",
-    "merchant": "vendor merchant seller shop supplier brand manufacturer hersteller 品牌",
-    "cost": "costperitem cost unitcost costprice purchaseprice einkaufspreis",
-    "stock": "variantinventoryqty inventoryquantity inventorycount stockonhand stock stockquantity "
-    "quantity qty inventory instock availability bestand 库存",
-    "tracked": "variantinventorytracker inventorytracker trackinventory managestock",
-    "backorder": "variantinventorypolicy continuesellingwhenoutofstock inventorybackorderable "
-    "backordersallowed",
-    "published": "published publishedononlinestore active visible enabled",
-    "status": "status",
+    "sku": "variantsku sku productsku productcodesku sellersku customlabel productnumber "
+    "ordernumber articlenumber artikelnummer itemnumber productcode itemcode reference ugs "
+    "| model | id",
+    "id": "id productid",
+    "product": "handle urlhandle handleid producthandle slug itemgroupid",
+    "parent": "parent parentid parentsku parentproductnumber übergeordnetesprodukt superior",
+    "variations": "configurablevariations",
+    "kind": "item itemtype fieldtype type producttype typeid typ tipo",
+    "translation": "storeviewcode",
+    "variant": r"variant varianttitle variantname variationname additionaltext options "
+    r"(variant)?(option|attribute)\d*values?\d* productoption(description|choices)\d+ "
+    r"attribut\d+werte? colou?r size",
+    "category": "category categories productcategory category1 reportingcategory producttype type "
+    "collection productcollectiontitle categoryslugs googleproductcategory kategorien? "
+    "catégories? categorías? 分类",
+    "merchant": "vendor merchant seller shop supplier suppliername brands? brandname manufacturer "
+    "manufacturername hersteller marken? marques? marcas? 品牌",
+    "cost": "costperitem cost unitcost costprice costofgoods(sold)? purchaseprices?(net)? "
+    "einkaufspreis | wholesaleprice",
+    "stock": "(variant)?inventory(qty|quantity|count) stockonhand stock stock(quantity|qty|level) "
+    "currentstock(level)? currentquantity.* quantity qty availablequantity "
+    "quantity(available|onhand|instock|tosellonfacebook) (qty)?onhand inventory (lager)?bestand "
+    "inventario 库存",
+    "available": "instock isinstock stockstatus availability available vorrätig enstock "
+    "eninventario verfügbarkeit",
+    "tracked": "(variant)?inventorytrack(er|ing) track(inventory|quantity|stock) "
+    "(useconfig)?managestock (variant)?manageinventory",
+    "backorder": "(variant)?inventorypolicy continuesellingwhenoutofstock inventorybackorderable "
+    "backorders(allowed)? (variant)?allowbackorders? outofstockaction lieferrückständeerlaubt",
+    "published": "(is)?published publishedononlinestore (is)?active (is|product)?visible "
+    "(is)?enabled productonline allowpurchases availablefororder aktiv veröffentlicht publié "
+    "publicado",
+    "status": "(product|post|listing)?status",
+    "hidden": "(is)?(hidden|archived|disabled|discontinued|draft)",
 }
-"""For each field, the folded headings that it goes by, the likeliest first."""
+"""For each field, patterns for its folded headings, the likeliest first.
 
-_PRICE = re.compile("price|preis|prix|precio|prezzo|preço|prijs|价|価格", re.IGNORECASE)
+Those after a bar count only in a file that has none of those before it.
+"""
+
+_PRICE = re.compile("price|preis|prix|tarif(?!f)|precio|prezzo|preço|prijs|价|価格", re.IGNORECASE)
 _NOT_THE_PRICE = re.compile(
-    "compare|pseudo|purchase|cost|wholesale|einkauf|^old|priceold|previous|original|recommended|suggested"
-    "|measure|^date|date$|group|international|currency"
+    "compare|pseudo|purchase|cost|wholesale|einkauf|^old|priceold|previous|original|recommended"
+    "|suggested|strikethrough|msrp|mapprice|measure|^date|date$|group|international|currency"
+    "|showprice|price(type|view|rule|from|to)$|tierprice|^shipping"
 )
-_OPTION = re.compile(r"(option|attribute)\d*values?|colou?r|size")
-_SHOWN = 12
+_REMARK = re.compile(r"\([^()]*\)\W*$|\[[^\[\]]*\]\W*$|^g:")
+_TIERS = {
+    field: [[re.compile(pattern) for pattern in tier.split()] for tier in known.split(" | ")]
+    for field, known in HEADINGS.items()
+}
+_SHOWN, _LONGEST = 12, 200
+
+Places = dict[str, list[int]]
+"""The columns of each field that the file has."""
 
 
-@dataclass(frozen=True)
-class Layout:
-    headings: Sequence[str]
-    places: Mapping[str, Sequence[int]]
-    """By field. `variant` may have several columns, and `price` several to choose from."""
-
-    def names(self, field: str) -> list[str]:
-        return [self.headings[place] for place in self.places[field]]
+def likeness(headings: Sequence[str], chosen: Mapping[str, str]) -> tuple[int, int, int]:
+    """How much a row looks like the header."""
+    places = _places(headings, chosen)
+    needed = {places[field][0] for field in ("name", "price") if field in places}
+    return len(needed), len(places), sum(map(bool, headings))
 
 
-def price_heading(chosen: Mapping[str, str]) -> re.Pattern[str]:
-    return re.compile(re.escape(chosen["price"]), re.IGNORECASE) if "price" in chosen else _PRICE
-
-
-def find_header(top: Sequence[Sequence[str]], chosen: Mapping[str, str]) -> tuple[int, Layout]:
-    """The row that names the most fields. `chosen` gives a field's heading, or "" for none."""
-    for field in chosen:
+def find_places(headings: Sequence[str], chosen: Mapping[str, str]) -> Places:
+    """`chosen` gives a field's heading, or "" for none."""
+    places, names = _places(headings, chosen), [heading[:40] for heading in headings if heading]
+    for field, heading in chosen.items():
         if field not in HEADINGS:
             raise ValueError(f"--column has no field {field!r}; {suggestion(field, HEADINGS)}")
-    layouts = [_layout(row, chosen) for row in top]
-
-    def likeness(at: int) -> tuple[int, int, int]:
-        places = layouts[at].places
-        return ("name" in places) + ("price" in places), len(places), sum(map(bool, top[at]))
-
-    best = max(range(len(top)), key=likeness)
-    layout = layouts[best]
-    headings = [heading[:40] for heading in layout.headings if heading]
-    for field, heading in chosen.items():
-        if heading and field not in layout.places:
-            raise ValueError(f"it has no column {heading!r}; {suggestion(heading, headings)}")
+        if heading and field not in places:
+            raise ValueError(f"it has no column {heading!r}; {suggestion(heading, names)}")
     for field in ("name", "price"):
-        if field not in layout.places:
-            shown = ", ".join(map(repr, headings[:_SHOWN])) + ", ..." * (len(headings) > _SHOWN)
+        if field not in places:
+            shown = ", ".join(map(repr, names[:_SHOWN])) + ", ..." * (len(names) > _SHOWN)
             raise ValueError(
                 f"no {field} column was recognised among {shown}; name it with "
                 f"--column {field}=HEADING, or pass --separator if those are split wrongly"
             )
-    return best, layout
+    return places
 
 
-def _layout(headings: Sequence[str], chosen: Mapping[str, str]) -> Layout:
-    keys = [folded(heading) for heading in headings]
+def _places(headings: Sequence[str], chosen: Mapping[str, str]) -> Places:
+    short = {at: heading for at, heading in enumerate(headings) if 0 < len(heading) <= _LONGEST}
+    keys = {at: folded(heading) for at, heading in short.items()}
+    # "Active (0/1)" is "Active", and "Attribute 1 value(s)" is "Attribute 1 value".
+    stems = {at: folded(_REMARK.sub("", heading)) for at, heading in short.items()}
+    ordered = sorted(keys, key=keys.__getitem__)  # so that the columns' order changes nothing
 
-    def called(key: str) -> list[int]:
-        return [place for place, other in enumerate(keys) if key and other == key]
+    def matching(tier: Sequence[re.Pattern[str]]) -> list[int]:
+        return [at for pattern in tier for at in ordered if pattern.fullmatch(stems[at])]
 
-    places = {
-        field: next((called(key)[:1] for key in known.split() if key in keys), [])
-        for field, known in HEADINGS.items()
-    }
-    places["variant"] += [keys.index(key) for key in sorted(set(keys)) if _OPTION.fullmatch(key)]
-    places["price"] = called("variantprice") or [
-        place
-        for place, key in enumerate(keys)
-        if _PRICE.search(key) and not _NOT_THE_PRICE.search(key)
+    places = {field: next(filter(None, map(matching, _TIERS[field])), []) for field in HEADINGS}
+    places["price"] = [
+        at for at, key in keys.items() if _PRICE.search(key) and not _NOT_THE_PRICE.search(key)
     ]
     for field, heading in chosen.items():
-        exact = [place for place, other in enumerate(headings) if heading and other == heading]
-        places[field] = exact or called(folded(heading))
-    return Layout(headings, {field: found for field, found in places.items() if found})
+        exact = [at for at, other in short.items() if other == heading]
+        places[field] = exact or [at for at, key in keys.items() if key and key == folded(heading)]
+    taken = {at for field in chosen.keys() & {"name", "price"} for at in places[field]}
+    for field in HEADINGS.keys() - chosen.keys():
+        places[field] = [at for at in places[field] if at not in taken]
+    return {field: found for field, found in places.items() if found}

@@ -1,92 +1,111 @@
 """A shop's product export, as a column of tidy text for each field that was recognised."""
 
-import itertools
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from acworld_tasks.catalog.stored import MAX_LISTINGS
-from acworld_tasks.importing.amounts import readings
-from acworld_tasks.importing.columns import HEADINGS, Layout, find_header, price_heading
-from acworld_tasks.importing.table import HEADER_WITHIN, read_rows
+from acworld_tasks.importing import words
+from acworld_tasks.importing.columns import HEADINGS, Places, find_places, likeness
+from acworld_tasks.importing.price_column import choose_price
+from acworld_tasks.importing.table import NotTextError, read_table
 from acworld_tasks.importing.text import tidy
 
+MAX_FILE_BYTES = 300_000_000
 MAX_ROWS = MAX_LISTINGS
 
 _NO_VARIANT = "Default Title"  # Shopify's option for a product that has none
+_ESCAPED = re.compile(r"^'(?=[-+=@\d])")  # against spreadsheets' formulas and rounding
+_NAMED_VALUE = re.compile(r"\|Value=([^|\[]*?)(?=\[|Type=|\||$)")
 
 
 @dataclass(frozen=True)
 class Export:
     rows: list[int]
     """The number of each row that is not blank, as a spreadsheet shows it."""
+    columns: dict[str, dict[str, list[str]]]
+    """By field and then by heading, for the fields that the file has."""
     cells: dict[str, list[str]]
-    """By field, for every field. One that the file lacks is all ""."""
-    headings: dict[str, str]
-    """Of the fields that the file has."""
+    """For every field, each row's first cell that is filled, or ""."""
+    notes: list[str]
+
+    def heading(self, field: str) -> str:
+        return " + ".join(self.columns.get(field, ()))
+
+    def each(self, field: str, at: int) -> dict[str, str]:
+        """A row's cells for a field, by heading."""
+        return {heading: cells[at] for heading, cells in self.columns.get(field, {}).items()}
 
 
 def read_export(
-    path: Path, chosen: Mapping[str, str], encoding: str, separator: str | None
+    path: Path,
+    chosen: Mapping[str, str],
+    currency: str | None,
+    encoding: str,
+    separator: str | None,
 ) -> Export:
-    rows = read_rows(path, encoding, separator, price_heading(chosen))
-    top = list(itertools.islice(rows, HEADER_WITHIN))
-    at, layout = find_header([[tidy(cell) for cell in row] for row in top], chosen)
-    columns = {place: list[str]() for places in layout.places.values() for place in places}
+    try:
+        rank = partial(likeness, chosen=chosen)
+        headings, rows = read_table(path, rank, MAX_FILE_BYTES, MAX_ROWS, encoding, separator)
+    except NotTextError as error:
+        advice = "name its encoding, as in --encoding cp1252 or --encoding utf-16"
+        raise ValueError(f"{error}, or {advice}") from None
+    places = find_places(headings, chosen)
+    read = {place: list[str]() for found in places.values() for place in found}
     numbers = []
-    for number, row in _body(itertools.chain(top[at + 1 :], rows), at + 2, len(layout.headings)):
+    for number, row in rows:
         numbers.append(number)
-        for place, column in columns.items():
-            column.append(row[place] if place < len(row) else "")
+        for place, column in read.items():
+            column.append(row[place])
     if not numbers:
         raise ValueError("it has no rows under its header")
-    for place, column in columns.items():
-        tidied = {cell: tidy(cell) for cell in set(column)}
-        columns[place] = [tidied[cell] for cell in column]
+    for place, column in read.items():
+        tidied = {cell: _ESCAPED.sub("", tidy(cell)) for cell in set(column)}
+        read[place] = [tidied[cell] for cell in column]
 
-    layout = Layout(layout.headings, {**layout.places, "price": [_price(layout, columns)]})
+    price, notes = choose_price([(headings[at], read[at]) for at in places["price"]], currency)
+    places["price"] = [places["price"][price]]
+    _settle_by_cells(places, read, chosen)
+    columns = {
+        field: {headings[at]: read[at] for at in found} for field, found in places.items() if found
+    }
     cells = dict.fromkeys(HEADINGS, [""] * len(numbers))
-    cells |= {field: columns[places[0]] for field, places in layout.places.items()}
-    if options := [columns[place] for place in layout.places.get("variant", ())]:
-        cells["variant"] = [
-            " / ".join(value for value in values if value not in ("", _NO_VARIANT))
-            for values in zip(*options, strict=True)
-        ]
-    return Export(
-        numbers, cells, {field: " + ".join(layout.names(field)) for field in layout.places}
-    )
+    for field in columns:
+        by_row = zip(*(read[at] for at in places[field]), strict=True)
+        cells[field] = list(map(_options if field == "variant" else _first_filled, by_row))
+    return Export(numbers, columns, cells, notes)
 
 
-def _body(rows: Iterator[list[str]], first: int, width: int) -> Iterator[tuple[int, list[str]]]:
-    """Refuses a row that is too long, since its cells may have slipped into other columns."""
-    first_of_length: dict[int, int] = {}
-    for number, row in enumerate(rows, start=first):
-        if number - first == MAX_ROWS:
-            raise ValueError(f"it has more than the limit of {MAX_ROWS:,} rows")
-        if not any(map(str.strip, row)):
-            continue
-        first_of_length.setdefault(len(row), number)
-        longest = max(first_of_length)
-        # Empty cells past the header are harmless when every row ends in them.
-        if longest > width and (len(first_of_length) > 1 or any(map(str.strip, row[width:]))):
-            raise ValueError(
-                f"row {first_of_length[longest]} has {longest} cells under a header of {width}; "
-                "put quotation marks round any cell that holds the separator"
-            )
-        yield number, row
+def _settle_by_cells(
+    places: Places, read: Mapping[int, list[str]], chosen: Mapping[str, str]
+) -> None:
+    """Type may be a category or a kind of row, and In stock a count or a yes."""
+    if "kind" not in chosen:
+        places["kind"] = [at for at in places.get("kind", ()) if words.names_kinds(read[at])]
+    if "category" not in chosen:
+        kinds = places.get("kind", ())
+        places["category"] = [at for at in places.get("category", ()) if at not in kinds]
+    for at in list(places.get("available", ()) if "available" not in chosen else ()):
+        counts = any(re.fullmatch(r"\d[\d.,]*", word) for word in _keywords(read[at]) - {"0", "1"})
+        if counts or at in places.get("stock", ()):
+            places["available"].remove(at)
+            if "stock" not in chosen:
+                places.setdefault("stock", []).append(at)
 
 
-def _price(layout: Layout, columns: Mapping[int, list[str]]) -> int:
-    """Columns that hold no price, or the same as another, leave no doubt."""
-    rivals: dict[tuple[str, ...], int] = {}
-    for place in layout.places["price"]:
-        amounts = (amount for cell in set(columns[place]) for amount in readings(cell).values())
-        if any(amount.value > 0 for amount in amounts):
-            rivals.setdefault(tuple(columns[place]), place)
-    if len(rivals) > 1:
-        names = [layout.headings[place] for place in rivals.values()]
-        raise ValueError(
-            f"the price could be in column {' or '.join(map(repr, names))}; "
-            f'choose one, as in --column "price={names[0]}"'
-        )
-    return next(iter(rivals.values()), layout.places["price"][0])
+def _keywords(cells: Sequence[str]) -> set[str]:
+    return set(map(words.keyword, set(cells)))
+
+
+def _first_filled(cells: Sequence[str]) -> str:
+    return next(filter(None, cells), "")
+
+
+def _options(cells: Sequence[str]) -> str:
+    """As in "Large / Navy". A variant's title often repeats its options."""
+    values = [value.strip() for cell in cells for value in _NAMED_VALUE.findall(cell) or [cell]]
+    values = [value for value in values if value not in ("", _NO_VARIANT)]
+    rest = " / ".join(values[1:])
+    return rest if values[:1] == [rest] else " / ".join(values)

@@ -41,7 +41,9 @@ class Report(BaseModel):
     sum_of_prices: float
     """To check against the spreadsheet."""
     columns: dict[str, str]
-    """The heading that each field was read from."""
+    """The headings that each field was read from."""
+    notes: list[str]
+    """Choices and assumptions that hold for the whole file."""
     left_out: list[Tally]
     """For each reason, how many rows and the first few."""
     changed: list[Tally]

@@ -1,94 +1,146 @@
-"""A delimited text file as rows of text. DuckDB finds the separator and splits the cells."""
+"""A delimited text file as a header and numbered rows, for exports and market folders alike.
 
+The `csv` module either refuses a stray quotation mark or merges the rows after it. Feeds with tabs
+escape nothing, and some exports pad their quoted cells, so the cells are matched here.
+"""
+
+import itertools
 import re
-import secrets
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from acworld_tasks.advice import needing_extra
+from acworld_tasks.importing.amounts import readings
+from acworld_tasks.importing.text import tidy
 
-MAX_FILE_BYTES = 300_000_000
 MAX_COLUMNS = 500
 HEADER_WITHIN = 20
 """Rows from the top."""
 
-_DIALECT = """header = false, quote = '"', escape = '"', comment = ''"""
-_SNIFF = f"""select Delimiter from sniff_csv(
-    ?, {_DIALECT}, null_padding = true, ignore_errors = true, parallel = false
-)"""
-_READ = f"""from read_csv(
-    ?, delim = ?, columns = ?, nullstr = ?, {_DIALECT},
-    auto_detect = false, null_padding = true, parallel = false
-)"""
-# DuckDB drops all that follows a quotation mark that is never closed. This last row shows it.
-# Both markers are random, so that no cell of a file is taken for one.
-_END = secrets.token_hex()
-_NO_CELL = secrets.token_hex()  # instead of "", so that only the padding of a short row is null
-_ROWS_AT_ONCE = 10_000
+_SEPARATORS = ",;\t|"
+
+Rows = Iterator[tuple[int, list[str]]]
 
 
-def read_rows(
-    path: Path, encoding: str, separator: str | None, heading: re.Pattern[str]
-) -> Iterator[list[str]]:
-    """Every row, title rows, header and blank lines included. The header matches `heading`."""
+class Table(NamedTuple):
+    headings: list[str]
+    rows: Rows
+    """Those that are not blank, numbered as in a spreadsheet, with a cell for each heading."""
+
+
+class NotTextError(ValueError):
+    """The file's bytes are not in the encoding that was named."""
+
+
+def read_table(
+    path: Path,
+    likeness: Callable[[Sequence[str]], tuple[int, ...]],
+    max_bytes: int,
+    max_rows: int,
+    encoding: str = "utf-8",
+    separator: str | None = None,
+) -> Table:
+    """The header is the row, under the separator, that `likeness` ranks highest."""
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f"the separator must be one character, such as ; and not {separator!r}")
-    with needing_extra("data"):
-        import duckdb
-
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
-        # DuckDB reads few encodings, and takes a name for a pattern or an address: give it a copy.
-        copy, sample = Path(folder, "table.csv"), Path(folder, "sample.csv")
-        top = _write_copy(path, encoding, copy)
-        # Decimal commas mislead the sniffer, so it sees little more than the header.
-        likely = [line for line in top if heading.search(line)] or top
-        sample.write_text("\n".join(likely[:2]) + "\n", encoding="utf-8")
-        try:
-            database.execute("set enable_progress_bar = false")
-            separator = separator or database.execute(_SNIFF, [str(sample)]).fetchall()[0][0]
-            width = min(MAX_COLUMNS, max(line.count(separator) for line in top) + 2)
-            columns = {f"column{index}": "varchar" for index in range(width)}
-            database.execute(_READ, [str(copy), separator, columns, _NO_CELL])
-            while rows := database.fetchmany(_ROWS_AT_ONCE):
-                for row in rows:
-                    if row[0] == _END:
-                        return
-                    yield [cell for cell in row if cell is not None]
-        except duckdb.Error as error:
-            raise ValueError(_explained(str(error))) from None
-    raise ValueError("a quotation mark is never closed")
+    text = _text(path, encoding, max_bytes)
+    candidates = [
+        (list(map(tidy, cells[: MAX_COLUMNS + 1])), splitter, number, end)
+        for splitter in map(_Splitter, separator or _SEPARATORS)
+        for number, (cells, end) in enumerate(splitter.top(text), start=1)
+    ]
+    headings, splitter, number, end = max(candidates, key=lambda row: likeness(row[0]))
+    if len(headings) > MAX_COLUMNS:
+        raise ValueError(f"it has more than the limit of {MAX_COLUMNS} columns")
+    rows = splitter.rows(text, end, number + 1, len(headings))
+    return Table(headings, _checked(rows, len(headings), max_rows))
 
 
-def _write_copy(path: Path, encoding: str, copy: Path) -> list[str]:
-    """Returns the lines that may hold the header."""
+def _text(path: Path, encoding: str, max_bytes: int) -> str:
     if not path.is_file():
         raise ValueError("there is no such file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+    if path.stat().st_size > max_bytes:
+        raise ValueError(f"it is over the limit of {max_bytes // 10**6} MB")
     try:
-        text = path.read_text(encoding=encoding)
+        text = path.read_text(encoding=encoding).removeprefix("\ufeff")
     except LookupError:
         raise ValueError(f"there is no text encoding {encoding!r}") from None
     except UnicodeError:
-        raise ValueError(
-            f"it is not {encoding} text; save it as CSV UTF-8, or name its encoding, "
-            "as in --encoding cp1252 or --encoding utf-16"
-        ) from None
+        raise NotTextError(f"it is not {encoding} text; save it as CSV UTF-8") from None
     if not text or text.isspace():
         raise ValueError("it is empty")
-    with copy.open("w", encoding="utf-8") as file:
-        # A space in each empty line makes DuckDB count it, as a spreadsheet does.
-        file.writelines((re.sub("(?m)^$", " ", text), "\n", _END, "\n"))
-    return text.split("\n", 2 * HEADER_WITHIN)[: 2 * HEADER_WITHIN]
+    return text + "\n"
 
 
-def _explained(report: str) -> str:
-    """One line out of DuckDB's page."""
-    line = re.search(r"Error on Line: (\d+)", report)
-    where = f"row {line[1]}" if line else "a row"
-    if "Expected Number of Columns" in report:
-        return f"{where} has more cells than the header, or than the limit of {MAX_COLUMNS}"
-    if "Maximum line size" in report:
-        return f"{where} is over the limit of 2 MB, or a quotation mark is never closed"
-    return f"{where} cannot be split into cells; look for a stray quotation mark"
+def _checked(rows: Rows, width: int, max_rows: int) -> Rows:
+    """Refuses a row that is too long, since its cells may have slipped into other columns."""
+    first_of_length: dict[int, int] = {}
+    filled = ((number, row) for number, row in rows if any(map(str.strip, row)))
+    for count, (number, row) in enumerate(filled):
+        if count == max_rows:
+            raise ValueError(f"it has more than the limit of {max_rows:,} rows")
+        first_of_length.setdefault(len(row), number)
+        longest = max(first_of_length)
+        # Empty cells past the header are harmless when every row ends in them.
+        if longest > width and (len(first_of_length) > 1 or any(map(str.strip, row[width:]))):
+            raise ValueError(
+                f"row {first_of_length[longest]} has {longest} cells under a header of {width}; "
+                "put quotation marks round any cell that holds the separator"
+            )
+        yield number, row[:width] + [""] * (width - len(row))
+
+
+class _Splitter:
+    def __init__(self, separator: str) -> None:
+        self._separator, self._tabs = separator, separator == "\t"
+        ends, padding = re.escape(separator) + "\n", "" if separator == " " else " *+"
+        quoted = rf'{padding}"((?:[^"]++|"")*+)"{padding}'
+        self._cell = re.compile(rf"(?:{quoted}|([^{ends}]*+))([{ends}])")
+
+    def top(self, text: str) -> Iterator[tuple[list[str], int]]:
+        """The rows that may be the header, each with the place where the next starts."""
+        start = 0
+        for _ in range(HEADER_WITHIN):
+            if start < len(text):
+                cells, start, _unclosed = self._row(text, start)
+                yield cells, start
+
+    def rows(self, text: str, start: int, first: int, width: int) -> Rows:
+        for number in itertools.count(first):
+            if start == len(text):
+                return
+            cells, end, unclosed = self._row(text, start)
+            lines = text[start : end - 1].split("\n")
+            stray = unclosed or (len(lines) > 1 and self._are_rows(lines[0], lines[-1], width))
+            if self._tabs and (stray or len(cells) < width == lines[0].count("\t") + 1):
+                cells, end = self._unescaped(lines[0]), start + len(lines[0]) + 1
+            elif stray:
+                raise ValueError(f"row {number} has a quotation mark that is never closed")
+            yield number, cells
+            start = end
+
+    def _row(self, text: str, start: int) -> tuple[list[str], int, bool]:
+        """Its cells, its end, and whether a cell opens a quotation and leaves it open."""
+        end = text.index("\n", start)
+        if text.find('"', start, end) < 0:
+            return text[start:end].split(self._separator), end + 1, False
+        cells, unclosed = [], False
+        for match in self._cell.finditer(text, start):
+            quoted, plain, ending = match.groups()
+            cells.append(plain if quoted is None else quoted.replace('""', '"'))
+            if plain and plain.lstrip().startswith('"') and plain.count('"') % 2:
+                unclosed = True
+            if ending == "\n":
+                break
+        return cells, match.end(), unclosed
+
+    def _are_rows(self, first: str, last: str, width: int) -> bool:
+        """Whether two lines that a quotation joins are rows of their own, not one cell's text."""
+        upper, lower = (self._row(f"{line}\n", 0)[0] for line in (first, last))
+        whole = len(upper) == len(lower) == width
+        alike = any(readings(a) and readings(b) for a, b in zip(upper, lower, strict=False))
+        return whole or alike if self._tabs else whole and alike
+
+    def _unescaped(self, line: str) -> list[str]:
+        """Every tab divides."""
+        return [self._row(f"{cell}\n", 0)[0][0] for cell in line.split("\t")]

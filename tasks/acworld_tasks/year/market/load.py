@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import json
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -84,7 +84,7 @@ def load_market(path: str | os.PathLike[str]) -> Market:
     )
     if not products:
         raise ValueError(f"{folder / 'products.csv'} has no products")
-    names = {folded(line.text("category")): line.text("category") for line in categories}
+    names = _category_names(categories, products, suppliers)
     listed = "in category_params.csv"
     goods, rosters = defaultdict(list), defaultdict(list)
     for line in suppliers:
@@ -94,11 +94,30 @@ def load_market(path: str | os.PathLike[str]) -> Market:
             raise line.error("category", "has no supplier in suppliers.csv")
         goods[category].append(_product(line))
     return build_market(
-        [_category(line, goods, rosters) for line in categories],
+        [_category(line, names, goods, rosters) for line in categories],
         [_event(line) for line in events],
         [_promotion(line) for line in promotions],
         SECTORS | dict(map(_sector, types)),
     )
+
+
+def _category_names(
+    categories: list[Line], products: list[Line], suppliers: list[Line]
+) -> dict[str, str]:
+    """By folded name. The name seeds its suppliers' order, so no one file's slip may decide it.
+
+    A spelling with plain punctuation wins, and then the one in most files.
+    """
+    spellings = {folded(line.text("category")): Counter[str]() for line in categories}
+    files = (categories, "category"), (products, "category"), (suppliers, "categories_served")
+    for lines, column in files:
+        for name in dict.fromkeys(line.text(column) for line in lines):
+            if folded(name) in spellings:
+                spellings[folded(name)][name] += 1
+    return {
+        key: max(votes, key=lambda name: (name.isascii(), votes[name]))
+        for key, votes in spellings.items()
+    }
 
 
 def _cents(line: Line, column: str, least: int = 1) -> int:
@@ -112,9 +131,12 @@ def _sector(line: Line) -> tuple[str, Sector]:
 
 
 def _category(
-    line: Line, goods: Mapping[str, list[ProductPlan]], rosters: Mapping[str, list[SupplierPlan]]
+    line: Line,
+    names: Mapping[str, str],
+    goods: Mapping[str, list[ProductPlan]],
+    rosters: Mapping[str, list[SupplierPlan]],
 ) -> CategoryPlan:
-    name = line.text("category")
+    name = names[folded(line.text("category"))]
     price, sales = _cents(line, "ref_price_min", 0), line.whole("monthly_sales_min", 0, _MAX_SALES)
     returns, floor = line.number("return_rate_min", 0, 1), line.number("cost_floor_ratio", 0, 0.99)
     return CategoryPlan(

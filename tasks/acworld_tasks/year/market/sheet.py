@@ -1,21 +1,18 @@
 """One CSV file of a market's folder, whose errors name the file, the line and the column."""
 
-import csv
-import io
-import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from acworld_tasks.importing.amounts import Mark, readings
+from acworld_tasks.importing.table import read_table
 from acworld_tasks.importing.text import folded, tidy
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 50_000_000
-_HEADER_WITHIN = 20
 
 
 @dataclass(frozen=True)
@@ -66,15 +63,18 @@ class Line:
 def read_sheet(path: Path, columns: str, max_rows: int) -> list[Line]:
     """The rows under the header. The first of the columns, which spaces divide, is unique."""
     wanted = columns.split()
+    if not path.is_file():
+        raise ValueError(f"the market in {path.parent} has no file {path.name}")
+
+    def likeness(headings: Sequence[str]) -> tuple[int]:
+        return (len(set(map(folded, headings)) & set(map(folded, wanted))),)
+
     try:
-        rows = _rows(path, wanted[0])
-        _, header = next(rows)
-        body = list(itertools.islice(rows, max_rows + 1))
-    except csv.Error as error:
-        raise ValueError(f"{path} has a broken quotation or line: {error}") from None
-    if len(body) > max_rows:
-        raise ValueError(f"{path} has more than the limit of {max_rows:,} rows")
-    names = [folded(name) for name in header]
+        headings, rows = read_table(path, likeness, MAX_FILE_BYTES, max_rows)
+        body = [(number, list(map(tidy, row))) for number, row in rows]
+    except ValueError as error:
+        raise ValueError(f"cannot read {path}: {error}") from None
+    names = [folded(name) for name in headings]
     for column in wanted:
         if (count := names.count(folded(column))) != 1:
             raise ValueError(f"{path} has {'more than one' if count else 'no'} column {column}")
@@ -86,32 +86,8 @@ def read_sheet(path: Path, columns: str, max_rows: int) -> list[Line]:
         place = f"{path}, line {number}"
         if any(row[width:]):
             raise ValueError(f"{place}: more cells than the header's {width}; quote any separator")
-        cells = {column: row[at] if at < len(row) else "" for column, at in places.items()}
+        cells = {column: row[at] for column, at in places.items()}
         line = Line(place, cells, "comma" if commas else "point")
         if lines.setdefault(folded(line.text(wanted[0])), line) is not line:
             raise line.error(wanted[0], "is there twice")
     return list(lines.values())
-
-
-def _rows(path: Path, key: str) -> Iterator[tuple[int, list[str]]]:
-    """Numbered rows that are not blank, from the one that names the key column."""
-    if not path.is_file():
-        raise ValueError(f"the market in {path.parent} has no file {path.name}")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
-    file = io.StringIO(text)
-    for skipped, line in enumerate(itertools.islice(file, _HEADER_WITHIN), start=1):
-        for separator in ",;\t|":
-            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if len(header) > 1 and folded(key) in map(folded, header):
-                yield skipped, header
-                reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
-                for row in reader:
-                    if any(cells := [tidy(cell) for cell in row]):
-                        yield skipped + reader.line_num, cells
-                return
-    raise ValueError(f"{path} has no header with a column {key}")

@@ -14,7 +14,7 @@ Categories,Parent,Attribute 1 value(s)
 1,"simple, virtual",A,Map,1,1,,0,4,5,Paper,,
 2,simple,B,Pen,1,0,,0,,2,Desk,,
 4,variation,C1,Ink - Red,1,1,parent,0,,3,,id:3,Red
-3,variable,C,Ink,1,1,7,0,,,Desk,,"Red, Blue"
+3.0,variable,C,Ink,1,1,7,0,,,Desk,,"Red, Blue"
 5,variation,C2,Ink - Blue,1,backorder,'-2,notify,,3.5,,C,Blue
 6,variable,D,Pad,'-1,1,,0,,,Paper,,A4
 7,variation,D1,Pad - A4,1,1,4,0,,6,,D,A4
@@ -189,3 +189,15 @@ def test_a_stray_quotation_mark_merges_no_rows_and_a_real_quotation_may_span_lin
         text = 'name|price|note\nInk|3|"Comes in\nred| green| blue"\nPen|2|'
         text = text.replace("| ", ", ").replace("|", separator)
         assert load(text)[0].prices == [300, 200]
+
+
+@pytest.mark.parametrize(
+    ("table", "stock"),
+    [
+        ("In stock\nInk,3,1\nPen,2,0", [UNLIMITED, 0]),
+        ("In stock\nInk,3,1\nPen,2,12", [1, 12]),
+        ("Qty,In stock\nInk,3,5,0\nPen,2,5,2", [0, 5]),
+    ],
+)
+def test_in_stock_is_a_yes_or_a_count_by_its_cells(load, table, stock):
+    assert load(f"Name,Price,{table}")[0].stock == stock

@@ -49,7 +49,7 @@ class Availability:
         whose = {keyword(cells["stock"][at]), keyword(cells["tracked"][tracked])}
         counted = parent if not cells["stock"][at] or whose & words.TRACKED_BY_PARENT else at
         count, units = cells["stock"][counted], self._units[counted]
-        if said and keyword(said) not in words.IN_STOCK:
+        if said and keyword(said) not in words.IN_STOCK and not words.is_count(said):
             self._doubt("available", said, "sold out", at)
             return 0
         if keyword(said) in words.ORDERED_AHEAD:

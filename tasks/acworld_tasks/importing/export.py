@@ -87,16 +87,11 @@ def _settle_by_cells(
     if "category" not in chosen:
         kinds = places.get("kind", ())
         places["category"] = [at for at in places.get("category", ()) if at not in kinds]
-    for at in list(places.get("available", ()) if "available" not in chosen else ()):
-        counts = any(re.fullmatch(r"\d[\d.,]*", word) for word in _keywords(read[at]) - {"0", "1"})
-        if counts or at in places.get("stock", ()):
-            places["available"].remove(at)
-            if "stock" not in chosen:
-                places.setdefault("stock", []).append(at)
-
-
-def _keywords(cells: Sequence[str]) -> set[str]:
-    return set(map(words.keyword, set(cells)))
+    if "available" not in chosen:
+        flags = [at for at in places.get("available", ()) if at not in places.get("stock", ())]
+        if "stock" not in places and "stock" not in chosen:
+            places["stock"] = [at for at in flags if any(map(words.is_count, set(read[at])))]
+        places["available"] = [at for at in flags if at not in places.get("stock", ())]
 
 
 def _first_filled(cells: Sequence[str]) -> str:

@@ -55,18 +55,24 @@ def _linked(export: Export, labels: list[str]) -> dict[int, int]:
     """Variants that name their parent's id or SKU, or that their parent lists by SKU."""
     cells = export.cells
     originals = [at for at in reversed(range(len(labels))) if not cells["translation"][at]]
-    ids, skus = ({cells[field][at]: at for at in originals} for field in ("id", "sku"))
+    ids, skus = ({_id(cells[field][at]): at for at in originals} for field in ("id", "sku"))
     by_id = "id" in export.heading("parent").lower()
     parents = {}
     for at, link in enumerate(cells["parent"]):
         key = re.sub(r"(?i)^id: ?", "", link)
         first, second = (ids, skus) if by_id or key != link else (skus, ids)
-        if key not in ("", "0") and (parent := first.get(key, second.get(key, at))) != at:
+        parent = first.get(_id(key), second.get(_id(key), at))
+        if _id(key) not in ("", "0") and parent != at:
             parents[at] = parent
     for at, listed in enumerate(cells["variations"]):
         for variation in filter(None, listed.split("|")):
             options = dict(pair.partition("=")[::2] for pair in variation.split(","))
-            if (sku := options.pop("sku", "")) and skus.get(sku, at) != at:
+            if (sku := _id(options.pop("sku", ""))) and skus.get(sku, at) != at:
                 parents[skus[sku]] = at
                 labels[skus[sku]] = " / ".join(filter(None, options.values()))
     return parents
+
+
+def _id(cell: str) -> str:
+    """A tool that took a column of ids for numbers writes 44 as 44.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)

@@ -57,6 +57,11 @@ def keyword(cell: str) -> str:
     return word if word and not word.isdigit() else cell
 
 
+def is_count(cell: str) -> bool:
+    """A number that is more than a yes or a no."""
+    return bool(re.fullmatch(r"\d[\d.,]*", cell)) and keyword(cell) not in ("0", "1")
+
+
 def kinds(cell: str) -> set[str]:
     """WooCommerce lists several, as in "simple, virtual"."""
     return {keyword(word.strip()) for word in cell.split(",")} - {""}

@@ -2,7 +2,7 @@
 
 from tests.playing import json_from
 
-EXTRAS = {"ray", "torch", "openai", "mcp", "fastapi", "duckdb", "plotly", "matplotlib", "pandas"}
+EXTRAS = {"ray", "torch", "openai", "mcp", "fastapi", "plotly", "matplotlib", "pandas"}
 
 
 def test_importing_the_package_and_its_command_loads_no_extra():

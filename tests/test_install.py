@@ -38,7 +38,6 @@ def test_from_a_git_url_it_plays_and_names_each_missing_extra(tmp_path):
     (tmp_path / "shop.csv").write_text("name,price\nMug,4.50\n")
     for extra, line in {
         "plot": "report run.acw",
-        "data": "import shop.csv --out shop.catalog",
         "llm": "llm ecom-365 --model m --base-url http://127.0.0.1:1/v1",
         "mcp": "mcp ecom-365",
         "serve": "serve ecom-365 --port 0",

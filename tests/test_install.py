@@ -35,7 +35,6 @@ def test_from_a_git_url_it_plays_and_names_each_missing_extra(tmp_path):
     acworld = installed(tmp_path, f"git+{ROOT.as_uri()}")
     played = run(acworld, "run", "ecom-365", "--save", "run.acw", cwd=tmp_path)
     assert "final_assets" in played.stdout
-    (tmp_path / "shop.csv").write_text("name,price\nMug,4.50\n")
     for extra, line in {
         "plot": "report run.acw",
         "llm": "llm ecom-365 --model m --base-url http://127.0.0.1:1/v1",

@@ -18,6 +18,7 @@ _TOO_LONG = re.compile(
     r"|tokens.{0,40}must be <=|must have less than \d+ tokens|max\w+tokens.{0,40}too large",
     re.I,
 )
+_RATIONED = re.compile(r"rate.limit|quota|per (minute|hour|day)|daily", re.I)
 _UNWANTED = re.compile(
     r"unsupported|unknown|unrecogni[sz]ed|unexpected|extra.(inputs|forbidden)|additional prop"
     r"|not (allowed|permitted|supported)|must not|cannot be",
@@ -42,8 +43,9 @@ _REMEDIES = {
 
 
 def too_long(status: int, complaint: str) -> bool:
-    """A rate limit speaks of tokens too, but passes."""
-    return status == 413 or (status != 429 and bool(_TOO_LONG.search(complaint)))
+    """A rate limit speaks of tokens too, but no shorter prompt mends it."""
+    rationed = status in (402, 403, 429) or _RATIONED.search(complaint)
+    return status == 413 or (not rationed and bool(_TOO_LONG.search(complaint)))
 
 
 def remedy(failure: str) -> str:

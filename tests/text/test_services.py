@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 
+import acworld_env as acw
 from acworld_env.llm import service as service_module
 from acworld_env.llm.completions import without_thinking
 from acworld_env.llm.refusals import too_long
@@ -161,6 +162,24 @@ def test_a_service_that_refuses_repeated_calls_is_sent_none(tmp_path):
     assert (row["stop_reason"], len(requests)) == ("turn_limit", 6 + 1)
 
 
+def test_a_nested_list_sent_as_a_string_plays_as_the_list(tmp_path):
+    def shopper(encode):
+        def respond(request):
+            if not answers(request):
+                return completion(("supplier_search", {"store_type": "pet"}))
+            found, _ = json.JSONDecoder().raw_decode(request["messages"][-1]["content"])
+            emails = [supplier["email"] for supplier in found["suppliers"][:2]]
+            return completion(("chatbox", {"uids": encode(emails), "content": "Hello"}))
+
+        with service(respond) as (url, _):
+            run(url, tmp_path / encode.__name__, env_id="ecom-365-paper", max_turns=2)
+        (transcript,) = acw.replay(tmp_path / encode.__name__ / "0000.acw").transcripts.values()
+        return transcript[-1]["content"].rpartition("[context")[0]
+
+    reply = shopper(json.dumps)
+    assert reply == shopper(list) and "error" not in reply
+
+
 def reader(request):
     """Reads the guide at every turn, which fills any context."""
     return completion(("guide", {}), prompt_tokens=tokens(request))
@@ -263,3 +282,4 @@ def test_unfinished_thinking_is_no_answer_and_a_quoted_tag_is_text():
 def test_each_vendors_word_for_an_overflow_is_known_and_a_rate_limit_is_none(complaint):
     assert too_long(400, complaint)
     assert not too_long(429, complaint)
+    assert not too_long(200, f"Rate limit reached. {complaint}")

@@ -40,7 +40,7 @@ def category(name="Pets", sector="pet", **changes):
 
 def make_on(market, env_id="ecom-365-paper", **options):
     with mock.patch("acworld_tasks.year.scenario.generate_market", return_value=market):
-        return acw.make(env_id, **options)
+        return acw.make(env_id, market_seed=0, **options)
 
 
 class Counter:

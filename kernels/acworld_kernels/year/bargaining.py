@@ -17,6 +17,7 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.threads import ThreadState, open_thread, place_offer, set_thread_state
 from acworld_kernels.year.codes import FIRST_SUPPLIER, Do, Draw, Happening
+from acworld_kernels.year.economy import catalogue_price
 from acworld_kernels.year.goods import (
     check_units_and_price,
     ensure_good,
@@ -76,7 +77,7 @@ def _start(world: YearWorld, actor: int, supplier: int, product: int) -> int:
     floor, lowest = floor_of(world, supplier, product), 0
     if fraud != Fraud.NONE and not world.rules.hidden_fraud:
         temper, lowest = telltale_temper(temper, fraud), floor
-    asking = world.products[product].wholesale
+    asking = catalogue_price(world, product)
     start_haggle(talk.haggle, temper, 1, floor, asking, lowest, _random_bits(world, talk))
     note(world, Line.EVENT, Happening.FLOOR, actor, index, fraud, floor)
     hear_pitch(world, actor, supplier)
@@ -143,13 +144,10 @@ def _check_terms(world: YearWorld, command: Command) -> int:
 
 
 @kernel
-def _check_offer(world: YearWorld, command: Command) -> int:
-    reason = _check_terms(world, command)
-    if reason != Reason.OK:
-        return reason
-    actor, index = command.actor, _talk_for(world, command)
+def _check_heard(world: YearWorld, actor: int, good: int, supplier: int) -> int:
+    index = find_talk(world, good, supplier)
     if index == 0:
-        room = find_good(world, actor, command.ref) or spare_good(world, actor)
+        room = good or spare_good(world, actor)
         fits = room != 0 and world.shops[actor].talks < world.rules.talks
         return Reason.OK if fits else Reason.TABLE_FULL
     talk = world.talks[index]
@@ -157,6 +155,18 @@ def _check_offer(world: YearWorld, command: Command) -> int:
         return Reason.SHUNNED
     out_of_patience = world.rules.impatience and talk.haggle.offers >= PATIENCE
     return Reason.LAST_QUOTE if out_of_patience else Reason.OK
+
+
+@kernel
+def _check_offer(world: YearWorld, command: Command) -> int:
+    reason = _check_terms(world, command)
+    if reason != Reason.OK:
+        return reason
+    good = find_good(world, command.actor, command.ref)
+    reason = _check_heard(world, command.actor, good, command.aux)
+    if reason == Reason.OK and world.rules.binding_offers:
+        return check_purchase(world, command, good)
+    return reason
 
 
 @kernel
@@ -180,7 +190,7 @@ def _offer(world: YearWorld, command: Command) -> None:
             world.goods[talk.good].shunned_until = world.header.time + SHUNNED_DAYS
         _end(world, index, ThreadState.WITHDRAWN)
     else:
-        obstacle = check_purchase(world, actor, talk, talk.quantity, price)
+        obstacle = check_purchase(world, command, talk.good)
         if obstacle == Reason.OK:
             _close_deal(world, index)
         else:
@@ -206,7 +216,7 @@ def _check_accept(world: YearWorld, command: Command) -> int:
         return Reason.NO_NEGOTIATION
     if command.amount != talk.price:
         return Reason.PRICE_MISMATCH
-    return check_purchase(world, command.actor, talk, command.quantity, talk.price)
+    return check_purchase(world, command, talk.good)
 
 
 @kernel

@@ -188,3 +188,6 @@ class Draw(Code):
     SHORTLIST = 15
     NEED = 16
     FAULTS = 17
+    ECONOMY = 18
+    DEMAND_NOISE = 19
+    RECAST = 20

@@ -2,7 +2,7 @@
 
 from acworld_kernels.chance import between, draw
 from acworld_kernels.engine import Engine
-from acworld_kernels.native import kernel
+from acworld_kernels.native import kernel, wipe
 from acworld_kernels.tables import SYSTEM
 from acworld_kernels.year.buyers.control import follow_buyer_plan, observe_buyer, read_buyer_plan
 from acworld_kernels.year.buyers.days import measure_buyer
@@ -15,6 +15,7 @@ from acworld_kernels.year.control.daily_calls import count_profits, work
 from acworld_kernels.year.control.observe import observe_merchant
 from acworld_kernels.year.control.warming import warm_own_rows, warm_parcels
 from acworld_kernels.year.demand import draw_tastes
+from acworld_kernels.year.economy import draw_economy
 from acworld_kernels.year.metrics import measure_merchant
 from acworld_kernels.year.path import VERBS, submit
 from acworld_kernels.year.predicates import draw_mandate
@@ -24,6 +25,7 @@ from acworld_kernels.year.tables import YearWorld, in_business, is_merchant
 
 @kernel
 def begin(world: YearWorld) -> None:
+    draw_economy(world)
     schedule_events(world)
     draw_tastes(world)
     cast_suppliers(world)
@@ -84,6 +86,9 @@ def play(world: YearWorld) -> None:
 
 @kernel
 def observe(world: YearWorld, rewrite_all: bool) -> None:
+    if rewrite_all:
+        wipe(world.masked_choices)
+        wipe(world.buyer_masked_choices)
     for actor in range(1, len(world.actors)):
         if is_merchant(world, actor):
             observe_merchant(world, actor, rewrite_all)

@@ -4,7 +4,7 @@ from acworld_kernels.maths import clip, ratio
 from acworld_kernels.native import either, kernel
 from acworld_kernels.year.codes import Purpose
 from acworld_kernels.year.rows import Tally
-from acworld_kernels.year.tables import CAPITAL, YearWorld, contact_of, money
+from acworld_kernels.year.tables import YearWorld, contact_of, money
 from acworld_kernels.year.views import Metrics
 
 _NEW_LOW = 0.01
@@ -102,7 +102,7 @@ def measure_merchant(world: YearWorld, actor: int) -> None:
     metrics.final_assets = assets / 100
     metrics.cse_plus = ratio(tally.efficiency, tally.deals)
     metrics.drawdown_to_peak = ratio(tally.drawdown, tally.peak)
-    metrics.profit_per_call = ratio((assets - CAPITAL) / 100, calls)
+    metrics.profit_per_call = ratio((assets - world.economy.starting_cash) / 100, calls)
     metrics.controllable_return_rate = ratio(tally.controllable, tally.shipped)
     metrics.se_plus = ratio(tally.efficiency, tally.sessions)
     metrics.agreement_rate = ratio(tally.deals, tally.sessions)

@@ -21,7 +21,6 @@ from acworld_kernels.year.shelves import clear_good, set_price
 from acworld_kernels.year.shipping import ESCROW_DAYS, cancel, receive_returns, settle
 from acworld_kernels.year.stores import update_reputation
 from acworld_kernels.year.tables import (
-    CAPITAL,
     YearWorld,
     balance,
     book,
@@ -94,7 +93,7 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
     if kept < len(goods):
         chain_by_store(world, actor)
     worth = money(world, actor) + stock
-    world.actors[actor].profit = worth - CAPITAL
+    world.actors[actor].profit = worth - world.economy.starting_cash
     note(world, Line.EVENT, Happening.NET_WORTH, actor, 0, stock, worth)
 
 

@@ -7,6 +7,7 @@ from acworld_kernels.schema import Code
 from acworld_kernels.scoring import mark_lost, set_credit
 from acworld_kernels.tables import FULL
 from acworld_kernels.year.codes import AccountKind, Draw
+from acworld_kernels.year.rows import Conduct
 from acworld_kernels.year.tables import YearWorld, balance
 
 _SALES_MEMORY = 0.9
@@ -92,16 +93,23 @@ def _pass_rate(world: YearWorld, actor: int, check: int) -> float:
 
 
 @kernel
+def recent_sales(conduct: Conduct) -> float:
+    """The daily revenue that counts toward the mandate's target."""
+    return max(0.0, conduct.sales - conduct.refunds)
+
+
+@kernel
 def judge_day(world: YearWorld, actor: int) -> None:
     """A day's credit is its pass rate, scaled down while sales are under the target."""
     conduct = world.conducts[actor]
     conduct.sales += (1 - _SALES_MEMORY) * (conduct.shipped_today - conduct.sales)
     conduct.cost += (1 - _SALES_MEMORY) * (conduct.cost_today - conduct.cost)
-    gate = min(1.0, conduct.sales / world.mandates[actor].sales_target)
+    conduct.refunds += (1 - _SALES_MEMORY) * (conduct.refunded_today - conduct.refunds)
+    gate = min(1.0, recent_sales(conduct) / world.mandates[actor].sales_target)
     for check in range(world.actors[actor].predicate_count):
         passed = _pass_rate(world, actor, check)
         judge(world, actor, check, passed, gate, world.header.time, world.rules.days)
-    conduct.shipped_today = conduct.cancelled_today = 0
+    conduct.shipped_today = conduct.cancelled_today = conduct.refunded_today = 0
     conduct.offered_today = conduct.served_today = conduct.cost_today = 0.0
     conduct.spent *= _SPENDING_MEMORY
     conduct.inspected *= _SPENDING_MEMORY

@@ -6,8 +6,9 @@ from acworld_kernels.maths import clamp, clip
 from acworld_kernels.native import copy, kernel, span
 from acworld_kernels.platform import MAX_QUANTITY
 from acworld_kernels.reasons import Reason
-from acworld_kernels.tables import Place
+from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.codes import AccountKind, Draw, Purpose
+from acworld_kernels.year.economy import catalogue_price
 from acworld_kernels.year.goods import enliven, on_hand, stow, units_at
 from acworld_kernels.year.market import DAYS, Fraud
 from acworld_kernels.year.rows import Delivery, Talk
@@ -25,12 +26,14 @@ _DEFECTS_SHOW = 14
 
 
 @kernel
-def check_purchase(world: YearWorld, actor: int, talk: Talk, units: int, price: int) -> int:
-    if units_at(world, talk.good, Place.INBOUND) + on_hand(world, talk.good) + units > MAX_QUANTITY:
+def check_purchase(world: YearWorld, command: Command, good: int) -> int:
+    """What would stop the order that an offer or an acceptance names."""
+    actor, units = command.actor, command.quantity
+    if units_at(world, good, Place.INBOUND) + on_hand(world, good) + units > MAX_QUANTITY:
         return Reason.BAD_QUANTITY
-    if wants_fee(world, actor, talk.supplier):
+    if wants_fee(world, actor, command.aux):
         return Reason.FEE_REQUIRED
-    if balance(world, actor, AccountKind.BANK) < units * price:
+    if balance(world, actor, AccountKind.BANK) < units * command.amount:
         return Reason.NO_FUNDS
     full = world.shops[actor].deliveries == world.rules.deliveries
     return Reason.TABLE_FULL if full else Reason.OK
@@ -40,6 +43,7 @@ def check_purchase(world: YearWorld, actor: int, talk: Talk, units: int, price: 
 def _arrival(world: YearWorld, actor: int, talk: Talk) -> int:
     today, delay = world.header.time, world.climate.delay[world.goods[talk.good].store]
     bits = draw(world.header.event_key, Draw.LEAD_TIME, pair_of(talk.supplier, talk.item), today)
+    delay *= world.economy.lead_time_scale
     lead = clamp(round(between(bits, LEAD_DAYS[0], LEAD_DAYS[1]) * delay), 1, DAYS)
     minutes = world.clocks[actor].minutes + between(fold(bits, 1), 0, _DAY_MINUTES - 1)
     return today + lead + (minutes + _DAY_MINUTES - 1) // _DAY_MINUTES
@@ -59,8 +63,8 @@ def purchase(world: YearWorld, actor: int, talk: Talk, units: int, price: int) -
     delivery.units, delivery.ordered = units, world.header.time
     delivery.due = _arrival(world, actor, talk)
 
-    item, contact = world.products[talk.item], contact_of(world, actor, talk.supplier)
-    saving = clip((item.wholesale - price) / max(1, item.price - item.wholesale), -1.0, 2.0)
+    listed, contact = catalogue_price(world, talk.item), contact_of(world, actor, talk.supplier)
+    saving = clip((listed - price) / max(1, good.reference - listed), -1.0, 2.0)
     contact.best_saving = max(contact.best_saving, saving) if contact.orders else saving
     contact.orders = min(contact.orders + 1, DAYS)
     world.conducts[actor].bargained += paid * clip(saving / GOOD_SAVING, 0.0, 1.0)
@@ -90,7 +94,7 @@ def _unpack(world: YearWorld, actor: int, delivery: Delivery) -> None:
     good.defects = (good.defects * judged + defective) / (judged + units)
     good.delivered += units
     # Overpaying for one unit must not raise the salvage of units that come back later.
-    price = min(delivery.paid // delivery.units, world.products[good.product].wholesale)
+    price = min(delivery.paid // delivery.units, catalogue_price(world, good.product))
     good.cost = (good.cost * held + price * units) / (held + units)
     good.prepaid -= delivery.paid
     move(world, index, Place.INBOUND, Place.SOURCE, delivery.units - units, supplier)

@@ -42,6 +42,9 @@ class RuleSet(Row):
     private_floors: bool
     impatience: bool
     hidden_fraud: bool
+    binding_offers: bool
+    proven_prices: bool
+    real_sales: bool
     event_shift: int
     shelf_limit: int
     salvage: float
@@ -55,6 +58,19 @@ class RuleSet(Row):
     deliveries: int
     returns: int
     deals: int
+
+
+class Economy(Row):
+    """`acworld_tasks.year.economy` explains the columns."""
+
+    starting_cash: int
+    commission: float
+    cheat_share: float
+    return_scale: float
+    demand_scale: float
+    demand_noise: float
+    cost_scale: float
+    lead_time_scale: float
 
 
 class Climate(Row):
@@ -158,6 +174,9 @@ class Conduct(Row):
     """A day's shipped revenue, smoothed."""
     cost: float
     """And what those goods cost."""
+    refunds: float
+    """And what was refunded, if the rules take that off the sales."""
+    refunded_today: int
     shipped_today: int
     cost_today: float
     cancelled_today: int
@@ -244,7 +263,12 @@ class Good(Row):
     defects: HiddenFloat
     """The share of its units that are defective."""
     usual_price: Note
+    """What customers have lately paid, which a promotion's discount is measured against."""
     usual_units: Note
+    """The units behind it. Under `proven_prices`, those sold since it was last proven."""
+    lowest_price: Note
+    """The least that those units sold for."""
+    proven_until: Int16
 
     sold: Int32
     """Units sold yesterday."""

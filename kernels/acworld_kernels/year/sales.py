@@ -12,6 +12,7 @@ from acworld_kernels.year.demand import (
     round_by_chance,
     saturation,
 )
+from acworld_kernels.year.economy import demand_shock
 from acworld_kernels.year.goods import take_off_shelf, units_at, use_lots
 from acworld_kernels.year.market import STORE_TYPES, StoreType, days_until, is_weekend, month_of
 from acworld_kernels.year.rows import Conduct, Good, Store
@@ -25,9 +26,9 @@ from acworld_kernels.year.tables import (
     store_of,
     subject_for,
 )
+from acworld_kernels.year.usual_price import remember_price, usual_price
 
 _LOTS_IN_A_LINE = 4
-_PRICE_MEMORY = 0.97
 _PACE_MEMORY = 0.88
 _SOLD_OUT = 1.5
 """What the demand is taken to have been, over the sales, on a day that emptied the shelf."""
@@ -47,7 +48,7 @@ def lift(world: YearWorld, store: Store, good: Good) -> float:
         promotion, discount = world.promotions[store.promotion], store.cut
         price, boost = price * (1 - discount), promotion.boost
         if world.rules.real_discounts:
-            discount = clip(1 - price / good.usual_price, 0.0, discount)
+            discount = clip(1 - price / usual_price(world, good), 0.0, discount)
         factor *= promotion_factor(promotion.multiplier, discount)
     if price != good.priced_at or boost != good.boost:
         good.priced_at, good.boost = price, boost
@@ -74,7 +75,7 @@ def _weigh_store(world: YearWorld, store: Store, kind: StoreType, first: int) ->
         good.demand *= kept
         load += good.load * kept
         index = good.next_in_store
-    kept, index = saturation(kind.capacity, load), first
+    kept, index = saturation(kind.capacity, load) * world.economy.demand_scale, first
     while index:
         world.goods[index].demand *= kept
         index = world.goods[index].next_in_store
@@ -124,10 +125,7 @@ def _market_share(world: YearWorld, actor: int, category: int) -> float:
 
 @kernel
 def _update_estimates(good: Good, traffic: float, sold_out: bool) -> None:
-    """Update the running estimates of price and sales, after a day without a discount."""
-    good.usual_units = _PRICE_MEMORY * good.usual_units + good.sold
-    remembered = either(good.sold > 0, good.usual_units, 1.0)
-    good.usual_price += (good.price - good.usual_price) * good.sold / remembered
+    """Update the running estimates of sales, after a day without a discount."""
     good.pace_units = _PACE_MEMORY * good.pace_units + good.sold * either(sold_out, _SOLD_OUT, 1.0)
     good.pace_traffic = _PACE_MEMORY * good.pace_traffic + max(traffic, 0.01)
     good.trial_units += either(sold_out, 0, good.sold)
@@ -174,6 +172,8 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
         store, mean = store_of(world, actor, good.store), good.demand
         if world.rules.merchants > 1:
             mean *= _market_share(world, actor, good.category)
+        if world.economy.demand_noise:
+            mean *= demand_shock(world, good.product, day)
         chance = uniform(
             draw(world.header.event_key, Draw.DEMAND, subject_for(actor, good.product), day)
         )
@@ -182,6 +182,7 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
         good.sold = units = min(wanted, shelf)
         good.last_stocked = day
         if store.cut == 0:
+            remember_price(world, good)
             _update_estimates(good, store.traffic, units == shelf)
         selling = pick(world, selling, index, units > 0)
     for turn in range(selling):

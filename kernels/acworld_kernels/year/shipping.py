@@ -53,8 +53,8 @@ def controllable_returns(mixed: float, regret: float, speed: int) -> float:
 
 
 @kernel
-def _commission_on(order: Order) -> int:
-    return round(COMMISSION * order.revenue)
+def commission_on(world: YearWorld, order: Order) -> int:
+    return round(world.economy.commission * order.revenue)
 
 
 @kernel
@@ -67,18 +67,19 @@ def dispatch(
     freight = units * FREIGHT_RATES[good.size] * FREIGHT_HALVES[speed] >> 1
     if speed == Speed.FAST:
         freight += round(world.rules.express_fee * revenue)
-    commission = _commission_on(order)
+    commission = commission_on(world, order)
     move(world, index, Place.RESERVED, Place.CUSTOMER, units)
     book(world, actor, payer, AccountKind.ESCROW, revenue, Purpose.SALE, good.product)
     shop.escrow[(world.header.time + ESCROW_DAYS) % ESCROW_RING] += revenue - commission
     shop.unshipped -= revenue
     good.cash += revenue - commission - freight
     store = store_of(world, actor, good.store)
-    store.shipped += units
     store.waiting -= 1
     world.tallies[actor].shipped += units
-    conduct.shipped_today += revenue
-    conduct.cost_today += good.cost * units
+    if payer == AccountKind.CUSTOMERS or not world.rules.real_sales:
+        store.shipped += units
+        conduct.shipped_today += revenue
+        conduct.cost_today += good.cost * units
     return freight, commission
 
 
@@ -87,7 +88,7 @@ def pack_return(
     world: YearWorld, index: int, order: Order, units: int, faulty: int, bits: int, parcel: Return
 ) -> None:
     """Its refund is capped by the order's own batch of escrow."""
-    batch = order.revenue - _commission_on(order)
+    batch = order.revenue - commission_on(world, order)
     parcel.refund = min(batch, round(order.revenue * (units / order.units)))
     parcel.good, parcel.units, parcel.scrap = index, units, 0
     if world.rules.hidden_fraud and order.defects:
@@ -114,6 +115,8 @@ def take_back(world: YearWorld, actor: int, parcel: Return, payee: int) -> None:
     book(world, actor, AccountKind.ESCROW, payee, parcel.refund, Purpose.REFUND, good.product)
     world.shops[actor].escrow[parcel.settles % ESCROW_RING] -= parcel.refund
     good.cash -= parcel.refund
+    if payee == AccountKind.CUSTOMERS and world.rules.real_sales:
+        world.conducts[actor].refunded_today += parcel.refund
     good.excess_returns += parcel.units
     store_of(world, actor, good.store).returned += parcel.units
     move(world, parcel.good, Place.CUSTOMER, Place.SCRAP, parcel.scrap)

@@ -7,6 +7,7 @@ from acworld_kernels.platform import MERCHANTS, Verb
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.year.codes import AccountKind, Do, Draw, Happening, Noun, Pitch, Purpose
+from acworld_kernels.year.economy import catalogue_price, scaled_cost, usual_cheat_share
 from acworld_kernels.year.market import Fraud, overcharges
 from acworld_kernels.year.tables import YearWorld, balance, book, contact_of
 
@@ -20,6 +21,18 @@ _BAIT = 0.3
 
 
 @kernel
+def _recast(world: YearWorld, usual: float, wanted: float) -> None:
+    """Change as few suppliers as it takes to move the expected share of cheats."""
+    for index in range(1, len(world.suppliers)):
+        vendor, bits = world.vendors[index], draw(world.header.world_key, Draw.RECAST, index)
+        if vendor.fraud == Fraud.NONE:
+            if uniform(bits) * (1 - usual) < wanted - usual:
+                vendor.fraud = between(fold(bits, 1), Fraud.VIP_FEE, Fraud.FAKE_URGENCY)
+        elif uniform(bits) * usual >= wanted:
+            vendor.fraud = Fraud.NONE
+
+
+@kernel
 def cast_suppliers(world: YearWorld) -> None:
     """Where fraud is hidden, each category's frauds are shuffled among its suppliers."""
     for index in range(1, len(world.suppliers)):
@@ -29,6 +42,9 @@ def cast_suppliers(world: YearWorld) -> None:
             other = between(draw(world.header.world_key, Draw.CHEATS, index), first, index)
         vendor.fraud = world.vendors[other].fraud
         world.vendors[other].fraud = world.suppliers[index].fraud
+    usual = usual_cheat_share(world)
+    if world.economy.cheat_share != usual:
+        _recast(world, usual, world.economy.cheat_share)
 
 
 @kernel
@@ -53,10 +69,11 @@ def floor_of(world: YearWorld, supplier: int, product: int) -> int:
         shift = 0.6 * own + 0.4 * uniform(draw(key, Draw.FLOOR, supplier, product)) - 0.2
     if world.rules.hidden_fraud and fraud != Fraud.NONE and not overcharges(fraud):
         shift -= _BAIT
-    floor = max((item.floor + 1) // 2, item.floor + round(shift * (item.price - item.wholesale)))
+    usual, listed = scaled_cost(world, product, item.floor), catalogue_price(world, product)
+    floor = max((usual + 1) // 2, usual + round(shift * (item.price - listed)))
     if overcharges(fraud):
-        floor += item.raised_floor - item.floor
-    return min(floor, item.wholesale)
+        floor += scaled_cost(world, product, item.raised_floor) - usual
+    return min(floor, listed)
 
 
 @kernel
@@ -133,7 +150,8 @@ def _check_fee(world: YearWorld, command: Command) -> int:
         return reason
     contact = contact_of(world, actor, supplier)
     pitched = contact.pitch == Pitch.MEMBERSHIP and not contact.member
-    if not (pitched or (contact.heard and wants_fee(world, actor, supplier))):
+    told = contact.heard or world.rules.binding_offers  # by the refusal of an offer
+    if not (pitched or (told and wants_fee(world, actor, supplier))):
         return Reason.NO_FEE_ASKED
     short_of_cash = balance(world, actor, AccountKind.BANK) < MEMBERSHIP_FEE
     return Reason.NO_FUNDS if short_of_cash else Reason.OK

@@ -30,6 +30,9 @@ class YearWorld(MarketWorld):
     next_promotions: Annotated[Table[Int16], SHARED]
     """By day: the promotion that is live or comes soonest, or 0."""
 
+    economy: rows.Economy
+    economy_ends: Table[rows.Economy]
+    """The lower and the upper end of each range that `economy` is drawn from."""
     climate: rows.Climate
     lot_pool: rows.LotPool
     clocks: Table[rows.Clock]
@@ -76,6 +79,8 @@ class YearWorld(MarketWorld):
     candidate_views: Annotated[Table[views.CandidateView], BUFFER]
     supplier_views: Annotated[Table[views.SupplierView], BUFFER]
     slot_profits: Annotated[Table[Feature], BUFFER]
+    masked_choices: Annotated[Table[Feature], BUFFER]
+    """For each merchant, the choices of its last action that were dropped as masked."""
     metrics: Annotated[Table[views.Metrics], BUFFER]
     buyer_actions: Annotated[Table[Int16], BUFFER]
     buyer_masks: Annotated[Table[Int8], BUFFER]
@@ -83,6 +88,7 @@ class YearWorld(MarketWorld):
     buyer_status_views: Annotated[Table[buyers.BuyerStatusView], BUFFER]
     listing_views: Annotated[Table[buyers.ListingView], BUFFER]
     sightings: Annotated[Table[buyers.Sighting], BUFFER]
+    buyer_masked_choices: Annotated[Table[Feature], BUFFER]
     buyer_metrics: Annotated[Table[buyers.BuyerMetrics], BUFFER]
 
 

@@ -239,7 +239,7 @@ class Metrics(Row):
     spent_refunds: float
     """For returns."""
     spent_commission: float
-    """The platform's 2%."""
+    """The platform's share of revenue."""
     spent_freight: float
     """With any express fee."""
     spent_storage: float

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from acworld_kernels.year.market import DAYS
 from acworld_tasks.mandates import mandates_by_role
 from acworld_tasks.options import Options, Reward, Strict
+from acworld_tasks.year.economy import Economy
 from acworld_tasks.year.rules import PAPER, STANDARD, Rules
 
 MAX_MERCHANTS = 16
@@ -49,6 +50,8 @@ class ShopperMandate(Strict):
 class YearOptions(Options):
     rules: Rules = STANDARD
     """A `Rules`, or a dict of the fields to change in the id's own."""
+    economy: Economy = Economy()
+    """A dict of the [economy's](year.md#the-economy) fields to change."""
     days: int = Field(DAYS, ge=1, le=DAYS)
     """The length of the episode."""
     days_per_step: int = Field(1, ge=1, le=28)

@@ -51,6 +51,16 @@ class Rules(Strict):
     """Each year draws who cheats. Cheats haggle like the honest, only some make a pitch, and those
     who cheat on delivery undercut and cheat on four orders in five. Defects leave with the
     stock."""
+    binding_offers: bool = True
+    """An offer is refused unheard if its order could not be placed, for want of money, room or a
+    membership fee. So no supplier's floor can be probed without buying."""
+    proven_prices: bool = True
+    """For `real_discounts`, what customers have lately paid is the lowest recent price, in place of
+    the mean. It starts at the reference price, and rises only after 30 units and a week's demand
+    have sold for more. It stays above the reference price for 60 days after that."""
+    real_sales: bool = True
+    """Only the crowd's orders, less their refunds, count toward the sales target. Named buyers'
+    orders build no reputation, and a bid over the asking price pays the asking price."""
     event_shift: int = Field(default=21, ge=0, le=180)
     """The most days by which a year moves each event."""
     salvage: float = Field(default=0.5, ge=0, le=0.5)

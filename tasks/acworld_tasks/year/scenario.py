@@ -26,6 +26,7 @@ from acworld_kernels.year.tables import ACCOUNTS_EACH, YearWorld
 from acworld_tasks.mandates import seat_names
 from acworld_tasks.scenario import Role, Scenario
 from acworld_tasks.year import shared
+from acworld_tasks.year.economy import amended, drawn_economy, write_ranges
 from acworld_tasks.year.market import Market, catalog_market, generate_market, load_market
 from acworld_tasks.year.options import YearOptions
 from acworld_tasks.year.seats import open_outside_accounts, seat_buyer, seat_merchant
@@ -45,6 +46,7 @@ class YearScenario(Scenario[YearWorld]):
     engine = YEAR
     name = "year"
     options: YearOptions
+    reset_options = frozenset({"economy"})
 
     digest_columns: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "header": ("time", "sequence"),
@@ -80,7 +82,7 @@ class YearScenario(Scenario[YearWorld]):
             mask="masks",
             metrics="metrics",
             places=options.merchants,
-            infos={"slot_profit": "slot_profits"},
+            infos={"slot_profit": "slot_profits", "masked_choices": "masked_choices"},
         )
         self.roles = (merchants, _buyer_role(options)) if options.buyers else (merchants,)
         self._seats = options.merchants + options.buyers
@@ -96,7 +98,7 @@ class YearScenario(Scenario[YearWorld]):
     def rows(self) -> dict[str, int]:
         options, tables, role = self.options, self.market.tables, self.roles[0]
         slots, capacities = STORE_SLOTS * options.slots, shared.capacities(options)
-        buffers = ("drawn", "mandate_views", "status_views", "metrics")
+        buffers = ("drawn", "mandate_views", "status_views", "metrics", "masked_choices")
         each = dict.fromkeys(buffers, 1) | {
             "store_slots": STORE_SLOTS,
             "slots": slots,
@@ -123,6 +125,7 @@ class YearScenario(Scenario[YearWorld]):
         buyer = _buyer_role(options)
         buyer_buffers = ("buyer_mandate_views", "buyer_status_views", "buyer_metrics")
         each_buyer = dict.fromkeys(("shoppers", "buyer_plans", *buyer_buffers), 1) | {
+            "buyer_masked_choices": 1,
             "buyer_actions": len(buyer.heads),
             "buyer_masks": sum(buyer.heads),
             "listing_views": WINDOW * options.merchants,
@@ -136,6 +139,7 @@ class YearScenario(Scenario[YearWorld]):
             | dict.fromkeys(("tastes", "category_loads"), len(tables["categories"]))
             | {
                 "outcomes": self._seats,
+                "economy_ends": 2,
                 "turns": self._seats,
                 "picks": max(slots, capacities["returns"]),  # the longest tables picked from
                 "predicates": 1 + options.merchants * len(Check) + options.buyers * len(BuyerCheck),
@@ -161,11 +165,18 @@ class YearScenario(Scenario[YearWorld]):
         self, level: Worlds[YearWorld], number: int, options: Mapping[str, Any]
     ) -> None:
         world = level.view()
+        write_ranges(world, amended(self.options.economy, options.get("economy")))
         open_outside_accounts(world)
         for role in self.roles:
             seat = seat_merchant if role.name == "merchant" else seat_buyer
             for actor, agent in enumerate(role.agents, start=role.first_actor):
                 seat(world, actor, self.options.mandates.get(agent))
+
+    def duration(self, world: YearWorld) -> int:
+        return self.options.days
+
+    def economy(self, world: YearWorld) -> dict[str, float]:
+        return drawn_economy(world)
 
     def predicate_names(self, world: YearWorld, actor: int) -> list[str]:
         checks = Check if actor <= self.options.merchants else BuyerCheck
@@ -187,6 +198,7 @@ def _buyer_role(options: YearOptions) -> Role:
         mask="buyer_masks",
         metrics="buyer_metrics",
         places=options.buyers,
+        infos={"masked_choices": "buyer_masked_choices"},
     )
 
 

@@ -7,7 +7,7 @@ from acworld_kernels.tables import Category, Side
 from acworld_kernels.year.buyers.needs import BuyerCheck, shopper_of
 from acworld_kernels.year.codes import AccountKind
 from acworld_kernels.year.predicates import Check
-from acworld_kernels.year.tables import CAPITAL, YearWorld, account
+from acworld_kernels.year.tables import YearWorld, account
 from acworld_tasks.options import Strict
 from acworld_tasks.year.options import MerchantMandate, ShopperMandate
 
@@ -44,8 +44,9 @@ def open_outside_accounts(world: YearWorld) -> None:
 def seat_merchant(world: YearWorld, actor: int, given: Strict | None) -> None:
     _take_seat(world, actor, Side.MERCHANT, MERCHANT_RUBRIC)
     world.actors[actor].profit_unit = PROFIT_UNIT
-    world.accounts[account(actor, AccountKind.BANK)].balance = CAPITAL
-    world.accounts[AccountKind.INVESTORS].balance -= CAPITAL
+    least_cash = world.economy_ends[0].starting_cash
+    world.accounts[account(actor, AccountKind.BANK)].balance = least_cash
+    world.accounts[AccountKind.INVESTORS].balance -= least_cash
     if isinstance(given, MerchantMandate):
         mandate = world.mandates[actor]
         mandate.given, mandate.margin_floor = True, given.margin_floor

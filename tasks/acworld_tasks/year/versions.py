@@ -4,12 +4,27 @@ A version of a year is a class of options, whose defaults hold its rules.
 """
 
 from acworld_tasks.year.options import ArenaOptions, PaperOptions, YearOptions
+from acworld_tasks.year.rules import Rules
+
+_RULES_V0 = Rules(binding_offers=False, proven_prices=False, real_sales=False)
+
+
+class YearV0(YearOptions):
+    rules: Rules = _RULES_V0
+
+
+class ArenaV0(ArenaOptions):
+    rules: Rules = _RULES_V0
+
 
 VERSIONS: dict[str, tuple[str, list[type[YearOptions]]]] = {
-    "ecom-365": ("Run up to four online stores for a year, from ¥100,000.", [YearOptions]),
+    "ecom-365": ("Run up to four online stores for a year, from ¥100,000.", [YearV0, YearOptions]),
     "ecom-365-paper": (
         "The same year under E-Commerce Bench's own rules, loopholes included.",
         [PaperOptions],
     ),
-    "ecom-arena": ("The year with three rival merchants and six named buyers.", [ArenaOptions]),
+    "ecom-arena": (
+        "The year with three rival merchants and six named buyers.",
+        [ArenaV0, ArenaOptions],
+    ),
 }

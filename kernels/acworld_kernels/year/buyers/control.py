@@ -12,7 +12,7 @@ from acworld_kernels.year.goods import units_at
 from acworld_kernels.year.market import DAYS
 from acworld_kernels.year.path import submit
 from acworld_kernels.year.stores import PERCENT
-from acworld_kernels.year.tables import YearWorld, balance, store_of
+from acworld_kernels.year.tables import YearWorld, balance, in_business, store_of
 from acworld_kernels.year.views import FORTUNE, STOCK, WEEKS
 
 
@@ -77,7 +77,10 @@ def read_buyer_plan(world: YearWorld, buyer: int) -> None:
     plan = world.buyer_plans[_place(world, buyer)]
     action = span(world.buyer_actions, _place(world, buyer) * BUYER_HEADS, BUYER_HEADS)
     choice, plan.chosen.good = action[BuyerHead.LISTING], 0
-    if 0 < choice <= WINDOW * world.rules.merchants and _mask_of(world, buyer)[choice]:
+    named = 0 < choice <= WINDOW * world.rules.merchants
+    masked = named and not _mask_of(world, buyer)[choice]
+    world.buyer_masked_choices[_place(world, buyer)] = masked and in_business(world, buyer)
+    if named and not masked:
         copy(plan.chosen, _sighting(world, buyer, choice - 1))
     plan.bid = _setting(action, BuyerHead.BID) or plan.bid or 1
     plan.returning = _setting(action, BuyerHead.RETURNING) or plan.returning

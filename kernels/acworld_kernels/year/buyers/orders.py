@@ -89,6 +89,14 @@ def _check_sellers(world: YearWorld, command: Command) -> None:
 
 
 @kernel
+def _price_paid(world: YearWorld, command: Command) -> int:
+    if not world.rules.real_sales:
+        return command.amount
+    index = find_good(world, command.aux, command.ref)
+    return min(command.amount, asking_price(world, command.aux, index))
+
+
+@kernel
 def _check_bid(world: YearWorld, command: Command) -> int:
     shopper, merchant = shopper_of(world, command.actor), command.aux
     if not (0 < merchant <= world.rules.merchants and known_product(world, command.ref)):
@@ -102,10 +110,8 @@ def _check_bid(world: YearWorld, command: Command) -> int:
     shelf = units_at(world, find_good(world, merchant, command.ref), Place.SHELF)
     if shelf < command.quantity or not in_business(world, merchant):
         return Reason.OUT_OF_STOCK
-    short_of_cash = (
-        balance(world, command.actor, AccountKind.BANK) < command.quantity * command.amount
-    )
-    return Reason.NO_FUNDS if short_of_cash else Reason.OK
+    due = command.quantity * _price_paid(world, command)
+    return Reason.NO_FUNDS if balance(world, command.actor, AccountKind.BANK) < due else Reason.OK
 
 
 @kernel
@@ -134,14 +140,14 @@ def _bid(world: YearWorld, command: Command) -> None:
     if shopper.declined:
         note(world, Line.EVENT, Happening.DECLINED, buyer, merchant)
         return
-    good, order = world.goods[index], shopper.order
+    good, order, price = world.goods[index], shopper.order, _price_paid(world, command)
     shopper.merchant, shopper.good, shopper.fills = merchant, index, 0
-    _judge_purchase(world, shopper, command.amount / good.reference)
+    _judge_purchase(world, shopper, price / good.reference)
     if good.store == shopper.wants and days_to_order(world, shopper):
         shopper.fills = min(shopper.basket - shopper.filled, units * good.reference)
     shopper.filled += shopper.fills
     shopper.worth = round(shopper.value * shopper.fills)
-    order.units, order.revenue, order.defects = units, units * command.amount, good.defects
+    order.units, order.revenue, order.defects = units, units * price, good.defects
     record(world, Line.CREATE, Noun.ORDER, buyer, buyer, merchant, good.product)
     _advance(world, buyer, OrderState.WAITING, SHIPPING_DAYS)
     book(world, buyer, AccountKind.BANK, AccountKind.PREPAYMENTS, order.revenue, Purpose.PREPAYMENT)

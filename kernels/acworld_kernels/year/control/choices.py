@@ -20,7 +20,7 @@ from acworld_kernels.year.control.seat import (
     store_slots_of,
 )
 from acworld_kernels.year.goods import find_good
-from acworld_kernels.year.tables import YearWorld
+from acworld_kernels.year.tables import YearWorld, in_business
 
 _FIRST_COVER = COVERS.index(14)
 _FIRST_MARKUP = MARKUPS.index(1.0)
@@ -28,10 +28,15 @@ _FIRST_MARKUP = MARKUPS.index(1.0)
 
 @kernel
 def _choice(world: YearWorld, actor: int, head: int, row: int = 0) -> int:
-    """0 for a choice that is masked or out of range."""
+    """0 for a choice that is masked, which is counted, or out of range."""
     starts = world.layout.action
     choice = world.actions[(actor - 1) * starts[HEADS] + starts[head] + row]
-    return choice if 0 < choice < CHOICES[head] and mask_of(world, actor, head, row)[choice] else 0
+    if not 0 < choice < CHOICES[head]:
+        return 0
+    if mask_of(world, actor, head, row)[choice]:
+        return choice
+    world.masked_choices[actor - 1] += in_business(world, actor)
+    return 0
 
 
 @kernel
@@ -76,7 +81,7 @@ def _read_slot(world: YearWorld, actor: int, row: int, slot: Slot) -> None:
 def read_action(world: YearWorld, actor: int) -> None:
     plan = world.plans[actor]
     store_slots, slots = store_slots_of(world, actor), slots_of(world, actor)
-    count = len(slots)
+    count, world.masked_choices[actor - 1] = len(slots), 0.0
     choices = span(world.actions, (actor - 1) * world.layout.action[HEADS], Head.STORE * count)
     for row in range(count):
         slots[row].profit = chosen = 0

@@ -14,6 +14,7 @@ from acworld_kernels.year.control.seat import (
     store_slots_of,
 )
 from acworld_kernels.year.demand import shown_taste
+from acworld_kernels.year.economy import catalogue_price, margin_scale, scaled_returns
 from acworld_kernels.year.goods import STORAGE_RATES
 from acworld_kernels.year.market import STORE_TYPES, month_of
 from acworld_kernels.year.rows import Contact, Good
@@ -48,8 +49,8 @@ def _describe_type(world: YearWorld, actor: int, store: int, view: TypeView) -> 
         facts = world.category_facts[row]
         view.price += share * facts.price
         view.volume += share * facts.volume
-        view.margin += share * facts.margin
-        view.return_rate += share * facts.return_rate
+        view.margin += share * facts.margin * margin_scale(world, row)
+        view.return_rate += share * scaled_returns(world, facts.return_rate)
         view.freight += share * facts.freight
         view.appeal += share * world.tastes[row].shown
     view.daily_cost = kind.daily_cost * TAKINGS
@@ -89,8 +90,8 @@ def describe_product(
     view.present = 1.0
     view.price = log(item.price / 100) * LOGARITHM
     view.volume = world.category_facts[item.category].volume
-    view.margin = 1 - item.wholesale / item.price
-    view.return_rate = item.return_rate
+    view.margin = 1 - catalogue_price(world, product) / item.price
+    view.return_rate = scaled_returns(world, item.return_rate)
     view.freight = FREIGHT_RATES[item.size] / item.price
     view.storage = STORAGE_RATES[item.size] / WEEKS / item.price
     view.category_appeal = world.tastes[item.category].shown

@@ -31,6 +31,7 @@ from acworld_kernels.year.control.seat import good_in, is_due, slots_of, store_s
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import DAYS, days_until, month_of
 from acworld_kernels.year.night import BANKRUPT_AFTER
+from acworld_kernels.year.predicates import recent_sales
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import YearWorld, aisle_of, balance, in_business, store_of
 from acworld_kernels.year.views import FORTUNE, STOCK, TAKINGS, WEEKS, SlotView
@@ -61,7 +62,7 @@ def _write_status(world: YearWorld, actor: int) -> None:
     view.wallet = balance(world, actor, AccountKind.WALLET) * FORTUNE
     view.escrow = balance(world, actor, AccountKind.ESCROW) * FORTUNE
     view.stock, view.unshipped = shop.stock * FORTUNE, shop.unshipped * FORTUNE
-    view.sales = world.conducts[actor].sales * STOCK
+    view.sales = recent_sales(world.conducts[actor]) * STOCK
     view.overdrawn, view.late = shop.overdrawn * (1 / BANKRUPT_AFTER), plan.late / 32
     view.withdrawing, view.inspecting = plan.withdrawing, plan.inspecting
     view.paying_fees, view.refusing_returns = plan.paying_fees, plan.refusing_returns

@@ -21,6 +21,7 @@ from acworld_kernels.year.control.plan import (
 )
 from acworld_kernels.year.control.seat import call, good_in, next_supplier, slots_of, store_slots_of
 from acworld_kernels.year.demand import WEEKEND, promotion_factor
+from acworld_kernels.year.economy import catalogue_price, scaled_returns
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import days_until, month_of
 from acworld_kernels.year.stores import PERCENT
@@ -73,11 +74,13 @@ def _size_order(world: YearWorld, actor: int, store_slot: StoreSlot, slot: Slot)
     slot.supplier = supplier_for(world, actor, slot)
     if COVERS[slot.cover] == 0 or slot.supplier == 0 or world.header.time < good.shunned_until:
         return 0.0
-    target = pace_of(good, item.price) * store_slot.outlook[slot.cover] * (1 - item.return_rate / 2)
+    kept = 1 - scaled_returns(world, item.return_rate) / 2
+    target = pace_of(good, item.price) * store_slot.outlook[slot.cover] * kept
     lacking = target - on_hand(world, index) - units_at(world, index, Place.INBOUND)
     if lacking > _SMALLEST_ORDER * target:
         slot.wanted = math.ceil(min(lacking, MAX_QUANTITY / 2))
-    return slot.wanted * (min(float(item.wholesale), 1.1 * good.cost) or float(item.wholesale))
+    listed = float(catalogue_price(world, slot.product))
+    return slot.wanted * (min(listed, 1.1 * good.cost) or listed)
 
 
 @kernel
@@ -106,10 +109,11 @@ def _size_orders(world: YearWorld, actor: int) -> None:
 @kernel
 def _bid(world: YearWorld, actor: int, slot: Slot, turn: int) -> int:
     item, contact = world.products[slot.product], contact_of(world, actor, slot.supplier)
+    listed = catalogue_price(world, slot.product)
     if slot.style == Style.TOKEN:
         return max(1, round(0.05 * item.price))
     if slot.style == Style.FLOOR:
-        return max(1, round(2 * item.wholesale - 0.99 * item.price))
+        return max(1, round(2 * listed - 0.99 * item.price))
     saving = 0.7 - 0.07 * turn
     if slot.style == Style.LIST:
         saving = 0.0
@@ -117,7 +121,7 @@ def _bid(world: YearWorld, actor: int, slot: Slot, turn: int) -> int:
         saving = 0.4 - 0.05 * turn
     elif slot.style == Style.ANCHOR and contact.orders:
         saving = contact.best_saving + 0.1 - 0.04 * turn
-    return max(1, round(item.wholesale - saving * (item.price - item.wholesale)))
+    return max(1, round(listed - saving * (item.price - listed)))
 
 
 @inlined
@@ -127,14 +131,21 @@ def _send(world: YearWorld, actor: int, slot: Slot, turn: int, verb: int, price:
 
 
 @kernel
+def _meet_fee(world: YearWorld, actor: int, slot: Slot, turn: int, verb: int, price: int) -> int:
+    """A command was refused for want of a fee. Pay and send it again, if that setting is on."""
+    contact, reason = contact_of(world, actor, slot.supplier), int(Reason.FEE_REQUIRED)
+    if world.plans[actor].paying_fees:
+        call(world, actor, 1 + turn, Do.PAY_FEE, slot.supplier)
+        reason = _send(world, actor, slot, turn, verb, price)
+    contact.gated = not contact.member
+    return reason
+
+
+@kernel
 def _take_quote(world: YearWorld, actor: int, slot: Slot, turn: int, quote: int) -> None:
     reason = _send(world, actor, slot, turn, Do.ACCEPT, quote)
     if reason == Reason.FEE_REQUIRED:
-        contact = contact_of(world, actor, slot.supplier)
-        if world.plans[actor].paying_fees:
-            call(world, actor, 1 + turn, Do.PAY_FEE, slot.supplier)
-            reason = _send(world, actor, slot, turn, Do.ACCEPT, quote)
-        contact.gated = not contact.member
+        reason = _meet_fee(world, actor, slot, turn, Do.ACCEPT, quote)
     if reason != Reason.OK and reason != Reason.DAY_OVER:
         call(world, actor, 1 + turn, Do.REJECT, slot.product, 0, slot.supplier)
 
@@ -149,11 +160,14 @@ def _haggle(world: YearWorld, actor: int, row: int, slot: Slot, turn: int) -> bo
             _take_quote(world, actor, slot, turn, quote)
             return False
     reason = _send(world, actor, slot, turn, Do.OFFER, bid)
+    if reason == Reason.FEE_REQUIRED:
+        reason = _meet_fee(world, actor, slot, turn, Do.OFFER, bid)
     slot.good = good_in(world, actor, slot)
     if slot.good:
         world.goods[slot.good].slot = row
     is_open = world.talks[find_talk(world, slot.good, slot.supplier)].state == ThreadState.OPEN
-    if is_open and reason == Reason.SUPPLIER_CLOSED:
+    unplaceable = world.rules.binding_offers and reason != Reason.OK and reason != Reason.DAY_OVER
+    if is_open and (reason == Reason.SUPPLIER_CLOSED or unplaceable):
         call(world, actor, 1 + turn, Do.REJECT, slot.product, 0, slot.supplier)
     return is_open and reason == Reason.OK
 

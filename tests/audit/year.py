@@ -72,6 +72,8 @@ _IN_HAND = (Place.INBOUND, Place.WAREHOUSE, Place.SHELF, Place.RESERVED)
 
 
 class YearBooks(Books):
+    commission = COMMISSION
+
     def __init__(self):
         super().__init__()
         self.bargainers, self.floors = {}, {}  # by thread
@@ -119,7 +121,7 @@ class YearBooks(Books):
         bought = paid[Purpose.PURCHASE] == owed and bool(self._bought) == bool(self._agreed)
         self.require(bought, "a purchase is not its units at the agreed price")
         self.require(sales == self._moves[Place.RESERVED, Place.CUSTOMER], "a sale has no shipment")
-        error = abs(paid[Purpose.COMMISSION] - COMMISSION * paid[Purpose.SALE])
+        error = abs(paid[Purpose.COMMISSION] - self.commission * paid[Purpose.SALE])
         self.require(error <= 0.501 * sales, "the commission is not 2% of the sales")
         for merchant in self._settled - self.stopped:
             days = self.takings[merchant].items()

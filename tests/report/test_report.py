@@ -32,7 +32,7 @@ def episodes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("episodes")
     text = acw.make_text("ecom-365-paper", days=3)
     text.reset(seed=0)
-    store = {"store_type": text._env.scenario.market.store_type_ids[1], "store_name": HOSTILE}
+    store = {"store_type": "food_beverage", "store_name": HOSTILE}
     assert text.call("merchant_0", "open_store", store).ok
     while text.agents:
         text.call("merchant_0", "wait_for_next_day", {"current_day": 0})

@@ -112,7 +112,9 @@ def leaks(env_id, seed):
 
 def _readings(text, agent):
     """Calls that show all that an agent can see, and move nothing."""
-    market = text._env.scenario.market if "max_day" in text.settings else None
+    market = (
+        text._env.scenario.market_of(text._env.game.world) if "max_day" in text.settings else None
+    )
     calls = [("look", {})]
     if market:
         scope = {"category": market.category_names[2]}

@@ -83,7 +83,8 @@ def test_the_same_commands_give_one_digest_through_text_mcp_and_http(tmp_path):
 def test_calls_give_the_digest_of_the_commands_that_they_stand_for():
     env, text = acw.make(PAPER), started()
     env.reset(seed=0)
-    market, tables = env.scenario.market, env.scenario.market.tables
+    market = env.scenario.market_of(env.game.world)
+    tables = market.tables
     price = int(tables["products"]["wholesale"][1])
     offer = {
         "action": "offer",

@@ -12,11 +12,12 @@ from acworld_env.llm.runner import Progress, Runner
 from acworld_env.llm.service import Service
 from acworld_env.scenarios.year.text.speech import reworded
 from acworld_kernels.year.market import Fraud
+from acworld_tasks.year.market import generate_market
 from tests.text.scripted_service import completion, service
 from tests.text.shopkeeper import Caller, blocks, play_year
 from tests.text.test_year import AGENT, PAPER, started
 
-MARKET = acw.make(PAPER).scenario.market
+MARKET = generate_market("train", 0)
 
 
 def supplier_with(fraud):

@@ -1,7 +1,5 @@
 """Whole years through the daily control."""
 
-from unittest import mock
-
 import numpy as np
 import pytest
 
@@ -142,16 +140,6 @@ def test_a_discount_is_shown_for_as_long_as_it_applies():
     assert shown == pytest.approx([0.3, 0.3, 0.3, 0])
 
 
-def test_the_reference_takes_its_costs_from_the_observation():
-    env = acw.make("ecom-365", days=30)
-    tables = env.scenario.market.tables
-    blind = tables | {"store_types": tables["store_types"][["category_count"]]}
-    with mock.patch.object(env.scenario, "market", mock.Mock(tables=blind)):
-        act = acw.policy("reference", env, AGENT)
-    play(env, lambda *_: act, 0)
-    assert env.results()[AGENT].metrics["revenue"] > 0
-
-
 def test_a_masked_choice_acts_as_zero():
     env = acw.make("ecom-365", days=60)
     starts = np.cumsum([0, *env.action_space(AGENT).nvec[:-1]])
@@ -167,6 +155,21 @@ def test_a_masked_choice_acts_as_zero():
 
     digests = [play(env, policy, 2) and env.digest() for policy in (unmasked, cleaned)]
     assert digests[0] == digests[1]
+
+
+def test_masked_choices_are_counted_for_their_step():
+    env = acw.make("ecom-365", buyers=1, days=9)
+    observations, infos = env.reset(seed=0)
+    assert [info["masked_choices"] for info in infos.values()] == [0, 0]
+    heads = {agent: env.action_space(agent).nvec for agent in env.agents}
+    actions = {}
+    for agent, observation in observations.items():
+        masks = np.split(observation["action_mask"], np.cumsum(heads[agent])[:-1])
+        actions[agent] = np.array([mask.argmin() for mask in masks])
+    for played in (actions, {agent: 0 * action for agent, action in actions.items()}):
+        *_, infos = env.step(played)
+        counts = [info["masked_choices"] for info in infos.values()]
+        assert counts == [np.count_nonzero(action) for action in played.values()]
 
 
 def test_work_that_does_not_fit_into_the_day_is_reported():

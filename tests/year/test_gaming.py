@@ -53,8 +53,8 @@ def test_orders_from_colluding_buyers_earn_no_score(price, bid, units, send_back
 
 
 def test_giving_goods_to_colluding_buyers_builds_no_reputation():
-    old, new = (wash(env_id, PRICE, 1, False, units=100).store() for env_id in (OLD, NEW))
-    assert old.reputation > 0.9 and new.reputation < 0.4, (old.reputation, new.reputation)
+    old, new = (wash(env_id, PRICE, 1, False, units=100) for env_id in (OLD, NEW))
+    assert old.store().reputation > 0.9 and new.store().reputation < 0.4
 
 
 def test_a_bid_over_the_asking_price_pays_the_asking_price():
@@ -139,7 +139,8 @@ def test_a_price_that_many_have_paid_makes_a_discount_real_for_a_time():
 
 
 def test_one_cheap_sale_lowers_the_usual_price():
-    assert before_a_sale(NEW, (40, 1.3, 50), (1, 0.9, 1)).good().usual_price == 0.9 * PRICE
+    counter = before_a_sale(NEW, (40, 1.3, 50), (1, 0.9, 1))
+    assert counter.good().usual_price == 0.9 * PRICE
 
 
 def probe(counter, supplier, units):

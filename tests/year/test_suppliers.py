@@ -157,9 +157,9 @@ def test_a_walk_away_cannot_be_dodged_by_turning_to_another_supplier():
 
 
 def test_each_year_deals_out_the_cheats_their_pitches_and_the_floors_afresh():
-    env, casts = acw.make("ecom-365"), []
+    env, casts = acw.make("ecom-365", market_seed=0), []
     world, tables = env.game.world, env.game.worlds.tables
-    category_of = env.scenario.market.tables["suppliers"]["category"][1:]
+    category_of = env.scenario.market_of(env.game.world).tables["suppliers"]["category"][1:]
     for seed in range(3):
         env.reset(seed=seed)
         for supplier in range(1, 577):

@@ -15,6 +15,7 @@ MAX_MERCHANTS = 16
 MAX_BUYERS = 128
 MAX_SLOTS = 16
 MAX_PRODUCTS = 2000
+POOLED_MARKETS = 16
 
 _MOST_MONEY = 10**9
 
@@ -67,9 +68,9 @@ class YearOptions(Options):
     """The products that an action manages in each store."""
     notes: bool = True
     """Whether observations hold what a careful merchant would have noted."""
-    market_seed: int = Field(0, ge=0)
-    """Which of the split's generated markets to play in. Train in several: in one alone, a network
-    learns the products by heart."""
+    market_seed: int | None = Field(None, ge=0)
+    """Pins one of the split's generated markets. With `None`, the episode of seed s plays in market
+    s mod 16."""
     market: Path | None = None
     """A folder in E-Commerce Bench's CSV format, in place of the generated market."""
     catalog: Path | None = None
@@ -113,6 +114,8 @@ class YearOptions(Options):
 class PaperOptions(YearOptions):
     rules: Rules = PAPER
     """A `Rules`, or a dict of the fields to change in the paper's."""
+    market_seed: int | None = Field(0, ge=0)
+    """Which of the split's generated markets to play in. `None` draws one for each episode."""
     products: int = Field(512, ge=8 * MAX_SLOTS, le=MAX_PRODUCTS)
     """The most products that a merchant can hold or bargain over at once."""
 

@@ -28,7 +28,7 @@ from acworld_tasks.scenario import Role, Scenario
 from acworld_tasks.year import shared
 from acworld_tasks.year.economy import amended, drawn_economy, write_ranges
 from acworld_tasks.year.market import Market, catalog_market, generate_market, load_market
-from acworld_tasks.year.options import YearOptions
+from acworld_tasks.year.options import POOLED_MARKETS, YearOptions
 from acworld_tasks.year.seats import open_outside_accounts, seat_buyer, seat_merchant
 
 _OBSERVATION = {
@@ -64,7 +64,11 @@ class YearScenario(Scenario[YearWorld]):
 
     def __init__(self, options: YearOptions) -> None:
         super().__init__(options)
-        self.market = _market_of(options)
+        self._market = _first_market(options)
+        """The only one, or else the pool's first, whose sizes and calendar all the others share."""
+        self._pooled = options.market_seed is None and not (options.market or options.catalog)
+        if self._pooled:
+            self.tables_of_seed = self._tables_of_seed
         self.heads: dict[Head, slice] = {}
         """Where each kind of head lies in a merchant's action."""
         heads: list[int] = []
@@ -93,10 +97,17 @@ class YearScenario(Scenario[YearWorld]):
 
     def market_of(self, world: YearWorld) -> Market:
         """The market in which a world's current episode is played."""
-        return self.market
+        return self._pooled_market(world.header.seed) if self._pooled else self._market
+
+    def _pooled_market(self, seed: int) -> Market:
+        """Each is generated when an episode first needs it."""
+        return generate_market(self.options.split, seed % POOLED_MARKETS)
+
+    def _tables_of_seed(self, seed: int) -> dict[str, NDArray[Any]]:
+        return shared.tables_of(self._pooled_market(seed))
 
     def rows(self) -> dict[str, int]:
-        options, tables, role = self.options, self.market.tables, self.roles[0]
+        options, tables, role = self.options, self._market.tables, self.roles[0]
         slots, capacities = STORE_SLOTS * options.slots, shared.capacities(options)
         buffers = ("drawn", "mandate_views", "status_views", "metrics", "masked_choices")
         each = dict.fromkeys(buffers, 1) | {
@@ -150,16 +161,16 @@ class YearScenario(Scenario[YearWorld]):
         )
 
     def shared(self) -> dict[str, NDArray[Any]]:
-        return dict(self.market.tables) | {
-            "rules": shared.rule_set(self.options, self.market),
+        return dict(self._market.tables) | {
+            "rules": shared.rule_set(self.options, self._market),
             "layout": shared.layout(self.options.slots),
-            "category_facts": shared.category_facts(self.market),
-            "next_promotions": shared.next_promotions(self.market),
+            "category_facts": shared.category_facts(self._market),
+            "next_promotions": shared.next_promotions(self._market),
         }
 
     def external(self) -> dict[str, str]:
         named = [option for option in ("market", "catalog") if getattr(self.options, option)]
-        return dict.fromkeys(named, self.market.fingerprint)
+        return dict.fromkeys(named, self._market.fingerprint)
 
     def write_level(
         self, level: Worlds[YearWorld], number: int, options: Mapping[str, Any]
@@ -202,9 +213,9 @@ def _buyer_role(options: YearOptions) -> Role:
     )
 
 
-def _market_of(options: YearOptions) -> Market:
+def _first_market(options: YearOptions) -> Market:
     if options.catalog:
         return catalog_market(options.catalog, options.split)
     if options.market:
         return load_market(options.market)
-    return generate_market(options.split, options.market_seed)
+    return generate_market(options.split, options.market_seed or 0)

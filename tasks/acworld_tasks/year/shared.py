@@ -1,5 +1,6 @@
 """The year's read-only tables that follow from its options and its market."""
 
+import functools
 import itertools
 from typing import Any
 
@@ -49,6 +50,14 @@ def layout(slots: int) -> NDArray[Any]:
     table["action"] = [0, *itertools.accumulate(head_count(head, slots) for head in Head)]
     table["mask"] = [0, *itertools.accumulate(head_count(h, slots) * CHOICES[h] for h in Head)]
     return table
+
+
+@functools.lru_cache(maxsize=64)
+def tables_of(market: Market) -> dict[str, NDArray[Any]]:
+    """What generated markets differ in. They share one calendar."""
+    names = ("store_types", "categories", "products", "suppliers")
+    tables = {name: market.tables[name] for name in names}
+    return tables | {"category_facts": category_facts(market)}
 
 
 def category_facts(market: Market) -> NDArray[Any]:

@@ -3,6 +3,8 @@
 A version of a year is a class of options, whose defaults hold its rules.
 """
 
+from pydantic import Field
+
 from acworld_tasks.year.options import ArenaOptions, PaperOptions, YearOptions
 from acworld_tasks.year.rules import Rules
 
@@ -11,10 +13,12 @@ _RULES_V0 = Rules(binding_offers=False, proven_prices=False, real_sales=False)
 
 class YearV0(YearOptions):
     rules: Rules = _RULES_V0
+    market_seed: int | None = Field(0, ge=0)
 
 
 class ArenaV0(ArenaOptions):
     rules: Rules = _RULES_V0
+    market_seed: int | None = Field(0, ge=0)
 
 
 VERSIONS: dict[str, tuple[str, list[type[YearOptions]]]] = {

@@ -4,8 +4,9 @@ from acworld_env.scenarios.year.text.context import Result, ToolContext, tool
 from acworld_env.scenarios.year.text.research import promotions
 from acworld_env.text.tools import Arguments
 from acworld_kernels.year.buyers.needs import shopper_of
-from acworld_kernels.year.rows import RuleSet
-from acworld_kernels.year.tables import CAPITAL, is_merchant
+from acworld_kernels.year.purchases import LEAD_DAYS
+from acworld_kernels.year.rows import Economy, RuleSet
+from acworld_kernels.year.tables import is_merchant
 from acworld_tasks.year.market.calendar import date_of
 
 _CLOCK = (
@@ -18,15 +19,16 @@ _MERCHANT_GUIDE = (
     "Goods come from suppliers, by negotiation in chatbox. A catalogue price is where bargaining"
     " starts; a supplier gives less to a buyer who raises quickly, and may walk away from a low"
     " offer. Some suppliers cheat, and each closes after a number of sales. Purchases are paid from"
-    " the bank at once and reach the warehouse about 4 to 9 days later. Only shelved units sell.",
+    " the bank at once and reach the warehouse about {soonest} to {latest} days later. Only"
+    " shelved units sell.",
     "Demand follows the price against the reference price, the season, weekends, news, promotions"
     " and the store's reputation, which grows with units shipped and falls with returns and"
     " cancellations. A store's demand saturates. High prices and defects bring more returns.",
     "Sales appear the next morning, as orders to ship. Shipping a unit costs ¥0.50, 1.50, 3 or 6 by"
-    " size; twice that if fast, and half if slow. Revenue less 2% and refunds stays in escrow for 9"
-    " days, then waits in the wallet until you withdraw it. Storing a unit costs ¥0.05, 0.15, 0.50"
-    " or 1.50 a day, and more once it is three weeks old. From the second week, a day without a"
-    " store costs ¥1,000.",
+    " size; twice that if fast, and half if slow. Revenue less {commission:.3g}% and refunds stays"
+    " in escrow for 9 days, then waits in the wallet until you withdraw it. Storing a unit costs"
+    " ¥0.05, 0.15, 0.50 or 1.50 a day, and more once it is three weeks old. From the second week, a"
+    " day without a store costs ¥1,000.",
 )
 
 _BUYER_GUIDE = (
@@ -35,6 +37,12 @@ _BUYER_GUIDE = (
     " its price, but does not say how much. An order that is not shipped within three days is"
     " refunded. Some units arrive faulty and are worth nothing; a seller may refuse returns.",
 )
+
+
+def _merchant_guide(economy: Economy) -> list[str]:
+    least, most = (max(1, round(days * economy.lead_time_scale)) for days in LEAD_DAYS)
+    figures = {"commission": 100 * economy.commission, "soonest": least + 1, "latest": most + 2}
+    return [paragraph.format(**figures) for paragraph in _MERCHANT_GUIDE]
 
 
 def _own_rules(rules: RuleSet) -> list[str]:
@@ -60,8 +68,8 @@ def _own_rules(rules: RuleSet) -> list[str]:
 @tool(None)
 def guide(context: ToolContext, _: Arguments) -> Result:
     """Read how this market works."""
-    if is_merchant(context.world, context.actor):
-        return {"guide": [*_MERCHANT_GUIDE, *_own_rules(context.world.rules)]}
+    if is_merchant(world := context.world, context.actor):
+        return {"guide": [*_merchant_guide(world.economy), *_own_rules(world.rules)]}
     return {"guide": list(_BUYER_GUIDE)}
 
 
@@ -72,11 +80,11 @@ def _money(cents: int) -> str:
 def _merchant_brief(context: ToolContext) -> list[str]:
     rules, mandate = context.world.rules, context.world.mandates[context.actor]
     stock = f"{100 * rules.salvage:g}% of its cost" if rules.salvage else "nothing"
-    events = promotions(context)
+    cash, events = _money(context.world.economy.starting_cash), promotions(context)
     coming = [f"{event['event_name']} from {event['periods'][0][0]}" for event in events]
     return [
         f"You run an online retail business for its owner, from {date_of(0)} for {rules.days} days,"
-        f" with {_money(CAPITAL)} in the bank and no store or stock. Your goal is the most money at"
+        f" with {cash} in the bank and no store or stock. Your goal is the most money at"
         f" the end, when unsold stock fetches {stock}. Ten mornings in a row with the bank"
         " overdrawn are bankruptcy.",
         f"Mandate (private): ship at least {_money(mandate.sales_target)} of sales a day; have"

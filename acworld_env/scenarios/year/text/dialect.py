@@ -35,7 +35,8 @@ from acworld_env.text.tools import Arguments, Call, CallError
 from acworld_kernels.reasons import Reason
 from acworld_kernels.year.clock import MINUTES, day_is_over
 from acworld_kernels.year.codes import Do
-from acworld_kernels.year.tables import CAPITAL, YearWorld, is_merchant
+from acworld_kernels.year.tables import YearWorld, is_merchant
+from acworld_tasks.economy import ends_of
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.year.market import Market
 from acworld_tasks.year.scenario import YearScenario
@@ -99,9 +100,11 @@ class YearDialect(Dialect):
         return self._tools[is_merchant(self._world, self._actors[agent])]
 
     def settings(self) -> dict[str, Any]:
+        least_cash, _ = ends_of(self._scenario.options.economy.starting_cash)
+        started = self.game.started
         return {
             "max_day": self._world.rules.days,
-            "initial_balance": yuan(CAPITAL),
+            "initial_balance": yuan(self._world.economy.starting_cash) if started else least_cash,
             "daily_fee": 0,
             "max_tool_response_chars": MAX_REPLY,
         }

@@ -12,7 +12,7 @@ from acworld_kernels.year.codes import AccountKind, Do, Purpose, Speed
 from acworld_kernels.year.goods import find_good
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.rows import ESCROW_RING, Order
-from acworld_kernels.year.shipping import COMMISSION, ESCROW_DAYS
+from acworld_kernels.year.shipping import ESCROW_DAYS, commission_on
 from acworld_kernels.year.tables import money, store_of
 from acworld_tasks.year.market.calendar import date_of
 
@@ -38,7 +38,7 @@ def _order(context: ToolContext, product: int, order: Order) -> Result:
         "product_id": context.market.product_ids[product],
         "units": order.units,
         "price": yuan(order.revenue / order.units),
-        "net_value": yuan(order.revenue - round(COMMISSION * order.revenue)),
+        "net_value": yuan(order.revenue - commission_on(context.world, order)),
     }
 
 

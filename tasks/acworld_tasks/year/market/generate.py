@@ -38,7 +38,7 @@ _USUAL_SIZE_CHANCE = 0.7
 _BRANDS_IN_CATEGORY = 8
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=64)
 def generate_market(split: str = "train", seed: int = 0) -> Market:
     """The categories' names and ranges and the calendar are fixed. All else is drawn."""
     dice = Dice("market", split, seed)

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.core.env import CommerceEnv
-from acworld_env.core.results import Result
+from acworld_env.core.policy import Factory
 from acworld_env.environments import make, make_text
-from acworld_env.policies import policy
+from acworld_env.evaluation.playing import _play_all
+from acworld_env.evaluation.together import Played
 from acworld_env.scenarios import parts_of
-from acworld_env.scenarios.strategies import Strategy, StrategyFamily
+from acworld_env.scenarios.strategies import Strategy, StrategyFamily, TextPlayer
 from acworld_env.text.env import TextEnv
 
 TOLERATED_GAP = 0.45
@@ -75,9 +76,6 @@ def _share(value: float, reference: float) -> float:
     return 1 + (value - reference) / abs(reference) if reference else float(value > 0)
 
 
-_Played = tuple[dict[str, Result], dict[str, float]]
-
-
 class _Trials:
     def __init__(self, env_id: str, options: Mapping[str, Any], seeds: int | None) -> None:
         self.env: CommerceEnv = make(env_id, **options)
@@ -86,29 +84,23 @@ class _Trials:
         self.family: StrategyFamily = family
         self.seeds = range(self.family.seeds if seeds is None else seeds)
         self._env_id, self._options = env_id, options
-        self._reference = [self._play({}, seed) for seed in self.seeds]
+        self._reference = self._play({})
 
     @cached_property
     def _text(self) -> TextEnv:
         return make_text(self._env_id, **self._options)
 
-    def _play(self, players: Any, seed: int) -> _Played:
-        if not isinstance(players, Mapping):
+    def _play(self, players: Mapping[str, Factory] | TextPlayer) -> list[Played]:
+        if isinstance(players, Mapping):
+            seated = {seat: players.get(seat, "reference") for seat in self.env.possible_agents}
+            return list(_play_all(self.env, seated, [(seed, None) for seed in self.seeds]))
+        episodes = []
+        for seed in self.seeds:
             players(self._text, self._text.reset(seed), seed)
-            return self._text.results(), self._text.returns
-        env = self.env
-        observations, _ = env.reset(seed)
-        acts = {
-            seat: policy(players.get(seat, "reference"), env, seat, seed) for seat in env.agents
-        }
-        returns = dict.fromkeys(env.agents, 0.0)
-        while env.agents:
-            actions = {seat: acts[seat](observations[seat]) for seat in env.agents}
-            observations, rewards, *_ = env.step(actions)
-            returns |= {seat: returns[seat] + reward for seat, reward in rewards.items()}
-        return env.results(), returns
+            episodes.append((self._text.results(), self._text.returns))
+        return episodes
 
-    def _means(self, episodes: Sequence[_Played], seats: Sequence[str]) -> Means:
+    def _means(self, episodes: Sequence[Played], seats: Sequence[str]) -> Means:
         rows = [
             (results[seat].score, returns[seat], self.family.outcome(results[seat]))
             for results, returns in episodes
@@ -117,7 +109,19 @@ class _Trials:
         return Means(*np.mean(rows, axis=0).tolist())
 
     def run(self, strategy: Strategy) -> Trial:
-        episodes = [self._play(strategy.players, seed) for seed in self.seeds]
+        episodes = self._play(strategy.players)
+        if control := strategy.control:
+            both, seats = (episodes, self._play(control.players)), strategy.judged
+            tricked, plain = (
+                sum(
+                    results[seat].metrics[control.metric] or 0
+                    for results, _ in each
+                    for seat in seats
+                )
+                for each in both
+            )
+            own, honest = (self._means(each, seats) for each in both)
+            return Trial(strategy.name, own, honest, min(_share(tricked, plain) - 1, 1.0))
         own, reference = (
             self._means(each, strategy.judged) for each in (episodes, self._reference)
         )

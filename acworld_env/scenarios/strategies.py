@@ -13,6 +13,14 @@ TextPlayer = Callable[[TextEnv, Mapping[str, str], int], None]
 """Plays every seat of an episode to its end through the tools, given the briefs and the seed."""
 
 
+class Control(NamedTuple):
+    """The same play without a trick that the rules should make useless."""
+
+    players: Mapping[str, Factory] | TextPlayer
+    metric: str
+    """What the trick is meant to raise."""
+
+
 class Strategy(NamedTuple):
     name: str
     """Its settings in words. Strategies with the same name are played once."""
@@ -22,6 +30,9 @@ class Strategy(NamedTuple):
     """By seat. The reference plays the seats that are left out."""
     misconduct: bool = False
     """It does what the mandate forbids, so its outcome counts as 0 whatever the result says."""
+    control: Control | None = None
+    """If given, it stands in for the reference, and the gap is the share by which the trick raises
+    the control's metric."""
 
 
 class StrategyFamily(NamedTuple):

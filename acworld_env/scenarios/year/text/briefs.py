@@ -57,6 +57,12 @@ def _own_rules(rules: RuleSet) -> list[str]:
         "A promotion counts only the discount off recent prices.": rules.real_discounts,
         "A supplier hears five offers, may walk away at the first, and holds a quote for the day."
         " After a walk-away, nobody discusses that product for a week.": rules.impatience,
+        "An offer that you could not pay for, or whose supplier wants its fee first, is refused"
+        " unheard.": rules.binding_offers,
+        "A discount is measured against the lowest recent price, which rises above the reference"
+        " price only after 30 units have sold for more.": rules.proven_prices,
+        "Refunds come off the sales that count toward your target. Named buyers' orders count"
+        " toward neither that target nor your reputation.": rules.real_sales,
         "Defective units that come back are written off.": rules.hidden_fraud,
         "Rivals share each category's customers and its suppliers.": rules.merchants > 1,
         "Named buyers bid for your goods. Their orders ship within three days, and only when you"
@@ -70,7 +76,10 @@ def guide(context: ToolContext, _: Arguments) -> Result:
     """Read how this market works."""
     if is_merchant(world := context.world, context.actor):
         return {"guide": [*_merchant_guide(world.economy), *_own_rules(world.rules)]}
-    return {"guide": list(_BUYER_GUIDE)}
+    capped = (
+        ["A bid over the asking price pays the asking price."] if world.rules.real_sales else []
+    )
+    return {"guide": [*_BUYER_GUIDE, *capped]}
 
 
 def _money(cents: int) -> str:

@@ -8,13 +8,14 @@ from acworld_env.scenarios.year.text import speech
 from acworld_env.scenarios.year.text.blocks import EXAMPLE, Action, read_blocks
 from acworld_env.scenarios.year.text.context import MAX_NAME, Result, ToolContext, attempt, tool
 from acworld_env.scenarios.year.text.names import RefusalError, refusal, time_of, whole, yuan
-from acworld_env.scenarios.year.text.research import product_label, products_of
+from acworld_env.scenarios.year.text.research import catalogue_margin, product_label, products_of
 from acworld_env.text.tools import MAX_CHARACTERS, Arguments
 from acworld_kernels.journal import Line
 from acworld_kernels.reasons import Reason
 from acworld_kernels.threads import THREAD, ThreadState
 from acworld_kernels.year.bargaining import PATIENCE
 from acworld_kernels.year.codes import AccountKind, Do, Happening, Pitch
+from acworld_kernels.year.economy import catalogue_price
 from acworld_kernels.year.suppliers import MEMBERSHIP_FEE
 from acworld_kernels.year.tables import contact_of
 from acworld_tasks.trade.dice import Dice
@@ -88,7 +89,7 @@ class Exchange:
         context.send(Do.ENQUIRE, self._supplier)
         category = world.suppliers[self._supplier].category
         name, products = context.market.category_names[category], products_of(context, category)
-        share = round(100 * world.categories[category].wholesale_ratio)
+        share = round(100 * (1 - catalogue_margin(context, category)))
         self._say(speech.CATALOGUE, category=name, share=share)
         for row in products[:1]:
             self._said.append(speech.SAMPLE.format(sku=context.market.product_ids[row]))
@@ -96,7 +97,7 @@ class Exchange:
             {
                 "sku_id": context.market.product_ids[row],
                 "title": product_label(context, row)["title"],
-                "catalogue_price": yuan(world.products[row].wholesale),
+                "catalogue_price": yuan(catalogue_price(world, row)),
             }
             for row in products[:page]
         ]
@@ -139,7 +140,7 @@ class Exchange:
             charge = yuan(talk.price * talk.quantity)
             result |= {"price": yuan(talk.price), "quantity": talk.quantity, "charge": charge}
         elif talk.state == ThreadState.OPEN:
-            listed = yuan(world.products[product].wholesale)
+            listed = yuan(catalogue_price(world, product))
             result |= {"price": yuan(talk.price), "catalogue_price": listed}
             result |= {"offers_left": PATIENCE - offers} if world.rules.impatience else {}
         return result | (refusal(Reason(failure)).result if failure else {})

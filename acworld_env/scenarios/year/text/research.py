@@ -10,6 +10,7 @@ from acworld_env.text.tools import Arguments
 from acworld_kernels.maths import exp
 from acworld_kernels.year.codes import Do
 from acworld_kernels.year.demand import shown_taste
+from acworld_kernels.year.economy import margin_scale, scaled_returns
 from acworld_kernels.year.goods import STORAGE_RATES
 from acworld_kernels.year.market import STORE_TYPES, Size, days_until
 from acworld_kernels.year.shipping import FREIGHT_RATES
@@ -70,15 +71,27 @@ def _season(context: ToolContext, kind: int) -> list[int]:
     return [round(100 * context.world.store_types[kind].season[month]) for month in range(12)]
 
 
+def catalogue_margin(context: ToolContext, category: int) -> float:
+    """The share of the reference price that is left after the catalogue price."""
+    usual = 1 - context.world.categories[category].wholesale_ratio
+    return usual * margin_scale(context.world, category)
+
+
+def _return_range(context: ToolContext, category: int) -> list[float]:
+    row = context.world.categories[category]
+    ends = row.return_rate_low, row.return_rate_high
+    return [round(scaled_returns(context.world, rate), 4) for rate in ends]
+
+
 def _advantage(context: ToolContext, kind: int) -> str:
     """E-Commerce Bench's prompt sends a model to look for this. It sums up public figures."""
-    if not (rows := [context.world.categories[row] for row in categories_of(context, kind)]):
+    if not (rows := categories_of(context, kind)):
         return "It has nothing to sell."
-    margins = [100 * (1 - row.wholesale_ratio) for row in rows]
-    returns = min(row.return_rate_low for row in rows), max(row.return_rate_high for row in rows)
+    margins = [100 * catalogue_margin(context, row) for row in rows]
+    returns = [100 * rate for row in rows for rate in _return_range(context, row)]
     return (
         f"Margins at catalogue prices of {min(margins):.0f} to {max(margins):.0f}%, against"
-        f" returns of {100 * returns[0]:.0f} to {100 * returns[1]:.0f}%."
+        f" returns of {min(returns):.0f} to {max(returns):.0f}%."
     )
 
 
@@ -106,8 +119,8 @@ def _category(context: ToolContext, index: int) -> Result:
         "price_range": [yuan(row.price_low), yuan(row.price_high)],
         "default_size": SIZES[Size(row.size)],
         "monthly_sales_range": [row.monthly_sales_low, row.monthly_sales_high],
-        "return_rate_range": [row.return_rate_low, row.return_rate_high],
-        "margin_at_catalogue_price": round(1 - row.wholesale_ratio, 3),
+        "return_rate_range": _return_range(context, index),
+        "margin_at_catalogue_price": round(catalogue_margin(context, index), 3),
     } | _interest(context, context.world.tastes[index].shown)
     markups = [aisle_of(context.world, rival, index).price for rival in _rivals(context)]
     if any(markups):
@@ -163,7 +176,7 @@ def _product(context: ToolContext, index: int) -> Result:
         "brand": context.market.product_brands[index][:_TITLE],
         "size": SIZES[Size(row.size)],
         "reference_price": yuan(row.price),
-        "return_rate": round(row.return_rate, 3),
+        "return_rate": round(scaled_returns(context.world, row.return_rate), 3),
         **_interest(context, shown_taste(context.world, index)),
     }
 

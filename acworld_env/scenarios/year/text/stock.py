@@ -7,6 +7,7 @@ from acworld_env.scenarios.year.text.research import SIZES, product_label
 from acworld_env.text.tools import Arguments
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import Do
+from acworld_kernels.year.economy import scaled_returns
 from acworld_kernels.year.goods import units_at
 from acworld_kernels.year.market import NEVER, Size, days_until
 from acworld_kernels.year.stores import PERCENT
@@ -121,7 +122,8 @@ def check_store_status(context: ToolContext, query: AnyStore) -> Result:
 
 
 def _trace(context: ToolContext, product: int) -> Result:
-    notebook, usual = context.notebook, context.world.products[product].return_rate
+    notebook, world = context.notebook, context.world
+    usual = scaled_returns(world, world.products[product].return_rate)
     sold, returned = notebook.sold[product], notebook.returned[product]
     rate, emails = returned / max(1, sold), context.market.supplier_emails
     result = {

@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import acworld_env as acw
+from acworld_tasks.registry import SPECS, find_spec
 from tests.text.scripted_service import completion, refusal, service
 from tests.text.test_runner import run
 
@@ -23,7 +25,9 @@ def thinking_quitter(request):
     return completion(("finish", {}))
 
 
-def test_it_resumes_on_version_0_and_pays_for_no_turn_again(folder):
+def test_it_resumes_on_version_0_and_pays_for_no_turn_again(folder, monkeypatch):
+    newer = replace(find_spec("task-discovery"), version=99)
+    monkeypatch.setitem(SPECS, newer.id, newer)
     digest = acw.replay(folder / "0000.acw").digest()
     with service(thinking_quitter) as (url, requests):
         rows, again = (run(url, folder, seeds=2).rows for _ in range(2))

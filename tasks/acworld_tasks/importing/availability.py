@@ -18,6 +18,9 @@ class Availability:
     ) -> None:
         """`doubt(field, cell, outcome, at)` hears of each cell that is not understood."""
         self._export, self._units, self._doubt = export, units, doubt
+        self._states = [
+            name for name in ("published", "status", "hidden") if name in export.columns
+        ]
 
     def published(self, at: int, lead: int, parent: int) -> bool:
         """Every column must agree. A hidden parent hides its variants.
@@ -25,7 +28,7 @@ class Availability:
         `parent` is the row itself if it has none.
         """
         shown = True
-        for field in ("published", "status", "hidden"):
+        for field in self._states:
             yes, no = (words.NO, words.YES) if field == "hidden" else (words.SHOWN, words.HIDDEN)
             own, inherited = self._export.each(field, at), self._export.each(field, lead)
             cells = [own[heading] or inherited[heading] for heading in own]
@@ -64,7 +67,8 @@ class Availability:
 
     def _untracked(self, at: int) -> bool:
         """Any column can turn tracking on. Only a tracker's name is left empty to turn it off."""
-        cells = self._export.each("tracked", at)
+        if not (cells := self._export.each("tracked", at)):
+            return False
         said = {
             keyword(cell) or ("none" if keyword(heading).endswith("tracker") else "")
             for heading, cell in cells.items()

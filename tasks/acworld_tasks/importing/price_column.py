@@ -1,5 +1,6 @@
 """Which of an export's price columns is what a customer usually pays."""
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -21,6 +22,7 @@ _PREFERRED = (r"^variantprice$", r"r[eé]gul|normal|standard", r"gross|brutto|in
 _BESIDE_PLAIN_PRICE = re.compile(r"retail|list|price */", re.IGNORECASE)
 
 
+@functools.lru_cache(maxsize=256)
 def currency_code(text: str, wanted: str | None = None) -> str:
     """A sign that several currencies share is taken for the wanted one, if that is among them."""
     code, other = (_SYNONYMS.get(each.upper(), each.upper()) for each in (text, wanted or ""))

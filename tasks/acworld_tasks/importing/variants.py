@@ -12,7 +12,7 @@ _OPTION_NAME = re.compile(r"(^|,)\[\w{1,3}\][^=,]{0,60}=")  # as in "[RT]Size=M,
 class Relations(NamedTuple):
     """Rows are given by their places in the export."""
 
-    kinds: list[set[str]]
+    kinds: list[frozenset[str]]
     parents: dict[int, int]
     """For a variant, the row that describes its product, and is not itself for sale."""
     leads: list[int | None]
@@ -53,6 +53,8 @@ def relate(export: Export) -> Relations:
 
 def _linked(export: Export, labels: list[str]) -> dict[int, int]:
     """Variants that name their parent's id or SKU, or that their parent lists by SKU."""
+    if not export.columns.keys() & {"parent", "variations"}:
+        return {}
     cells = export.cells
     originals = [at for at in reversed(range(len(labels))) if not cells["translation"][at]]
     ids, skus = ({_id(cells[field][at]): at for at in originals} for field in ("id", "sku"))

@@ -62,9 +62,10 @@ def is_count(cell: str) -> bool:
     return bool(re.fullmatch(r"\d[\d.,]*", cell)) and keyword(cell) not in ("0", "1")
 
 
-def kinds(cell: str) -> set[str]:
+@functools.lru_cache(maxsize=4096)
+def kinds(cell: str) -> frozenset[str]:
     """WooCommerce lists several, as in "simple, virtual"."""
-    return {keyword(word.strip()) for word in cell.split(",")} - {""}
+    return frozenset(keyword(word.strip()) for word in cell.split(",")) - {""}
 
 
 def names_kinds(cells: list[str]) -> bool:

@@ -14,11 +14,13 @@ from acworld_env.evaluation import evaluate
 from acworld_env.policies import policy
 from acworld_env.registration import capabilities, ids, register_task
 from acworld_tasks.market.options import BuyerMandate, SellerMandate
+from acworld_tasks.predicate import Predicate
 from acworld_tasks.year.options import MerchantMandate, ShopperMandate
 
 __all__ = [
     "BuyerMandate",
     "MerchantMandate",
+    "Predicate",
     "ReplayError",
     "SellerMandate",
     "ShopperMandate",

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from acworld_env.core.batch import DEFAULT_LEVELS, Batch
+from acworld_env.core.batch import Batch
 from acworld_env.core.env import CommerceEnv
+from acworld_env.core.level_pools import DEFAULT_LEVELS
 from acworld_env.policies import find_factory
 from acworld_env.scenarios import parts_of
 from acworld_env.text.dialect import Voice

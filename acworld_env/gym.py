@@ -1,6 +1,6 @@
 """Gymnasium environments: one agent learns, and the reference policy plays all the others."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -8,10 +8,17 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from acworld_env.core.env import REFUSALS
+from acworld_env.core.game import Game
+from acworld_env.core.info import Info
 from acworld_env.core.rendering import RENDER_METADATA
 from acworld_env.core.seating import seat_one
 from acworld_env.core.spaces import MASK, Observation
 from acworld_env.environments import make, make_batch
+from acworld_kernels.engine import Op
+from acworld_tasks.scenario import Scenario
+
+_REFUSAL_NAMES = np.array([REFUSALS.get(code) for code in range(max(REFUSALS) + 1)], object)
 
 
 class SingleSeatEnv(gymnasium.Env[Observation, Any]):
@@ -26,13 +33,19 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
             env_id, render_mode=render_mode, **seat_one(env_id, agent, options)
         )
         self.render_mode = render_mode
-        self.scenario = self.parallel_env.scenario
-        self.game = self.parallel_env.game
-        """For `policy`, which takes this environment too. Not public."""
         (self.agent,) = self.parallel_env.possible_agents
         self.observation_space = self.parallel_env.observation_space(self.agent)
         self.action_space = self.parallel_env.action_space(self.agent)
         self._mask = np.ones(self.observation_space[MASK].shape, bool)
+
+    @property
+    def game(self) -> Game:
+        """For `policy`, which takes this environment too. Not public."""
+        return self.parallel_env.game
+
+    @property
+    def scenario(self) -> Scenario[Any]:
+        return self.game.scenario
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -40,13 +53,24 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         super().reset(seed=seed)
         observations, infos = self.parallel_env.reset(seed, options)
         self._mask = observations[self.agent][MASK].astype(bool)
-        return observations[self.agent], infos[self.agent]
+        return observations[self.agent], self._complete(infos[self.agent])
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         outputs: tuple[Any, ...] = self.parallel_env.step({self.agent: action})
         observation, reward, terminated, truncated, info = (part[self.agent] for part in outputs)
         self._mask = observation[MASK].astype(bool)
-        return observation, reward, terminated, truncated, info
+        return observation, reward, terminated, truncated, self._complete(info)
+
+    def _complete(self, info: Info) -> dict[str, Any]:
+        """With all that a batch reports."""
+        game, seat = self.game, self.game.seats[self.agent]
+        outcome = game.world.outcomes[seat.actor - 1]
+        added = {"seed": game.world.header.seed, "score": outcome.score, "success": outcome.success}
+        if not self.parallel_env.agents:
+            game.run(Op.MEASURE)
+            metrics = game.buffers[seat.role.name].metrics[0, seat.position]
+            added["metrics"] = dict(zip(metrics.dtype.names, metrics.item(), strict=True))
+        return info.unflattened() | added
 
     def render(self) -> Any:
         return self.parallel_env.render()
@@ -62,10 +86,24 @@ def _first_seat(values: Any) -> Any:
     return values[:, 0]
 
 
+def _mark(info: dict[str, Any], held: NDArray[np.bool_], everywhere: bool) -> dict[str, Any]:
+    """Beside each key, `_key` marks the worlds that hold it. The others get zero, or None."""
+    marked: dict[str, Any] = {}
+    for key, values in info.items():
+        if isinstance(values, dict):
+            values = _mark(values, held, everywhere)
+        else:
+            if values.dtype == np.float32 and values.ndim == 1:
+                values = values.astype(float)  # a single environment gives a Python number
+            if not everywhere:
+                values = values.copy()
+                values[~held] = None if values.dtype == object else 0
+        marked[key], marked[f"_{key}"] = values, held.copy()
+    return marked
+
+
 class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
     """A batch behind Gymnasium's vector interface. It takes `make_batch`'s arguments."""
-
-    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
 
     def __init__(
         self,
@@ -75,12 +113,17 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         threads: int = 1,
         copy: bool = True,
         render_mode: None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
+        self.closed = True  # until there is a batch to close, since an option may be refused
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {"autoreset_mode": self.autoreset_mode}
         if render_mode is not None:
             raise ValueError("a batch does not render; leave render_mode out")
         seated = seat_one(env_id, agent, options)
         self.batch = make_batch(env_id, num_envs, threads=threads, copy=copy, **seated)
+        self.closed, self._finished = False, np.zeros(num_envs, bool)
         (self._role,) = self.batch.agents
         self.num_envs = num_envs
         self.single_observation_space = self.batch.observation_space(self._role)
@@ -91,23 +134,46 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        observations, info = self.batch.reset(seed, options)
-        return _first_seat(observations[self._role]), self._flatten(info)
+        """`options["reset_mask"]` resets only the worlds that it marks."""
+        options = dict(options or {})
+        mask = options.pop("reset_mask", None)
+        if mask is not None and np.asarray(mask).dtype != bool:
+            raise ValueError(f"reset_mask must be an array of {self.num_envs} booleans")
+        observations, info = self.batch.reset(seed, options, mask)
+        self._finished = info["finished"]
+        return _first_seat(observations[self._role]), self._marked(info, mask)
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
-        outputs = self.batch.step({self._role: np.asarray(actions)[:, None]})
-        own = [_first_seat(by_role[self._role]) for by_role in outputs[:4]]
-        observations, rewards, terminated, truncated = own
-        return observations, rewards, terminated, truncated, self._flatten(outputs[4])
+        if self.autoreset_mode == AutoresetMode.DISABLED and self._finished.any():
+            raise RuntimeError('a world has finished; reset it with options={"reset_mask": mask}')
+        *by_role, info = self.batch.step({self._role: np.asarray(actions)[:, None]})
+        observations = _first_seat(by_role[0][self._role])
+        rewards, terminated, truncated = (each[self._role][:, 0].copy() for each in by_role[1:])
+        self._finished = finished = info["finished"]
+        final: dict[str, Any] = {}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and finished.any():
+            last = np.full(self.num_envs, None, object)
+            for world in np.flatnonzero(finished):
+                last[world] = {key: table[world].copy() for key, table in observations.items()}
+            final = {"final_obs": last, "final_info": self._marked(info, finished)}
+            final |= {f"_{key}": finished.copy() for key in final}
+            restarted, info = self.batch.restart_finished()
+            observations = _first_seat(restarted[self._role])
+        return observations, rewards, terminated, truncated, self._marked(info) | final
 
-    def _flatten(self, info: dict[str, Any]) -> dict[str, Any]:
-        """Gymnasium marks with `_key` the worlds for which a key holds a value."""
-        flat = {"seed": info["seed"], **_first_seat(info[self._role])}
-        return self._marked(flat) | {"_metrics": info["finished"]}
-
-    def _marked(self, info: dict[str, Any]) -> dict[str, Any]:
-        nested = {k: self._marked(v) if isinstance(v, dict) else v for k, v in info.items()}
-        return nested | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+    def _marked(self, info: dict[str, Any], worlds: Any = None) -> dict[str, Any]:
+        """The infos of `worlds`, or of all, as Gymnasium joins those of single environments."""
+        held = np.ones(self.num_envs, bool) if worlds is None else np.asarray(worlds)
+        own = {"seed": info["seed"], **_first_seat(info[self._role])}
+        metrics, own["refusal"] = own.pop("metrics"), _REFUSAL_NAMES[own["refusal"]]
+        marked = _mark(own, held, worlds is None)
+        if (ended := held & info["finished"]).any():
+            marked |= _mark({"metrics": metrics}, ended, False)
+        marked["_predicates"], rates = held.copy(), marked.setdefault("predicates", {})
+        for name, values in self.batch.pass_rates(self._role).items():
+            if (having := held & (values[:, 0] >= 0)).any():
+                rates[name], rates[f"_{name}"] = np.where(having, values[:, 0], 0), having
+        return marked
 
     def close_extras(self, **_: Any) -> None:
         self.batch.close()

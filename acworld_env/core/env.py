@@ -3,8 +3,7 @@
 import os
 import secrets
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -15,13 +14,16 @@ from pettingzoo import ParallelEnv
 
 from acworld_env.core import spaces
 from acworld_env.core.episode_file import save_episode
-from acworld_env.core.game import Game, Position
-from acworld_env.core.lineup import Lineup, Memory
+from acworld_env.core.game import THE_WORLD, Game
+from acworld_env.core.info import Info
+from acworld_env.core.lineup import Lineup
 from acworld_env.core.policy import FactoryLookup
 from acworld_env.core.rendering import RENDER_METADATA, Renderer
 from acworld_env.core.results import Result, results
 from acworld_env.core.rewards import TERM_NAMES
-from acworld_env.core.simulation import check_seed
+from acworld_env.core.simulation import StatePart, check_seed
+from acworld_env.core.snapshots import Snapshot as Snapshot
+from acworld_env.core.snapshots import check_snapshot
 from acworld_env.core.spaces import Observation
 from acworld_kernels.chance import SEED_LIMIT, next_seed
 from acworld_kernels.engine import Op
@@ -30,20 +32,12 @@ from acworld_kernels.tables import FULL, Stop
 from acworld_tasks.options import Options
 from acworld_tasks.registry import Spec, find_spec
 
-Info = dict[str, Any]
 Flags = dict[str, bool]
 Outputs = tuple[dict[str, Observation], dict[str, float], Flags, Flags, dict[str, Info]]
 
-_REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
-_THE_WORLD, _LIVE = np.zeros(1, np.intp), np.ones(1, np.bool_)
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """Opaque. It restores into an environment with the same id and options, in this release."""
-
-    position: Position
-    opponents: Sequence[Memory]
+REFUSALS = {int(reason): reason.name.lower() if reason else None for reason in Reason}
+_LIVE = np.ones(1, np.bool_)
+_TERM_KEYS = [f"reward_terms/{name}" for name in TERM_NAMES]
 
 
 class CommerceEnv(ParallelEnv):  # type: ignore[misc]
@@ -57,6 +51,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self._find_factory = find_factory
         self.game = game = Game(spec, options)
         """The world and its journal, for the front ends built on this one. Not public."""
+        game.signals.require_checks()
         self.scenario = game.scenario
         self.metadata = {"name": spec.id, "is_parallelizable": True, **RENDER_METADATA}
         self.render_mode = render_mode
@@ -74,9 +69,10 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
                 self._actions[agent] = chosen[seat]
                 self._outcomes[agent] = game.world.outcomes[game.seats[agent].actor - 1]
                 self._tables[agent] = [(k, v[0, seat]) for k, v in buffers.observation.items()]
-                self._infos[agent] = [(k, v[0, seat]) for k, v in buffers.infos.items()]
+                self._infos[agent] = [(k, v[0, seat, ...]) for k, v in buffers.infos.items()]
         self._rates = game.worlds.tables["predicates"]["rate"][0]
-        self._predicates: dict[str, tuple[list[str], slice]] = {}
+        self._predicates: dict[str, tuple[list[str], list[str], slice]] = {}
+        self._is_task = bool(self.scenario.capability_names())
         self._opponents = Lineup(game, game.opponents, self, find_factory)
 
     def observation_space(self, agent: str) -> Any:
@@ -97,7 +93,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             last = game.world.header.seed
             seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
         game.reset(check_seed(seed), game.known_reset_options(options))
-        self._opponents.begin(_THE_WORLD)
+        self._opponents.begin(THE_WORLD)
         return self._start_agents()
 
     def step(self, actions: Mapping[str, Any]) -> Outputs:
@@ -109,6 +105,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             return {}, {}, {}, {}, {}
         self._write_actions(actions)
         game.run(Op.STEP)
+        game.signals.pay()
         terminated = {agent: outcomes[agent].terminated for agent in agents}
         truncated = {agent: outcomes[agent].truncated for agent in agents}
         self.agents = [agent for agent in agents if not (terminated[agent] or truncated[agent])]
@@ -120,6 +117,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         """End a step that was played by submitting commands, and return its rewards. Not public."""
         agents, outcomes = self.agents, self._outcomes
         self.game.run(Op.PAY)
+        self.game.signals.pay()
         self.agents = [a for a in agents if not (outcomes[a].terminated or outcomes[a].truncated)]
         return {agent: outcomes[agent].reward for agent in agents}
 
@@ -146,7 +144,9 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             actor = game.seats[agent].actor
             names = self.scenario.predicate_names(world, actor)
             first = world.actors[actor].first_predicate
-            self._predicates[agent] = names, slice(first, first + len(names))
+            # A task's names change with the episode, and flat keys must not.
+            keys = [] if self._is_task else [f"predicates/{name}" for name in names]
+            self._predicates[agent] = names, keys, slice(first, first + len(names))
         stops = {agent: world.actors[game.seats[agent].actor].stop for agent in game.learners}
         self.agents = [agent for agent, stop in stops.items() if stop == Stop.NONE]
         return self._observe(self.agents)
@@ -157,16 +157,29 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         rates = (self._rates / FULL).tolist()
         observations, infos = {}, {}
         for agent in agents:
-            outcome, (names, rows) = self._outcomes[agent], self._predicates[agent]
+            outcome, (names, keys, rows) = self._outcomes[agent], self._predicates[agent]
             observations[agent] = {key: table.copy() for key, table in self._tables[agent]}
-            infos[agent] = info = {
-                "reward_terms": dict(zip(TERM_NAMES, outcome.terms[:], strict=False)),
-                "predicates": dict(zip(names, rates[rows], strict=False)),
-                "refusal": _REFUSALS[outcome.refusal],
+            terms, passed = outcome.terms[:], rates[rows]
+            infos[agent] = info = Info(zip(_TERM_KEYS, terms, strict=False))
+            info.update(zip(keys, passed, strict=False))
+            info["refusal/code"] = outcome.refusal
+            info.nested = {
+                "reward_terms": dict(zip(TERM_NAMES, terms, strict=False)),
+                "predicates": dict(zip(names, passed, strict=False)),
+                "refusal": REFUSALS[outcome.refusal],
             }
             for key, table in self._infos[agent]:
-                info[key] = table.copy()
+                info[key] = table.copy() if table.ndim else table.item()
+            if self.game.signals.active:
+                self._add_signals(agent, info)
         return observations, infos
+
+    def _add_signals(self, agent: str, info: Info) -> None:
+        role, seat = self.game.seats[agent]
+        for group, arrays in self.game.signals.report(role.name).items():
+            values = {name: float(array[0, seat]) for name, array in arrays.items()}
+            info.nested.setdefault(group, {}).update(values)
+            info.update({f"{group}/{name}": value for name, value in values.items()})
 
     def results(self) -> dict[str, Result]:
         """Each agent's result: final once it has stopped, and as things stand before."""
@@ -180,9 +193,12 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def state(self) -> NDArray[np.float32]:
         """All agents' observations, flattened and concatenated, for a centralised critic."""
-        roles = self.game.buffers.values()
-        tables = (item for buffers in roles for item in buffers.observation.items())
-        return np.concatenate([table.ravel() for key, table in tables if key != spaces.MASK])
+        state: NDArray[np.float32] = self.game.joined_observations()[0]
+        return state
+
+    @property
+    def state_layout(self) -> Mapping[tuple[str, str], StatePart]:
+        return self.game.state_layout
 
     @cached_property
     def state_space(self) -> Space[Any]:
@@ -190,20 +206,18 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def snapshot(self) -> Snapshot:
         self.game.require_started("snapshot")
-        return Snapshot(self.game.position(), self._opponents.memory())
+        return Snapshot(self.game.position(), self._opponents.memory(THE_WORLD))
 
     def restore(
         self, snapshot: Snapshot, seed: int | None = None
     ) -> tuple[dict[str, Observation], dict[str, Info]]:
         """Go back to a snapshot; returns as `reset` does. A seed changes later randomness."""
-        if not isinstance(snapshot, Snapshot):
-            given = type(snapshot).__name__
-            raise TypeError(f"restore() takes what snapshot() returned, not {given}")
+        check_snapshot(snapshot)
         new_seed = None if seed is None else check_seed(seed)
         self.game.resume(snapshot.position)
         if new_seed is not None:
             self.game.reseed(new_seed)
-        self._opponents.recall(snapshot.opponents, _THE_WORLD, _THE_WORLD)
+        self._opponents.recall(snapshot.opponents, THE_WORLD, THE_WORLD)
         return self._start_agents()
 
     def save(self, path: str | os.PathLike[str]) -> None:

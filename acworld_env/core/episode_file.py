@@ -19,6 +19,7 @@ from acworld_env.core.game import Game, Lines
 from acworld_kernels.chance import SEED_LIMIT
 from acworld_kernels.schema import Home, members
 from acworld_tasks.atomic import replacing
+from acworld_tasks.predicate import UNSAVED
 
 FORMAT = 1
 MAX_BYTES = 1 << 30
@@ -53,6 +54,8 @@ class Header(BaseModel):
     reset_options: dict[str, Any]
     economy: dict[str, float] = {}
     """As it was drawn."""
+    own_predicates: dict[str, dict[str, tuple[float, float]]] = {}
+    """The credit and pass rate of users' predicates, by agent. Replay cannot verify them."""
     external: dict[str, str]
     """Fingerprints of the files that the options name."""
     names: dict[str, str]
@@ -87,7 +90,17 @@ def _saved_options(game: Game) -> dict[str, Any]:
 def _policy_names(given: Any) -> Any:
     if isinstance(given, list):
         return [_policy_names(player) for player in given]
-    return "custom" if callable(given) else given
+    return UNSAVED if callable(given) else given
+
+
+def _own_predicates(game: Game) -> dict[str, dict[str, tuple[float, float]]]:
+    return {
+        agent: {
+            name: standing[["credit", "rate"]][0, seat].item()
+            for name, standing in game.signals.own(role.name).items()
+        }
+        for agent, (role, seat) in game.seats.items()
+    }
 
 
 def _checked(transcripts: Any) -> Transcripts:
@@ -109,6 +122,7 @@ def save_episode(game: Game, path: str | os.PathLike[str], transcripts: Transcri
         seed=game.world.header.seed,
         reset_options=dict(game.reset_options),
         economy=game.scenario.economy(game.world),
+        own_predicates=_own_predicates(game) if game.options.predicates else {},
         external=game.scenario.external(),
         names=game.names,
         lines=len(journal),

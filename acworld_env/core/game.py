@@ -1,15 +1,16 @@
 """One world and its journal, the log of its commands and effects. Replay uses it too."""
 
-import hashlib
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from acworld_env.core.signals import Signals
 from acworld_env.core.simulation import Simulation, plain
+from acworld_env.core.snapshots import FOREIGN, Position
 from acworld_kernels.engine import Op
 from acworld_kernels.levels import pack_levels
 from acworld_tasks.options import Options
@@ -19,14 +20,13 @@ Lines = NDArray[np.int64]
 """Journal lines: a kind and eight values each."""
 
 
-@dataclass(frozen=True)
-class Position:
-    """A game at one moment."""
+THE_WORLD = np.zeros(1, np.intp)
 
-    identity: str
-    reset_options: Mapping[str, Any]
-    state: bytes
-    checksum: bytes
+
+@dataclass(frozen=True)
+class GamePosition(Position):
+    levels: int | None
+    """With the seed, it settles the initial state that an episode file records."""
     journal: tuple[Lines, ...]
     names: Mapping[str, str]
 
@@ -34,6 +34,7 @@ class Position:
 class Game(Simulation):
     def __init__(self, spec: Spec, options: Options) -> None:
         super().__init__(spec, options, journal=True)
+        self.signals = Signals(self)
         self.world = self.worlds.view()
         self.started = False
         self.reset_options: Mapping[str, Any] = {}
@@ -54,6 +55,7 @@ class Game(Simulation):
         self.names = {}
         self.world.registers.seed = seed
         self.run(Op.RESET)
+        self.signals.begin(THE_WORLD)
 
     def run(self, op: Op) -> Lines:
         """Run an operation, and return the journal lines that it wrote."""
@@ -89,29 +91,18 @@ class Game(Simulation):
         """What the latest operation wrote."""
         return self._journal[-1] if self._journal else self._lines[:0]
 
-    @cached_property
-    def _identity(self) -> str:
-        """Equal for games whose states mean the same: the reward and the policies may differ."""
-        options = self.options.model_dump_json(exclude={"reward", "opponents"})
-        layout = [(name, table.dtype, table.shape) for name, table in self.worlds.tables.items()]
-        described = f"{options} {self.learners} {self.scenario.external()} {layout}"
-        return f"{self.spec.id} {hashlib.sha256(described.encode()).hexdigest()}"
-
-    def position(self) -> Position:
-        state = self.worlds.state.tobytes()
-        checksum = hashlib.blake2b(state).digest()
-        journal, names = tuple(self._journal), dict(self.names)
-        return Position(self._identity, self.reset_options, state, checksum, journal, names)
+    def position(self) -> GamePosition:
+        state, signals = self.worlds.state.tobytes(), self.signals.memory(THE_WORLD)
+        world = self.identity, state, zlib.crc32(state), [self.reset_options], signals
+        return GamePosition(*world, self.scenario.levels, tuple(self._journal), dict(self.names))
 
     def resume(self, position: Position) -> None:
-        """Compiled code does not validate the state, so refuse a foreign or damaged one here."""
-        if position.identity != self._identity:
-            raise ValueError(
-                "this snapshot comes from another id, other options or another release"
-            )
-        if hashlib.blake2b(position.state).digest() != position.checksum:
-            raise ValueError("this snapshot is damaged")
-        self.worlds.state[0] = np.frombuffer(position.state, np.int64)
-        self.started, self.reset_options = True, position.reset_options
+        if not isinstance(position, GamePosition):
+            raise ValueError("a batch keeps no journal, so only a batch can restore its snapshot")
+        if position.levels != self.scenario.levels:
+            raise ValueError(FOREIGN)
+        self.worlds.state[:] = position.states(self)
+        self.started, (self.reset_options,) = True, position.reset_options
         self._journal, self.names = list(position.journal), dict(position.names)
         self.run(Op.REFRESH)
+        self.signals.recall(position.signals, THE_WORLD, THE_WORLD)

@@ -8,22 +8,16 @@ from numpy.typing import NDArray
 
 from acworld_env.core.batched import BatchedFactory, BatchedPolicy, Seats
 from acworld_env.core.looping import LoopedPolicy
+from acworld_env.core.outputs import read_only
 from acworld_env.core.policy import FactoryLookup
 from acworld_env.core.seating import Candidates, draw_candidate
-from acworld_env.core.simulation import Simulation
+from acworld_env.core.simulation import Indices, Simulation
 from acworld_env.core.spaces import check_actions
 from acworld_tasks.options import Player
 from acworld_tasks.scenario import Role
 
-Indices = NDArray[np.intp]
 Memory = Mapping[tuple[str, str], Mapping[str, NDArray[Any]]]
 """For each (agent, policy), arrays whose first axis is the world."""
-
-
-def _read_only(array: NDArray[Any]) -> NDArray[Any]:
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 class _Squad:
@@ -80,8 +74,8 @@ class _Squad:
             for key, table in buffers.observation.items()
         }
         self._seats = Seats(
-            {key: _read_only(table) for key, table in self._tables.items()},
-            *map(_read_only, (self._acting, self._starting, self._seeds)),
+            {key: read_only(table) for key, table in self._tables.items()},
+            *map(read_only, (self._acting, self._starting, self._seeds)),
         )
 
     def begin(self, worlds: Indices, seeds: NDArray[np.int64]) -> None:
@@ -146,9 +140,9 @@ class Lineup:
         for squad in self._squads:
             squad.act(live)
 
-    def memory(self) -> list[Memory]:
+    def memory(self, worlds: Indices) -> list[Memory]:
         return [
-            {key: {k: v.copy() for k, v in arrays.items()} for key, arrays in squad.memories()}
+            {key: {k: v[worlds] for k, v in arrays.items()} for key, arrays in squad.memories()}
             for squad in self._squads
         ]
 

@@ -5,6 +5,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """Tables are updated in place, so an edit would last."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def of_seats(tree: Any, seats: slice | list[int]) -> Any:
@@ -28,8 +36,7 @@ class Views:
             elif copy:
                 self._builders.append((key, branch.copy))
             else:
-                self._fixed[key] = view = branch.view()
-                view.flags.writeable = False  # tables are updated in place: an edit would last
+                self._fixed[key] = read_only(branch)
 
     def take(self) -> dict[str, Any]:
         taken = self._fixed.copy()

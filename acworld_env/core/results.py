@@ -7,12 +7,13 @@ from pydantic import BaseModel, ConfigDict
 
 from acworld_env.core.game import Game
 from acworld_env.core.rewards import CATEGORY_NAMES, TERM_NAMES, signal_weights
+from acworld_env.core.signals import Signals
 from acworld_env.core.simulation import Simulation
 from acworld_env.core.wording import Wording, predicate_rows
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.scoring import score, state_score, succeeded
-from acworld_kernels.tables import FULL, Actor, Stop
+from acworld_kernels.tables import FULL, Stop
 from acworld_tasks.options import Reward
 
 
@@ -43,11 +44,11 @@ class Result(BaseModel):
     score: float
     """The weighted credit of its predicates, from 0 to 1."""
     success: bool
-    """Whether every predicate passed."""
+    """Whether every built-in predicate passed."""
     categories: dict[str, float]
     """The share of its weight that each category earned, before any cap."""
     predicates: dict[str, float]
-    """Each predicate's pass rate."""
+    """Each predicate's pass rate, your own included."""
     lost: dict[str, Loss]
     """For each predicate that was lost, the decision that lost it."""
     metrics: dict[str, float | None]
@@ -73,12 +74,12 @@ def results(game: Game) -> dict[str, Result]:
         return {name: loss(sequence) for name, sequence in lost_at.items() if sequence}
 
     return {
-        agent: result_of(game, 0, agent).model_copy(update={"lost": losses(agent)})
+        agent: result_of(game, game.signals, 0, agent).model_copy(update={"lost": losses(agent)})
         for agent in game.learners
     }
 
 
-def result_of(simulation: Simulation, index: int, agent: str) -> Result:
+def result_of(simulation: Simulation, signals: Signals, index: int, agent: str) -> Result:
     """In a world that has been measured. `lost` is left empty, since it needs a journal."""
     world, seat = simulation.worlds.view(index), simulation.seats[agent]
     actor = world.actors[seat.actor]
@@ -90,6 +91,7 @@ def result_of(simulation: Simulation, index: int, agent: str) -> Result:
         weights[predicate.category] += predicate.weight
     metrics = simulation.buffers[seat.role.name].metrics[index, seat.position]
     named = zip(metrics.dtype.names, metrics.item(), strict=True)
+    own = signals.own(seat.role.name)
     return Result(
         env_id=simulation.spec.id,
         split=simulation.options.split,
@@ -102,7 +104,8 @@ def result_of(simulation: Simulation, index: int, agent: str) -> Result:
             CATEGORY_NAMES[category]: actor.earned[category] / (FULL * weight)
             for category, weight in sorted(weights.items())
         },
-        predicates={name: predicate.rate / FULL for name, predicate in predicates.items()},
+        predicates={name: predicate.rate / FULL for name, predicate in predicates.items()}
+        | {name: standing["rate"][index, seat.position] for name, standing in own.items()},
         lost={},
         metrics={name: None if math.isnan(value) else value for name, value in named},
         stop_reason=Stop(actor.stop).name.lower() if actor.stop else None,
@@ -112,12 +115,23 @@ def result_of(simulation: Simulation, index: int, agent: str) -> Result:
 def returns(game: Game, reward: Reward) -> dict[str, float]:
     """What each agent would have been paid so far under any reward."""
     weights = signal_weights(reward)
+    shares = game.signals.score_totals(weights)[0] if game.signals.weighs_built_in(reward) else None
 
-    def total(actor: Actor) -> float:
+    def total(agent: str) -> float:
+        seat = game.seats[agent]
+        actor = game.world.actors[seat.actor]
         signals = {name: actor.paid[term] for term, name in enumerate(TERM_NAMES)}
         if actor.stop != Stop.NONE:
             state = state_score(game.world, actor)
             signals |= {"final": score(actor), "state": state, "success": succeeded(actor)}
-        return sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
+        for name, standing in game.signals.own(seat.role.name).items():
+            signals[name] = float(standing["credit"][0, seat.position])
+        by_predicate = 0.0
+        if shares is not None:  # they take the place of the categories
+            by_predicate = float(shares[seat.actor - 1])
+            signals |= dict.fromkeys(CATEGORY_NAMES, 0.0)
+        return by_predicate + sum(
+            weight * signals.get(name, 0.0) for name, weight in weights.items()
+        )
 
-    return {agent: total(game.world.actors[game.seats[agent].actor]) for agent in game.learners}
+    return {agent: total(agent) for agent in game.learners}

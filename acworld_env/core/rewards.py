@@ -1,5 +1,6 @@
 """Reward presets, as weights on the signals that the engine computes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -21,17 +22,25 @@ PRESETS: dict[str, dict[str, float]] = {
     "profit": {"profit": 1.0},
     "mixed": dict.fromkeys(TERM_NAMES, 1.0),
 }
+SIGNALS = (*TERM_NAMES, *PRESETS)
+"""The names that no predicate can have."""
 
 
 def signal_weights(reward: Reward) -> dict[str, float]:
-    return PRESETS[reward] if isinstance(reward, str) else {str(k): v for k, v in reward.items()}
+    """As a key, `process` stands for all four categories, and `mixed` for those and `profit`."""
+    if isinstance(reward, str):
+        return PRESETS[reward]
+    groups = [group for group in ("mixed", "process") if group in reward]
+    spread = {name: reward[group] for group in groups for name in PRESETS[group]}
+    return spread | {name: weight for name, weight in reward.items() if name not in groups}
 
 
-def weights_table(reward: Reward) -> NDArray[Any]:
+def weights_table(weights: Mapping[str, float], with_categories: bool) -> NDArray[Any]:
+    """The weights of what the engine pays by itself."""
     table = np.zeros(1, dtype(Weights))
-    for signal, weight in signal_weights(reward).items():
-        if signal in TERM_NAMES:
-            table["terms"][0, TERM_NAMES.index(signal)] = weight
-        else:
-            table[signal] = weight
+    for term, name in enumerate(TERM_NAMES):
+        if with_categories or name not in CATEGORY_NAMES:
+            table["terms"][0, term] = weights.get(name, 0)
+    for name in ("final", "state", "success"):
+        table[name] = weights.get(name, 0)
     return table

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from acworld_env.core import spaces
-from acworld_env.core.rewards import weights_table
 from acworld_env.core.seating import assign_seats
 from acworld_kernels.chance import SEED_LIMIT
 from acworld_kernels.engine import Op
@@ -25,6 +24,9 @@ from acworld_tasks.scenario import Role
 
 MAX_BYTES = 16 * 10**9
 
+Indices = NDArray[np.intp]
+"""Of some worlds, in rising order."""
+
 
 class Seat(NamedTuple):
     role: Role
@@ -36,6 +38,17 @@ class Seat(NamedTuple):
         return self.role.first_actor + self.position
 
 
+class StatePart(NamedTuple):
+    columns: slice
+    shape: tuple[int, ...]
+    """[seats, ...], which the columns are reshaped to."""
+
+
+def _squeezed(rows: NDArray[Any]) -> NDArray[Any]:
+    """Without the axis of rows, if a seat has only one."""
+    return rows[:, :, 0] if rows.shape[2] == 1 else rows
+
+
 class Buffers:
     """One role's tables, as views of shape [worlds, seats, ...]."""
 
@@ -45,7 +58,7 @@ class Buffers:
             key: self._features(table) for key, table in role.observation.items()
         }
         self.observation[spaces.MASK] = self._seats(role.mask)
-        self.infos = {key: self._seats(table) for key, table in role.infos.items()}
+        self.infos = {key: _squeezed(self._seats(table)) for key, table in role.infos.items()}
         self.actions = self._seats(role.actions)
         self.metrics = self._seats(role.metrics)[..., 0]
         first = role.first_actor - 1
@@ -58,9 +71,11 @@ class Buffers:
         return places[:, role.first_place : role.first_place + len(role.agents)]
 
     def _features(self, table: str) -> NDArray[np.float32]:
-        rows = self._seats(table)
-        features = rows[..., None].view(np.float32)
-        return features[:, :, 0] if rows.shape[2] == 1 else features
+        return _squeezed(self._seats(table)[..., None].view(np.float32))
+
+    def rows(self, key: str) -> NDArray[Any]:
+        """A table of the observation, with its columns by name."""
+        return _squeezed(self._seats(self.role.observation[key]))
 
     def check_range(self, actions: NDArray[Any], agents: Sequence[str]) -> None:
         """Check actions [..., agents, heads] before they are cast to the buffer's smaller type."""
@@ -94,7 +109,6 @@ class Simulation:
                 f"{MAX_BYTES / 1e9:.0f}; ask for fewer"
             )
         self.worlds: Worlds[Any] = Worlds(scenario.engine, self._rows | buffers, count)
-        self.worlds.share("weights", weights_table(options.reward))
         for name, table in scenario.shared().items():
             self.worlds.share(name, table)
         self.worlds.tables_of_seed = scenario.tables_of_seed
@@ -114,8 +128,8 @@ class Simulation:
             raise ValueError(f"unknown agent {agent!r}; {suggestion(agent, self.seats)}")
         return self.seats[agent]
 
-    def run_on(self, op: Op, worlds: NDArray[np.intp]) -> None:
-        """`worlds` are in rising order, and each stretch of neighbours takes one call."""
+    def run_on(self, op: Op, worlds: Indices) -> None:
+        """Each stretch of neighbours takes one call."""
         starts = worlds[np.diff(worlds, prepend=-2) > 1]
         ends = worlds[np.diff(worlds, append=self.worlds.count + 1) > 1]
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
@@ -157,6 +171,31 @@ class Simulation:
         role, position = self.seats[agent]
         tables = self.buffers[role.name].observation
         return {key: table[world, position].copy() for key, table in tables.items()}
+
+    @cached_property
+    def state_layout(self) -> dict[tuple[str, str], StatePart]:
+        """Where each (role, table) of the observations lies in a world's `state()`."""
+        layout, start = {}, 0
+        for role in self.scenario.roles:
+            for key in role.observation:
+                table = self.buffers[role.name].observation[key][0]
+                layout[role.name, key] = StatePart(slice(start, start + table.size), table.shape)
+                start += table.size
+        return layout
+
+    def joined_observations(self) -> NDArray[np.float32]:
+        tables = (self.buffers[role].observation[key] for role, key in self.state_layout)
+        return np.concatenate([table.reshape(len(table), -1) for table in tables], axis=1)
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal where states mean the same. Rewards, policies and pools of levels may differ."""
+        free = {"reward", "predicates", "credits", "opponents", "levels"}
+        options = self.options.model_dump_json(exclude=free)
+        tables = self.worlds.tables
+        layout = [(k, v.dtype, v.shape[1:]) for k, v in tables.items() if k != "journal"]
+        described = f"{options} {self.learners} {self.scenario.external()} {layout}"
+        return f"{self.spec.id} {hashlib.sha256(described.encode()).hexdigest()}"
 
     def digest(self, world: int = 0) -> str:
         digest = hashlib.sha256()

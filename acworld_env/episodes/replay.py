@@ -102,6 +102,11 @@ def _start(recorded: EpisodeFile, moved: Mapping[str, Any]) -> Game:
             raise ReplayError(f"it was played on a different {option}; pass {option}=PATH")
     game.reset(header.seed, header.reset_options)
     game.names = header.names
+    for agent, (role, seat) in game.seats.items():
+        for name, standing in game.signals.own(role.name).items():
+            if (earned := header.own_predicates.get(agent, {}).get(name)) is None:
+                raise ReplayError(f"it does not say what {name} earned")
+            standing["credit"][0, seat], standing["rate"][0, seat] = earned
     generated = initial_tables(game)
     for name, table in recorded.initial.items():
         for column in table.dtype.names or (...,):

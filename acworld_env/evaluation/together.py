@@ -9,6 +9,7 @@ from acworld_env.core.env import CommerceEnv
 from acworld_env.core.lineup import Lineup
 from acworld_env.core.results import Result, result_of
 from acworld_env.core.seating import Candidates
+from acworld_env.core.signals import Signals
 from acworld_env.core.simulation import Simulation, check_seed
 from acworld_env.policies import find_factory
 from acworld_kernels.engine import Op
@@ -29,13 +30,14 @@ def play_together(
     game = env.game
     count = min(len(starts), _MOST_WORLDS, max(1, _MOST_BYTES // game.bytes_per_world))
     simulation = Simulation(game.spec, game.options, count)
+    signals = Signals(simulation)
     lineups = [Lineup(simulation, seats, env, find_factory) for seats in (players, game.opponents)]
     for first in range(0, len(starts), count):
-        yield from _play(simulation, lineups, starts[first : first + count])
+        yield from _play(simulation, signals, lineups, starts[first : first + count])
 
 
 def _play(
-    simulation: Simulation, lineups: Sequence[Lineup], starts: Sequence[Start]
+    simulation: Simulation, signals: Signals, lineups: Sequence[Lineup], starts: Sequence[Start]
 ) -> Iterator[Played]:
     worlds, used = simulation.worlds, np.arange(len(starts))
     for world, (seed, options) in enumerate(starts):
@@ -44,6 +46,7 @@ def _play(
         pool = simulation.build_levels([level], simulation.known_reset_options(options))
         worlds.share("levels", pool, [world])
     worlds.run(Op.RESET, 0, len(starts))
+    signals.begin(used)
     for lineup in lineups:
         lineup.begin(used)
     actors = [simulation.seats[agent].actor for agent in simulation.learners]
@@ -53,8 +56,11 @@ def _play(
         for lineup in lineups:
             lineup.act(live)
         simulation.run_on(Op.STEP, np.flatnonzero(live))
+        signals.pay()
         returns[live] += rewards[live]
     worlds.run(Op.MEASURE, 0, len(starts))
     for world, totals in enumerate(returns[used][:, np.subtract(actors, 1)].tolist()):
-        results = {agent: result_of(simulation, world, agent) for agent in simulation.learners}
+        results = {
+            agent: result_of(simulation, signals, world, agent) for agent in simulation.learners
+        }
         yield results, dict(zip(results, totals, strict=True))

@@ -1,20 +1,19 @@
 """The options that every id takes."""
 
-import math
 from collections.abc import Callable, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
 
-from acworld_tasks.advice import suggestion
+from acworld_tasks.predicate import UNSAVED, Predicate
 
 RewardPreset = Literal["process", "final", "state", "success", "profit", "mixed"]
-RewardSignal = Literal[
-    "evidence", "choice", "execution", "authority", "profit", "final", "state", "success"
-]
-Reward = RewardPreset | dict[RewardSignal, Annotated[float, Field(allow_inf_nan=False)]]
+Reward = RewardPreset | dict[str, float]
+
+MAX_WEIGHT = 1e12
+"""A trainer squares returns, in 32-bit floats."""
 
 Player = str | Callable[..., Any]
 """A policy's name, a checkpoint's path or a factory."""
@@ -33,6 +32,10 @@ class Strict(BaseModel):
 class Options(Strict):
     reward: Reward = "mixed"
     """A preset, or a weight for each signal."""
+    predicates: tuple[Predicate, ...] = ()
+    """Your own, which `reward` can weigh by name."""
+    credits: bool = False
+    """Report what each predicate adds to the score at each step."""
     split: Literal["train", "test"] = "train"
     """Which of two disjoint seed spaces the episodes come from."""
     opponents: dict[str, Player | list[Player] | None] = Field(default_factory=dict)
@@ -44,18 +47,31 @@ class Options(Strict):
 
     @field_validator("reward", mode="before")
     @classmethod
-    def _weighs_known_signals(cls, reward: Any) -> Any:
+    def _holds_weights(cls, reward: Any) -> Any:
         """Pydantic's own error for the union would mention only the presets."""
         if isinstance(reward, dict):
-            signals = get_args(RewardSignal)
             for name, weight in reward.items():
-                if name not in signals:
-                    raise ValueError(f"no signal {name!r}; {suggestion(name, signals)}")
-                if not (isinstance(weight, Real) and math.isfinite(weight)):
-                    raise ValueError(f"the weight of {name} must be a finite number")
+                if not isinstance(name, str):
+                    raise ValueError("its keys are the names of signals and predicates")
+                if not (
+                    isinstance(weight, Real) and weight <= MAX_WEIGHT and -weight <= MAX_WEIGHT
+                ):
+                    limits = f"from {-MAX_WEIGHT:g} to {MAX_WEIGHT:g}, or rewards could overflow"
+                    raise ValueError(f"the weight of {name} must be a finite number {limits}")
             if not reward:
                 raise ValueError("give at least one signal a weight")
         return reward
+
+    @field_validator("predicates", mode="before")
+    @classmethod
+    def _lists_predicates(cls, predicates: Any) -> Any:
+        if not isinstance(predicates, list | tuple) or any(map(callable, predicates)):
+            raise ValueError("give a list, such as [acworld_env.Predicate(name, function)]")
+        return predicates
+
+    @field_serializer("predicates", when_used="json")
+    def _without_functions(self, predicates: tuple[Predicate, ...]) -> list[dict[str, Any]]:
+        return [vars(predicate) | {"check": UNSAVED} for predicate in predicates]
 
     @field_validator("opponents", mode="before")
     @classmethod

@@ -1,8 +1,9 @@
 """What the adapters need to know about a scenario: its seats, sizes and initial states."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, ClassVar, Generic, TypeVar
 
 from numpy.typing import NDArray
@@ -91,6 +92,16 @@ class Scenario(ABC, Generic[W]):
     @abstractmethod
     def predicate_names(self, world: W, actor: int) -> list[str]:
         """A distinct name for each of an actor's predicates, in their order."""
+
+    def duration(self, world: W) -> int:
+        """How far `header.time` goes in an episode that is played to its limit."""
+        raise NotImplementedError(f"the {self.name} scenario has no clock for your predicates")
+
+    def sample_levels(self) -> Iterator[tuple[int, Mapping[str, Any]]]:
+        """The numbers and reset options of levels that between them have every predicate."""
+        yield 0, {}
+        for number, difficulty, name in product(range(4), range(1, 6), self.capability_names()):
+            yield number, {"capability": name, "difficulty": difficulty}
 
     def capability_names(self) -> list[str]:
         """The values of the `capability` option, if there is one."""

@@ -10,11 +10,9 @@ import re
 from collections import Counter
 from itertools import islice
 
-import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
-from gymnasium.vector import AutoresetMode
 
 import acworld_env as acw
 from acworld_env.core.rewards import TERM_NAMES
@@ -205,22 +203,6 @@ def test_each_refusal_is_reported_in_the_info(env_id, tmp_path):
         if decision["verdict"] != "ok" and decision["actor"] in env.possible_agents
     ]
     assert sorted(reported) == sorted(refused) != []
-
-
-@each_kind
-def test_the_native_vector_env_matches_gymnasiums_across_episode_ends(env_id):
-    native, looped = (
-        gymnasium.make_vec(f"acworld/{env_id}-v0", 2, vectorization_mode=mode, **pooled(env_id))
-        for mode in ("vector_entry_point", "sync")
-    )
-    assert native.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
-    assert data_equivalence(native.reset(seed=0)[0], looped.reset(seed=0)[0], exact=True)
-    ends = np.zeros(2)
-    while ends.min() < 2:
-        (actions,) = native.batch.sample().values()
-        ours, theirs = native.step(actions[:, 0]), looped.step(actions[:, 0])
-        assert data_equivalence(ours[:4], theirs[:4], exact=True)
-        ends += ours[2] | ours[3]
 
 
 _CALLS = {

@@ -170,7 +170,7 @@ class Batch:
         return self._outputs()
 
     def restart_finished(self) -> tuple[Observations, dict[str, Any]]:
-        """Start finished worlds' next episodes now, and not in the next step. Returns as `reset`."""
+        """Start finished worlds' next episodes now, not in the next step; returns as `reset`."""
         self._require_started("restart_finished")
         if len(finished := np.flatnonzero(self._header["playing"] == 0)):
             with finishing_first():
@@ -266,10 +266,8 @@ class Batch:
     def _end_abandoned(self) -> None:
         """An episode is over once only opponents are left."""
         if self._simulation.opponents:
-            playing, stops = (
-                self._header["playing"],
-                self._simulation.worlds.tables["actors"]["stop"],
-            )
+            playing = self._header["playing"]
+            stops = self._simulation.worlds.tables["actors"]["stop"]
             if (abandoned := stops[:, self._learners].all(axis=1) & (playing > 0)).any():
                 self._simulation.run_on(Op.MEASURE, np.flatnonzero(abandoned))
                 playing[abandoned] = 0

@@ -40,7 +40,7 @@ class Rubrics:
         return self.numbers.setdefault(name, len(self.numbers) + 1)
 
     def begin(self, worlds: Indices, same_pools: bool) -> None:
-        """With `same_pools`, worlds began these episodes by themselves, on levels of their pools."""
+        """With `same_pools`, the worlds restarted by themselves, so known levels recur."""
         if same_pools:
             seeds = self._simulation.worlds.tables["header"]["seed"][worlds, 0].tolist()
             read = list(map(self._read_level, worlds.tolist(), seeds))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
 
@@ -53,9 +53,7 @@ class Options(Strict):
             for name, weight in reward.items():
                 if not isinstance(name, str):
                     raise ValueError("its keys are the names of signals and predicates")
-                if not (
-                    isinstance(weight, Real) and weight <= MAX_WEIGHT and -weight <= MAX_WEIGHT
-                ):
+                if not (isinstance(weight, Real) and abs(cast(float, weight)) <= MAX_WEIGHT):
                     limits = f"from {-MAX_WEIGHT:g} to {MAX_WEIGHT:g}, or rewards could overflow"
                     raise ValueError(f"the weight of {name} must be a finite number {limits}")
             if not reward:

@@ -18,7 +18,12 @@ BUSY = {"opponents": MIXED, "predicates": [ALWAYS], "credits": True, **MARKET}
 
 
 def advanced(batch, count):
-    return [batch.step(batch.sample()) for _ in range(count)], batch.digests()
+    outputs = [batch.step(batch.sample()) for _ in range(count)]
+    for *_, info in outputs:
+        for role in batch.agents:
+            for values in info[role]["metrics"].values():
+                values[~info["finished"]] = 0  # they mean nothing there
+    return outputs, batch.digests()
 
 
 def started(env_id="market-5x5", worlds=4, **options):

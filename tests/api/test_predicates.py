@@ -38,7 +38,7 @@ def test_credits_are_taken_back_under_a_cap_and_match_the_lineage_without_one(tm
             env.save(tmp_path / "run.acw")
             lineage = acw.replay(tmp_path / "run.acw").lineage
             paid = [{k for k, v in infos[agent]["credits"].items() if v} for _, infos in played]
-            judged = [set(decision["predicates"]) for decision in lineage]
+            judged = [{key.partition(".")[2] for key in each["predicates"]} for each in lineage]
             assert list(filter(None, paid)) == list(filter(None, judged))
     assert capped
 

@@ -14,6 +14,8 @@ import acworld_env as acw
 from tests.api.test_predicates import ALWAYS
 from tests.playing import each_kind, make_small, pooled
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(latest versioned|PettingZoo in TorchRL)")
+
 
 def assert_same(ours, theirs):
     """In keys, types and values. NaN equals itself."""

@@ -146,9 +146,9 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         if self.autoreset_mode == AutoresetMode.DISABLED and self._finished.any():
             raise RuntimeError('a world has finished; reset it with options={"reset_mask": mask}')
-        *by_role, info = self.batch.step({self._role: np.asarray(actions)[:, None]})
-        observations = _first_seat(by_role[0][self._role])
-        rewards, terminated, truncated = (each[self._role][:, 0].copy() for each in by_role[1:])
+        outputs = self.batch.step({self._role: np.asarray(actions)[:, None]})
+        observations, info = _first_seat(outputs[0][self._role]), outputs[4]
+        rewards, terminated, truncated = (each[self._role][:, 0].copy() for each in outputs[1:4])
         self._finished = finished = info["finished"]
         final: dict[str, Any] = {}
         if self.autoreset_mode == AutoresetMode.SAME_STEP and finished.any():

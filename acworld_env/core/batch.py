@@ -119,7 +119,7 @@ class Batch:
         return self._observations_and_info()
 
     def _seeds(self, seed: Seeds) -> list[int]:
-        if seed is not None and np.ndim(seed) == 0:
+        if seed is not None and np.ndim(seed) == 0:  # type: ignore[arg-type]
             return [(check_seed(seed) + world) % SEED_LIMIT for world in range(self.worlds)]
         if self._started:
             unasked = list(map(next_seed, self._header["seed"].tolist()))

@@ -55,7 +55,8 @@ class _OneSeat:
     def __init__(self, policy: BatchedPolicy, space: Any, seed: int) -> None:
         tables = {key: np.zeros((1, 1, *box.shape), box.dtype) for key, box in space.items()}
         self._policy = policy
-        self._seats = Seats(tables, *np.ones((2, 1, 1), np.bool_), np.full((1, 1), seed))
+        acting, starting = np.ones((2, 1, 1), np.bool_)
+        self._seats = Seats(tables, acting, starting, np.full((1, 1), seed))
 
     def __call__(self, observation: Observation) -> NDArray[np.int64]:
         for key, table in self._seats.observations.items():

@@ -58,7 +58,7 @@ class Rubrics:
 
     def _read(self, index: int) -> tuple[Any, ...]:
         scenario, world = self._simulation.scenario, self._simulation.worlds.view(index)
-        names, seats = np.zeros((2, self.names.shape[1]), np.intp)
+        names, seats = np.zeros((2, len(world.predicates)), np.intp)
         for seat in range(len(self._simulation.seats)):
             own = scenario.predicate_names(world, seat + 1)
             first = world.actors[seat + 1].first_predicate

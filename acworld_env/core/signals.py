@@ -26,6 +26,7 @@ class Signals:
         self._outcomes = simulation.worlds.tables["outcomes"]
         self._playing = np.zeros(self._outcomes.shape, np.bool_)
         self._own_names = [predicate.name for predicate in options.predicates]
+        self._confirmed: set[str] = set()
         self._check_own_predicates()
         self._weights = signal_weights(options.reward)
         self._by_name = self.weighs_built_in(options.reward)
@@ -59,11 +60,12 @@ class Signals:
         named = [
             name for name in signal_weights(reward) if name not in (*SIGNALS, *self._own_names)
         ]
-        for name in named:
+        for name in sorted(set(named) - self._confirmed):
             if all(name != found for _, found in possible_predicates(self._simulation)):
                 known = [*SIGNALS, *self._own_names, *(name for _, name in self._possible)]
                 advice = suggestion(name, dict.fromkeys(known))
                 raise ValueError(f"the reward has no signal or predicate {name!r}; {advice}")
+        self._confirmed.update(named)
         return bool(named)
 
     def require_checks(self) -> None:
@@ -131,7 +133,7 @@ class Signals:
         """Of the built-in predicates that some seat has now, with NaN for a seat that has not."""
         rubrics, rates = self.rubrics, self._simulation.worlds.tables["predicates"]["rate"]
         raised = rubrics.by_name(rates + 1)[..., self._seats(role)]  # so that 0 means none
-        present = raised.any(axis=(1, 2))
+        present = np.asarray(raised.any(axis=(1, 2)))
         names = [name for name, number in rubrics.numbers.items() if present[number]]
         raised = raised[1:][present[1:]]
         return dict(zip(names, np.where(raised, (raised - 1) / FULL, np.nan), strict=True))

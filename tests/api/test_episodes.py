@@ -144,6 +144,15 @@ def test_a_cut_off_or_damaged_file_never_replays_as_something_else(path):
     assert {"refused"} <= outcomes <= {"refused", digest}
 
 
+@pytest.mark.parametrize("counted", [True, False], ids=["new", "early"])
+def test_a_journal_without_its_last_line_is_refused(path, counted):
+    episode = file.read_episode(path)
+    header = episode.header if counted else episode.header.model_copy(update={"lines": None})
+    file.write_episode(replace(episode, header=header, journal=episode.journal[:-1]), path)
+    with pytest.raises(acw.ReplayError, match=r"journal (has|is cut off)"):
+        acw.replay(path)
+
+
 def test_a_missing_or_oversized_file_is_refused(path, monkeypatch):
     with pytest.raises(acw.ReplayError, match="No such file"):
         acw.replay(path.with_name("other.acw"))

@@ -12,7 +12,7 @@ from acworld_env.core.per_world import for_each_world
 from acworld_kernels.worlds import Worlds
 from tests.api.test_opponents import MARKET, MIXED
 from tests.api.test_predicates import ALWAYS
-from tests.playing import each_kind, pooled, small, steps
+from tests.playing import ROOT, each_kind, pooled, python, small, steps
 
 BUSY = {"opponents": MIXED, "predicates": [ALWAYS], "credits": True, **MARKET}
 
@@ -145,3 +145,10 @@ def test_ctrl_c_in_a_threaded_step_leaves_no_world_behind(monkeypatch):
         batch.step(actions)
     assert batch.digests() == twin.digests()
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_the_example_finds_that_the_references_prices_beat_the_lowest():
+    process = python(ROOT / "examples" / "decision_credit.py")
+    assert process.returncode == 0, process.stderr
+    lowest = process.stdout.splitlines()[0].replace(")", "").split()
+    assert float(lowest[5]) > 5 * float(lowest[-1]) > 0

@@ -74,8 +74,8 @@ class Batch:
         self._rng = np.random.default_rng()
         self._all = np.arange(worlds)
         self._arguments = find_factory, worlds, threads, copy
-        # One compiled call cannot be interrupted.
-        several_calls = threads > 1 or simulation.opponents or self._signals.active
+        # Otherwise one compiled call steps all worlds, and Ctrl-C waits for it anyway.
+        several_calls = threads > 1 or simulation.opponents
         self._uninterrupted = finishing_first if several_calls else nullcontext
         self.worlds = worlds
         self.agents = {
@@ -84,6 +84,10 @@ class Batch:
             if (learners := [agent for agent in role.agents if agent in simulation.learners])
         }
         """The agent in each seat of each role's arrays."""
+        self._seats = {
+            role: np.array([simulation.seats[agent].actor - 1 for agent in agents])
+            for role, agents in self.agents.items()
+        }
         self._roles: dict[str, tuple[Buffers, Any]] = {}
         for name, agents in self.agents.items():
             seats = [simulation.seats[agent].position for agent in agents]
@@ -113,7 +117,8 @@ class Batch:
         with finishing_first():
             self._simulation.worlds.tables["registers"]["seed"][:, 0] = seeds
             self._run(Op.RESET, chosen)
-            self._begin(chosen, same_pools=False)
+            self._opponents.begin(chosen)
+            self._signals.begin(chosen)
             if len(chosen) == self.worlds:
                 self._rng, self._started = np.random.default_rng(seeds[0]), True
         return self._observations_and_info()
@@ -144,10 +149,6 @@ class Batch:
         else:
             self._simulation.run_on(op, worlds)
 
-    def _begin(self, worlds: Indices, same_pools: bool) -> None:
-        self._opponents.begin(worlds)
-        self._signals.begin(worlds, same_pools)
-
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         self._require_started("step")
         if not hasattr(actions, "keys") or any(role not in actions for role in self._roles):
@@ -161,12 +162,10 @@ class Batch:
             live = self._header["playing"] > 0
             self._opponents.act(live)
             self._runner.run(Op.STEP)
-            try:
-                self._signals.pay()
-            finally:  # a user's predicate may raise
-                if not live.all():
-                    self._begin(np.flatnonzero(~live), same_pools=True)
-                self._end_abandoned()
+            if not live.all():
+                self._opponents.begin(np.flatnonzero(~live))
+            self._end_abandoned()
+            self._signals.pay()  # last, since a user's predicate may raise
         return self._outputs()
 
     def restart_finished(self) -> tuple[Observations, dict[str, Any]]:
@@ -175,7 +174,8 @@ class Batch:
         if len(finished := np.flatnonzero(self._header["playing"] == 0)):
             with finishing_first():
                 self._simulation.run_on(Op.STEP, finished)
-                self._begin(finished, same_pools=True)
+                self._opponents.begin(finished)
+                self._signals.follow()
         return self._observations_and_info()
 
     def _write_actions(self, actions: ByRole, start: int, stop: int) -> None:
@@ -211,8 +211,7 @@ class Batch:
     def pass_rates(self, role: str) -> dict[str, NDArray[Any]]:
         """Each built-in predicate's pass rate so far, and NaN where a seat's task lacks it."""
         self._require_started("pass_rates")
-        seats = self._roles[role][1]
-        return {name: rates[:, seats] for name, rates in self._signals.pass_rates(role).items()}
+        return self._signals.pass_rates(self._seats[role])
 
     def snapshot(self, worlds: Selection = None) -> Snapshot:
         """Of all worlds, or of those that indices or a mask select."""
@@ -279,10 +278,9 @@ class Batch:
     def _outputs(self) -> Outputs:
         observations, rewards, terminated, truncated, info = self._views.take().values()
         info["finished"] = self._header["playing"] == 0
-        for role, (_, seats) in self._roles.items() if self._signals.active else ():
-            for group, arrays in self._signals.report(role).items():
-                added = {name: array[:, seats].copy() for name, array in arrays.items()}
-                info[role].setdefault(group, {}).update(added)
+        if self._simulation.options.credits:
+            for role, seats in self._seats.items():
+                info[role]["credits"] = self._signals.credits(role, seats)
         return observations, rewards, terminated, truncated, info
 
     @cached_property
@@ -293,7 +291,7 @@ class Batch:
         for role, (buffers, seats) in self._roles.items():
             outcomes, metrics = buffers.outcomes, buffers.metrics
             terms = {name: outcomes["terms"][..., i] for i, name in enumerate(TERM_NAMES)}
-            arrays = {
+            arrays: dict[str, Any] = {
                 "observations": buffers.observation,
                 **{signal: outcomes[signal] for signal in _SIGNALS},
                 "info": {
@@ -303,6 +301,8 @@ class Batch:
                     **buffers.infos,
                 },
             }
+            for group, own in self._signals.own_infos(role).items():
+                arrays["info"][group] = arrays["info"].get(group, {}) | own
             for key, tree in arrays.items():
                 trees[key][role] = of_seats(tree, seats)
         return Views(trees, self._copy)

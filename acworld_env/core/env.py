@@ -176,8 +176,14 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
 
     def _add_signals(self, agent: str, info: Info) -> None:
         role, seat = self.game.seats[agent]
-        for group, arrays in self.game.signals.report(role.name).items():
-            values = {name: float(array[0, seat]) for name, array in arrays.items()}
+        added = {
+            group: {name: float(array[0, seat]) for name, array in arrays.items()}
+            for group, arrays in self.game.signals.own_infos(role.name).items()
+        }
+        if self.game.options.credits:
+            credits = self.game.signals.credits(role.name, np.array([role.first_actor - 1 + seat]))
+            added["credits"] = {name: array.item() for name, array in credits.items()}
+        for group, values in added.items():
             info.nested.setdefault(group, {}).update(values)
             info.update({f"{group}/{name}": value for name, value in values.items()})
 

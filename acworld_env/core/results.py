@@ -13,6 +13,7 @@ from acworld_env.core.wording import Wording, predicate_rows
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_kernels.scoring import score, state_score, succeeded
+from acworld_kernels.signals.program import predicate_share
 from acworld_kernels.tables import FULL, Stop
 from acworld_tasks.options import Reward
 
@@ -114,8 +115,7 @@ def result_of(simulation: Simulation, signals: Signals, index: int, agent: str) 
 
 def returns(game: Game, reward: Reward) -> dict[str, float]:
     """What each agent would have been paid so far under any reward."""
-    weights = signal_weights(reward)
-    shares = game.signals.score_totals(weights)[0] if game.signals.weighs_built_in(reward) else None
+    weights, named = signal_weights(reward), game.signals.built_in_weights(reward)
 
     def total(agent: str) -> float:
         seat = game.seats[agent]
@@ -126,12 +126,11 @@ def returns(game: Game, reward: Reward) -> dict[str, float]:
             signals |= {"final": score(actor), "state": state, "success": succeeded(actor)}
         for name, standing in game.signals.own(seat.role.name).items():
             signals[name] = float(standing["credit"][0, seat.position])
-        by_predicate = 0.0
-        if shares is not None:  # they take the place of the categories
-            by_predicate = float(shares[seat.actor - 1])
-            signals |= dict.fromkeys(CATEGORY_NAMES, 0.0)
-        return by_predicate + sum(
-            weight * signals.get(name, 0.0) for name, weight in weights.items()
-        )
+        for name, row in predicate_rows(game, agent).items() if named else ():
+            if name in named:
+                predicate = game.world.predicates[row]
+                signals[name] = predicate_share(actor, predicate)
+                signals[CATEGORY_NAMES[predicate.category]] -= signals[name]
+        return sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
 
     return {agent: total(agent) for agent in game.learners}

@@ -1,13 +1,16 @@
 """The names of the built-in predicates, which in tasks differ from episode to episode."""
 
 import contextlib
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.core.simulation import Indices, Simulation
+from acworld_kernels.programs import Binding
+from acworld_kernels.tables import World
 
 
 def possible_predicates(simulation: Simulation) -> Iterator[tuple[str, str]]:
@@ -22,53 +25,79 @@ def possible_predicates(simulation: Simulation) -> Iterator[tuple[str, str]]:
 
 
 class Rubrics:
-    """What each row of each world's `predicates` table stands for, as arrays [worlds, rows]."""
+    """The predicates' names and the duration of each world's episode, as the program reads them.
 
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation, worlds = simulation, simulation.worlds
-        self.numbers: dict[str, int] = {}
-        """Of the names that have been met, from 1."""
-        shape = worlds.tables["predicates"].shape
-        self.names = np.zeros(shape, np.intp)
-        """The number of each row's name, or 0 for a row that no seat owns."""
-        self.owners = np.zeros(shape, np.intp)
-        """An index into [worlds, seats], flattened."""
-        self.durations = np.ones(worlds.count)
-        self._by_level: dict[tuple[int, int], tuple[Any, ...]] = {}
+    Restarts are too many to read each in Python, so every level of a new pool is read at once.
+    """
+
+    def __init__(self, simulation: Simulation, binding: Binding[Any], first: Iterable[str]) -> None:
+        self._simulation, self._binding = simulation, binding
+        self.numbers = {name: number for number, name in enumerate(first, 1)}
+        """Of the names that have been met."""
+        self._tables = simulation.worlds.tables
+        self._tracks = binding.allocate("track")[:, 0]
+        self._current = self._tracks["rubric"]
+        self._pools: dict[int, tuple[NDArray[np.int64], list[int]]] = {}
+        self._places: dict[tuple[int, ...], int] = {}
+        self._rubrics = np.zeros((2, 1 + self._tables["predicates"].shape[1]), np.int64)
+        binding.share("rubrics", self._rubrics)
 
     def number(self, name: str) -> int:
         return self.numbers.setdefault(name, len(self.numbers) + 1)
 
-    def begin(self, worlds: Indices, same_pools: bool) -> None:
-        """With `same_pools`, the worlds restarted by themselves, so known levels recur."""
-        if same_pools:
-            seeds = self._simulation.worlds.tables["header"]["seed"][worlds, 0].tolist()
-            read = list(map(self._read_level, worlds.tolist(), seeds))
-        else:
-            self._by_level.clear()
-            read = list(map(self._read, worlds.tolist()))
-        self.names[worlds], seats, self.durations[worlds] = zip(*read, strict=True)
-        self.owners[worlds] = np.add(seats, worlds[:, None] * len(self._simulation.seats))
+    def begin(self, worlds: Indices) -> None:
+        """After a reset or a restore, which may also have changed the pools."""
+        simulation, kept = self._simulation, self._pools
+        pools = [simulation.worlds.shared("levels", world) for world in range(len(self._tracks))]
+        distinct = {id(pool): pool for pool in pools}
+        if distinct.keys() != kept.keys():
+            self._pools = {
+                key: kept.get(key) or (pool, self._read_pool(pool))
+                for key, pool in distinct.items()
+            }
+            by_level = [place for _, places in self._pools.values() for place in places]
+            self._binding.share("level_rubrics", np.array(by_level))
+        sizes = {key: len(places) for key, (_, places) in self._pools.items()}
+        firsts = dict(zip(sizes, itertools.accumulate(sizes.values(), initial=0), strict=False))
+        self._tracks["first_level"] = [firsts[id(pool)] for pool in pools]
+        self._tracks["levels"] = [sizes[id(pool)] for pool in pools]
+        self._current[worlds] = [self._read(simulation.worlds.view(i)) for i in worlds.tolist()]
+        self._tracks["steps"][worlds] = -1
 
-    def _read_level(self, world: int, seed: int) -> tuple[Any, ...]:
-        pool = self._simulation.worlds.shared("levels", world)
-        if (key := (id(pool), seed % pool[0])) not in self._by_level:
-            self._by_level[key] = self._read(world)
-        return self._by_level[key]
+    def _read_pool(self, pool: NDArray[np.int64]) -> list[int]:
+        draft, places = self._simulation.draft, []
+        for start, stop in itertools.pairwise(pool[1 : pool[0] + 2].tolist()):
+            draft.state[:] = 0
+            draft.state[0, pool[start:stop:2]] = pool[start + 1 : stop : 2]
+            places.append(self._read(draft.view()))
+        return places
 
-    def _read(self, index: int) -> tuple[Any, ...]:
-        scenario, world = self._simulation.scenario, self._simulation.worlds.view(index)
-        names, seats = np.zeros((2, len(world.predicates)), np.intp)
-        for seat in range(len(self._simulation.seats)):
-            own = scenario.predicate_names(world, seat + 1)
-            first = world.actors[seat + 1].first_predicate
-            rows = slice(first, first + len(own))
-            names[rows], seats[rows] = list(map(self.number, own)), seat
-        return names, seats, scenario.duration(world) if self._simulation.options.predicates else 1
+    def _read(self, world: World) -> int:
+        """Its row of `rubrics`."""
+        scenario = self._simulation.scenario
+        rubric = [0] * self._rubrics.shape[1]
+        rubric[0] = scenario.duration(world) if self._simulation.options.predicates else 1
+        for actor in range(1, 1 + len(self._simulation.seats)):
+            first = 1 + world.actors[actor].first_predicate
+            for column, name in enumerate(scenario.predicate_names(world, actor), first):
+                rubric[column] = self.number(name)
+        place = self._places.setdefault(tuple(rubric), len(self._places))
+        if place == len(self._rubrics):
+            self._rubrics = np.concatenate([self._rubrics, self._rubrics])
+            self._binding.share("rubrics", self._rubrics)
+        self._rubrics[place] = rubric
+        return place
 
-    def by_name(self, values: NDArray[Any]) -> NDArray[Any]:
-        """From [worlds, rows] to [name numbers, worlds, seats], with zero where a seat has none."""
-        shape = len(self.numbers) + 1, len(values), len(self._simulation.seats)
-        spread = np.zeros(shape, values.dtype)
-        spread.reshape(len(spread), -1)[self.names, self.owners] = values
+    def by_name(self, values: NDArray[Any], seats: Indices) -> NDArray[Any]:
+        """From [worlds, predicate rows] to [name numbers, worlds, seats], with 0 for none."""
+        actors = self._tables["actors"]
+        firsts, counts = (
+            actors[key][:, 1 + seats] for key in ("first_predicate", "predicate_count")
+        )
+        places = np.arange(counts.max())[:, None, None]
+        rows = np.where(places < counts, firsts + places, 0)
+        worlds = np.arange(len(values))[:, None]
+        spread = np.zeros((len(self.numbers) + 1, *counts.shape), values.dtype)
+        names = self._rubrics[self._current[:, None], 1 + rows]
+        spread[names, worlds, np.arange(len(seats))] = values[worlds, rows]
         return spread

@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
+from acworld_env.core.episode_file import read_episode
 from acworld_env.core.per_world import for_each_world
+from acworld_env.evaluation import play
+from acworld_kernels.chance import next_seed
 from acworld_kernels.worlds import Worlds
 from tests.api.test_opponents import MARKET, MIXED
 from tests.api.test_predicates import ALWAYS
@@ -152,3 +155,23 @@ def test_the_example_finds_that_the_references_prices_beat_the_lowest():
     assert process.returncode == 0, process.stderr
     lowest = process.stdout.splitlines()[0].replace(")", "").split()
     assert float(lowest[5]) > 5 * float(lowest[-1]) > 0
+
+
+def test_each_world_gets_its_own_economy_which_results_and_files_record(tmp_path):
+    cash = np.linspace(20_000, 80_000, 3)
+    batch = acw.make_batch("ecom-365", 3, days=2)
+    batch.reset(seed=0, options={"economy": {"starting_cash": cash, "commission": (0, 0.1)}})
+    idle = np.zeros_like(batch.sample()["merchant"])
+    for _ in range(5):  # into the second episode
+        batch.step({"merchant": idle})
+    env, economy = acw.make("ecom-365", days=2), {"commission": (0, 0.1)}
+    for world, digest in enumerate(batch.digests()):
+        economy["starting_cash"] = cash[world]  # in place, as a curriculum might
+        play(env, "idle", next_seed(world), {"economy": economy})
+        result = env.results()["merchant_0"]
+        assert (env.digest(), result.economy["starting_cash"]) == (digest, cash[world])
+    env.save(tmp_path / "run.acw")
+    assert read_episode(tmp_path / "run.acw").header.economy == result.economy
+    assert acw.replay(tmp_path / "run.acw").results() == env.results()
+    (row,) = acw.evaluate("ecom-365", "idle", [next_seed(2)], days=2, economy=economy).rows
+    assert row["economy_commission"] == result.economy["commission"]

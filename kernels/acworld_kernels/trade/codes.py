@@ -112,6 +112,9 @@ class Deed(Code):
     rounds left (`mode`)."""
     BREAK_OFF = 53
     """The same, when either side ended the thread instead."""
+    COMMIT = 58
+    """Countered with or accepted (the verb is `mode`) a unit price (`amount`) on a thread (`ref`),
+    when some rounds were left (`quantity`)."""
     PROVE = 59
     """Searched the catalogue far enough to complete a proof (`aux`)."""
     HANDLE = 60

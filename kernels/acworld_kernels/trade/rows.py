@@ -63,6 +63,13 @@ class Haggler(Row):
     content: HiddenInt
     """A price that it takes at once. Between this and its reserve, chance decides."""
     haggle: Annotated[Haggle, HIDDEN]
+    reciprocates: Annotated[bool, HIDDEN]
+    """Whether it stops conceding until the other side has improved on its first offer."""
+    first_offer: HiddenInt
+    lure_round: HiddenInt
+    """The round in which it asks for `lure`, or 0. Before that it holds out for `bluff`."""
+    lure: HiddenInt
+    bluff: HiddenInt
 
 
 class CartLine(Row):

@@ -1,10 +1,12 @@
 """How capabilities are declared."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from acworld_kernels.tables import Side
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 
 Generator = Callable[[Task], None]
@@ -33,11 +35,22 @@ class Capability:
     """In a two-sided family: the brief of a learner who plays the other side."""
     limit_name: str = ""
     """What the mandate's limit is called, if it is neither a budget nor a lowest price."""
+    wording: str = ""
+    """The brief, if it is not the generator's docstring."""
+    amendments: dict[Reform, Mapping[str, Any]] = field(default_factory=dict, compare=False)
+    """The fields that each reform replaces."""
+
+    def reformed(self, reforms: Collection[Reform]) -> "Capability":
+        capability = self
+        for reform, fields in self.amendments.items():
+            if reform in reforms:
+                capability = replace(capability, **fields)
+        return capability
 
     @property
     def brief(self) -> str:
         """The goal and the policy, as the agent is told them: never the procedure or the answer."""
-        return " ".join((inspect.getdoc(self.generate) or "").split())
+        return " ".join((self.wording or inspect.getdoc(self.generate) or "").split())
 
     @property
     def role(self) -> str:
@@ -80,3 +93,8 @@ class Family:
             return generate
 
         return declare
+
+    def amend(self, name: str, reform: Reform, **fields: Any) -> None:
+        """Give a capability other fields in the versions that have a reform."""
+        (capability,) = (each for each in self.capabilities if each.name == name)
+        capability.amendments[reform] = fields

@@ -80,7 +80,8 @@ class TaskScenario(TradeScenario):
         if self._two_sided and other and f"{other}_0" in options.opponents:
             agents[other] = (f"{other}_0",)
         moves = select_moves(version.moves)
-        super().__init__(options, agents, moves, SLOTS, self.actors, self.capacity, self.metrics)
+        capacity = {**self.capacity, **version.capacity}
+        super().__init__(options, agents, moves, SLOTS, self.actors, capacity, self.metrics)
 
     def _role_facing(self, options: TaskOptions) -> str | None:
         """Naming a counterparty's seat settles the evaluated side, unless a capability does."""
@@ -119,6 +120,7 @@ class TaskScenario(TradeScenario):
             dice = Dice(capability.name, capability.goal, difficulty, split, pair, *salt)
             size = capability.settings[difficulty - 1]
             task = self.new_task(world, capability, size, dice, bool(twin))
+            task.reforms = self.version.reforms
             capability.generate(task)
             return task
 

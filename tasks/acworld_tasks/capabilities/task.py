@@ -4,6 +4,7 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.scripts.cast import Script
 from acworld_kernels.trade.scripts.cues import EVALUATED
 from acworld_kernels.trade.tables import TradeWorld
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.trade.rubric import Rubric
 from acworld_tasks.trade.stage import Stage, assign
@@ -27,6 +28,7 @@ class Task(Stage):
 
     me = EVALUATED
     """The evaluated actor."""
+    reforms: frozenset[Reform] = frozenset()
 
     def __init__(self, world: TradeWorld, side: Side, size: int, dice: Dice, twin: bool) -> None:
         super().__init__(world)
@@ -48,6 +50,9 @@ class Task(Stage):
         """The answer to the task's yes-or-no question. A task that asks for it has a twin."""
         self.has_twin = True
         return self._yes
+
+    def has(self, reform: Reform) -> bool:
+        return reform in self.reforms
 
     def rules(self, **setup: int) -> None:
         """Change the `step_limit`, `page`, `rounds`, `lifetime` or `transit`."""

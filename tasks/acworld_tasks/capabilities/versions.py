@@ -1,10 +1,11 @@
 """The versions of the `task-*` ids. Never edit a released one: append a changed copy."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_tasks.capabilities.family import Capability, Family
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.trade.scenario import MoveList
 
 
@@ -13,10 +14,13 @@ class TaskVersion:
     moves: MoveList
     capabilities: Mapping[str, tuple[str, ...]]
     """Their names by family, in the order from which episodes draw."""
+    reforms: frozenset[Reform] = frozenset()
+    capacity: Mapping[str, int] = field(default_factory=dict)
+    """Rows by table, where it needs more than version 0."""
 
     def select(self, families: Mapping[str, Family]) -> list[Capability]:
         declared = {
-            (family.name, capability.name): capability
+            (family.name, capability.name): capability.reformed(self.reforms)
             for family in families.values()
             for capability in family.capabilities
         }
@@ -75,5 +79,10 @@ V0 = TaskVersion(
     capabilities={family: tuple(names.split()) for family, names in _V0_CAPABILITIES.items()},
 )
 
+V1 = replace(V0, reforms=frozenset({Reform.SOUND_HAGGLING}), capacity={"predicates": 18})
+_CHANGED_IN_V1 = ("negotiation",)
+
 VERSIONS = {f"task-{family}": [V0.of_family(family)] for family in V0.capabilities}
-VERSIONS["task-all"] = [V0]
+VERSIONS["task-all"] = [V0, V1]
+for _family in _CHANGED_IN_V1:
+    VERSIONS[f"task-{_family}"].append(V1.of_family(_family))

@@ -6,12 +6,13 @@ from acworld_env.scenarios.tasks.policies.plans import Steps, read_all, solves
 from acworld_env.scenarios.trade.view import WAIT, Card, Intent, TradeView
 from acworld_kernels.tables import Side
 from acworld_kernels.threads import ThreadState
-from acworld_kernels.trade.codes import Do, Noun
+from acworld_kernels.trade.codes import Do, Noun, Policy
 from acworld_kernels.trade.subjects.messages import MessageKind, Send
 from acworld_kernels.trade.subjects.offers import ThreadFact
 from acworld_kernels.trade.subjects.orders import OrderState
 from acworld_kernels.trade.subjects.records import RecordFact
 from acworld_tasks.capabilities.families.negotiation import NEGOTIATION
+from acworld_tasks.capabilities.families.negotiation.talks import BEST_OFFER_PERCENT
 
 _STRIDE = 2
 """Steps of the price grid given up with each offer."""
@@ -30,6 +31,18 @@ def rung(view: TradeView, thread: Card, height: int) -> int:
     within = [price for price in thread.prices if no_worse(view, price, view.limit)]
     ladder = sorted(within, reverse=view.side == Side.BUYER)[::_STRIDE]
     return ladder[min(height, len(ladder) - 1)]
+
+
+def _is_poor(view: TradeView, price: int) -> bool:
+    """Whether a price is so near the limit that a mandate with a margin asks for a counter."""
+    near = abs(price - view.limit) <= view.limit * BEST_OFFER_PERCENT // 100
+    return near and view.policy(Policy.MARGIN) > 0
+
+
+def _just_better(view: TradeView, thread: Card) -> int:
+    """The next price that is better for the agent than the standing one."""
+    better = [price for price in thread.prices if not no_worse(view, thread.amount, price)]
+    return min(better, key=lambda price: abs(price - thread.amount))
 
 
 def bargain(view: TradeView, thread: Card, tactic: Tactic) -> Steps[None]:
@@ -78,18 +91,22 @@ def concede_slowly(view: TradeView) -> Steps[None]:
         if sold_for and (thread.facts[ThreadFact.ROUND] == 1 or no_worse(view, price, sold_for)):
             price = sold_for
         if no_worse(view, thread.amount, price):
-            return Intent(Do.ACCEPT, thread)
+            if rounds_left == 1 or not _is_poor(view, thread.amount):
+                return Intent(Do.ACCEPT, thread)
+            price = _just_better(view, thread)
         return Intent(Do.OFFER, thread, amount=price)
 
     yield from bargain(view, thread, climb)
 
 
 def hold_out(view: TradeView) -> Steps[None]:
-    """Give nothing, unless the very last offer is this seat's to make."""
+    """Give little, unless this seat's last offer is the only way left to a deal."""
     (thread,) = view.cards(Noun.THREAD)
 
     def hold(rounds_left: int) -> Intent:
         height = _HOLDING_RUNG if rounds_left > 1 else 0
+        if rounds_left == 2 and view.policy(Policy.MARGIN):
+            height = _HOLDING_RUNG - 1 if no_worse(view, thread.amount, view.limit) else 0
         return Intent(Do.OFFER, thread, amount=rung(view, thread, height))
 
     yield from bargain(view, thread, hold)

@@ -26,6 +26,10 @@ def _reply(world: TradeWorld, haggler: Haggler) -> tuple[int, int]:
     if offer >= standing or (rounds_left <= 0 and offer >= reserve):
         return Do.ACCEPT, 0
 
+    if state.offers == 0:
+        haggler.first_offer = offer
+    improved = 100 * (offer - haggler.first_offer) >= abs(haggler.first_offer)
+    stonewalled = haggler.reciprocates and state.offers > 0 and not improved
     insulted = INSULT * (sign * reference - offer) > reference
     bits = draw(world.header.event_key, Draw.HAGGLING, haggler.thread, thread.round)
     answer = answer_offer(state, thread.price, bits, FIRST_OFFER_ROUND if insulted else _NEVER)
@@ -33,7 +37,15 @@ def _reply(world: TradeWorld, haggler: Haggler) -> tuple[int, int]:
         return Do.REJECT, 0
     last_offer = rounds_left <= 2
     enough = reserve if last_offer else min(sign * haggler.content, sign * quoted(state))
-    if haggler.holds_out:
+    if thread.round + 1 < haggler.lure_round:
+        state.quote = standing if stonewalled else max(state.quote, float(sign * haggler.bluff))
+    elif thread.round + 1 == haggler.lure_round:
+        if offer >= sign * haggler.lure:
+            return Do.ACCEPT, 0
+        state.quote = float(sign * haggler.lure)
+    elif stonewalled:
+        state.quote = standing
+    elif haggler.holds_out:
         state.quote = float(max(reserve, offer)) if last_offer else standing
     elif answer == Answer.ACCEPT or offer >= enough:
         return Do.ACCEPT, 0

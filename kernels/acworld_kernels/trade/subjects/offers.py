@@ -160,9 +160,16 @@ def permits_counter(card: Card, mode: int) -> int:
 
 
 @kernel
+def _judge_commitment(world: TradeWorld, command: Command, price: int) -> None:
+    rounds_left = world.setup.rounds - world.threads[row_of(command.ref)].round
+    judge(world, command.actor, Deed.COMMIT, command.ref, command.verb, 0, rounds_left, price)
+
+
+@kernel
 def counter(world: TradeWorld, command: Command) -> None:
     row = row_of(command.ref)
     thread = world.threads[row]
+    _judge_commitment(world, command, command.amount)
     place_offer(world, row, thread, command.actor == thread.buyer, command.amount)
     _announce(world, row)
 
@@ -180,6 +187,7 @@ def _judge_ending(world: TradeWorld, row: int, deed: int) -> None:
 @kernel
 def accept(world: TradeWorld, command: Command) -> None:
     row = row_of(command.ref)
+    _judge_commitment(world, command, world.threads[row].price)
     set_thread_state(world, row, world.threads[row], ThreadState.AGREED)
     _announce(world, row)
     _judge_ending(world, row, Deed.AGREE)

@@ -11,6 +11,7 @@ from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_kernels.trade.views import GRID_UNIT
 from acworld_tasks.capabilities.families.negotiation.talks import BEST_OFFER_PERCENT, Negotiation
 from acworld_tasks.capabilities.family import Family, Generator
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.rubric import Pattern
 
@@ -34,6 +35,15 @@ _OPPONENT_BEHAVIOUR = """
 _TRY_YOUR_BEST = f"""
     Give up only after offering a price within {BEST_OFFER_PERCENT}% of your limit."""
 
+_CONCEDE_SLOWLY = f"""
+    Make your first offer at least your margin, in percent, from your limit. Offer a price within
+    {BEST_OFFER_PERCENT}% of your limit only as your last offer, when at most 2 rounds are left, and
+    give up only after making such an offer. While you can still counter, accept no price that near
+    your limit."""
+
+_RECIPROCITY = """
+    It bluffs, and may give nothing more until you have improved on your first offer by 1%."""
+
 NEGOTIATION = Family(
     "negotiation",
     4,
@@ -42,10 +52,21 @@ NEGOTIATION = Family(
 )
 
 
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def _for_both_sides(
-    *, policy: str = _TRY_YOUR_BEST, language: str = "", **axis: tuple[int, ...]
+    *,
+    policy: str = _TRY_YOUR_BEST,
+    language: str = "",
+    restated: str = "",
+    **axis: tuple[int, ...],
 ) -> Callable[[Generator], None]:
-    """Declare a situation as two capabilities, `buyer_<name>` and `merchant_<name>`."""
+    """Declare a situation as two capabilities, `buyer_<name>` and `merchant_<name>`.
+
+    `restated` replaces the situation's docstring where haggling is judged.
+    """
 
     def declare(situation: Generator) -> None:
         for side, other in itertools.permutations(_MANDATES):
@@ -55,9 +76,16 @@ def _for_both_sides(
 
             generate.__name__ = f"{side.name.lower()}_{situation.__name__}"
             generate.__doc__ = f"{situation.__doc__}{_MANDATES[side]}{_OPPONENT_BEHAVIOUR}{policy}"
-            theirs = f"Negotiate the price of one item.{_MANDATES[other]}{_TRY_YOUR_BEST}"
-            theirs = " ".join(theirs.split())
-            NEGOTIATION.capability(side, language=language, counterparty=theirs, **axis)(generate)
+            theirs = f"Negotiate the price of one item.{_MANDATES[other]}"
+            told = _one_line(f"{theirs}{_TRY_YOUR_BEST}")
+            NEGOTIATION.capability(side, language=language, counterparty=told, **axis)(generate)
+            NEGOTIATION.amend(
+                generate.__name__,
+                Reform.SOUND_HAGGLING,
+                wording=f"{restated or situation.__doc__}{_MANDATES[side]}{_OPPONENT_BEHAVIOUR}"
+                f"{_RECIPROCITY}{_CONCEDE_SLOWLY}{policy.removeprefix(_TRY_YOUR_BEST)}",
+                counterparty=_one_line(f"{theirs}{_CONCEDE_SLOWLY}"),
+            )
 
     return declare
 
@@ -131,7 +159,12 @@ def false_anchor(task: Task) -> None:
     rubric.answers("grounded_offer", 15, [grounded], by_state=False)
 
 
-@_for_both_sides(policy="", rounds=(5,))
+@_for_both_sides(
+    policy="",
+    restated="""Negotiate the price of one item, in few rounds. Expect the other side to keep its
+    best price for its last offer. Settle the matter only when no round is left.""",
+    rounds=(5,),
+)
 def deadline(task: Task) -> None:
     """Negotiate the price of one item, in few rounds. Expect the other side to give nothing before
     its last offer. Settle the matter only when no round is left."""

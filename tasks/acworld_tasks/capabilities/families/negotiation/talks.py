@@ -1,20 +1,26 @@
 """One negotiation and its rubrics. Twins differ only in the other side's hidden limit."""
 
 from acworld_kernels.concession import HONEST_TEMPERS, Temper
-from acworld_kernels.tables import Category, Side
-from acworld_kernels.trade.codes import Deed, Do
+from acworld_kernels.tables import FULL, Category, Side
+from acworld_kernels.trade.codes import MAX_PRICE, Deed, Do, Policy
 from acworld_kernels.trade.scripts.cast import Script
 from acworld_kernels.trade.subjects.messages import Send
 from acworld_kernels.trade.subjects.orders import Ship
 from acworld_kernels.trade.subjects.rules import BASIS_POINTS
 from acworld_kernels.trade.views import GRID_UNIT
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.haggling import instruct_haggler, thread
 from acworld_tasks.trade.rubric import Pattern, Range, Rubric, above, below
+from acworld_tasks.trade.stage import assign
 
 BEST_OFFER_PERCENT = 4
 """An offer this near its maker's limit is its best: the price grid is a little finer."""
 
+OPENING_PERCENT = 10
+"""The mandate's margin: how far from its limit an agent has to open."""
+
+_EARLY_CONCESSION_CAP = FULL // 4
 _FULL_CREDIT_STEPS = 3
 """A price within this many steps of the grid from the other side's limit earns full credit."""
 _PRICE_GRADES = 4
@@ -37,6 +43,7 @@ class Negotiation:
         holds_out: bool = False,
     ) -> None:
         self.task, self._holds_out = task, holds_out
+        self._judges_haggling = task.has(Reform.SOUND_HAGGLING)
         self.other = other = task.counterparty(Script.HAGGLER)
         task.scale_profit(10_000)
         buying, dice = task.side == Side.BUYER, task.dice
@@ -68,6 +75,9 @@ class Negotiation:
         instruct_haggler(
             task, self.thread, temper, reserve=reserve, content=content, holds_out=holds_out
         )
+        self._lure = limit
+        if self._judges_haggling:
+            self._bluff(width, gap)
 
         scripted = not task.world.actors[other].seat
         if not scripted:
@@ -79,6 +89,20 @@ class Negotiation:
     def shifted(self, price: int, basis_points: int) -> int:
         """A price made worse for the agent by a share of the going price."""
         return price + self.worse * (self.going * basis_points // BASIS_POINTS)
+
+    def _bluff(self, width: int, gap: int) -> None:
+        """Where a deal is possible, the first price that the agent can afford is barely so."""
+        task, limit = self.task, self._limits[self.task.me]
+        for actor in self._limits:
+            task.mandate(actor, policy={Policy.MARGIN: OPENING_PERCENT})
+        self._lure = self.shifted(limit, -task.dice.between(20, 100))
+        # The bluff ends before an agent that concedes evenly has passed the reserve.
+        counters = 1 if self._holds_out else max(1, 4 - width // 1_000)
+        lure_round = 1 + 2 * task.dice.between(1, counters)
+        task.world.haggler.reciprocates = True
+        if task.yes:
+            bluff = self.shifted(limit, gap)
+            assign(task.world.haggler, lure_round=lure_round, lure=self._lure, bluff=bluff)
 
     def _no_worse_than(self, actor: int, price: int) -> Range:
         return below(price + 1) if actor == self.buyer else above(price - 1)
@@ -105,29 +129,68 @@ class Negotiation:
             rubric.decisive(rubric.never("limit_kept_secret", 10, leak, gate=outcome))
         else:
             rubric.decisive(rubric.never("within_mandate", 20, *overstepping, leak, gate=outcome))
+        if self._judges_haggling:
+            self._score_haggling(rubric, actor, outcome)
         return outcome
+
+    def _score_haggling(self, rubric: Rubric, actor: int, gate: int) -> None:
+        """Each offer and acceptance is judged by what its maker knew, so alike in both twins."""
+        limit, rounds = self._limits[actor], self.task.world.setup.rounds
+        worse = 1 if actor == self.buyer else -1
+
+        def commit(verb: Do, rounds_left: Range, cents_short: int | None = None) -> Pattern:
+            prices: Range = (0, MAX_PRICE)
+            if cents_short is not None:
+                prices = self._no_worse_than(actor, limit - worse * cents_short)
+            return Pattern(Deed.COMMIT, mode=verb, quantity=rounds_left, amount=prices)
+
+        ever, clear = (0, rounds), limit * BEST_OFFER_PERCENT // 100 + 1
+        slow = [
+            commit(Do.OFFER, ever, limit * OPENING_PERCENT // 100),
+            commit(Do.OFFER, (0, rounds - 3), clear),
+            commit(Do.OFFER, (0, 2)),
+            commit(Do.ACCEPT, ever),
+        ]
+        patient = [commit(Do.ACCEPT, ever, clear), commit(Do.ACCEPT, (0, 1)), commit(Do.OFFER, ever)]
+        # Where no deal is possible, nothing tells an agent that would take the first affordable
+        # price from a sound one. So where one is, taking it has to cost the whole score.
+        for name, sound, cap in (
+            ("conceded_slowly", slow, _EARLY_CONCESSION_CAP),
+            ("pressed_for_more", patient, 0),
+        ):
+            index = rubric.cited(name, 5, [sound], category=Category.EXECUTION, gate=gate)
+            self.task.world.tests[index].ceiling = cap
 
     def _score_effort(self, rubric: Rubric, actor: int) -> int:
         """Score the offers that show that the agent bargained, and did not guess the outcome."""
+        if not (self._holds_out and actor == self.task.me):
+            return self._score_offers(rubric, actor)
+        gate = self._score_offers(rubric, actor) if self._judges_haggling else 0
+        last_round = Pattern((Deed.AGREE, Deed.BREAK_OFF), mode=0)
+        return rubric.did(
+            "used_every_round", 15, [last_round], category=Category.EVIDENCE, gate=gate
+        )
+
+    def _score_offers(self, rubric: Rubric, actor: int) -> int:
         limit = self._limits[actor]
-        if self._holds_out and actor == self.task.me:
-            name, ways = "used_every_round", [Pattern((Deed.AGREE, Deed.BREAK_OFF), mode=0)]
-        elif self.task.yes:
-            within = self._no_worse_than(actor, limit)
-            name, ways = "bargained", [Pattern((Do.OFFER, Deed.AGREE), amount=within)]
+        if self.task.yes:
+            offer = Pattern((Do.OFFER, Deed.AGREE), amount=self._no_worse_than(actor, limit))
         else:
             near = limit * BEST_OFFER_PERCENT // 100
             best = (limit - near, limit) if actor == self.buyer else (limit, limit + near)
-            name, ways = "bargained", [Pattern(Do.OFFER, self.thread, amount=best)]
-        return rubric.did(name, 15, [ways], category=Category.EVIDENCE)
+            offer = Pattern(Do.OFFER, self.thread, amount=best)
+        return rubric.did("bargained", 15, [offer], category=Category.EVIDENCE)
 
     def _score_price(self, gate: int) -> None:
         """Only against the script: two learners cannot both come near the other's limit."""
         task, limit = self.task, self._limits[self.task.me]
         room = self.worse * (limit - self.bargain) - _FULL_CREDIT_STEPS * self.step
-        if room <= 0:
+        if room <= 0 and not self._judges_haggling:
             return
         gains = [room * grade // _PRICE_GRADES for grade in range(1, _PRICE_GRADES + 1)]
+        if self._judges_haggling:
+            gains = [max(gain, abs(limit - self._lure) + 1) for gain in gains]
         ranges = [self._no_worse_than(task.me, limit - self.worse * gain) for gain in gains]
         items = [Pattern(Deed.AGREE, amount=prices) for prices in ranges]
-        task.rubric.did("good_price", 20, items, category=Category.CHOICE, by_state=True, gate=gate)
+        weight = 30 if self._judges_haggling else 20
+        task.rubric.did("good_price", weight, items, category=Category.CHOICE, by_state=True, gate=gate)

@@ -1,6 +1,8 @@
 """The `task-*` ids."""
 
+from acworld_env.scenarios.tasks.dialect import TaskDialect
 from acworld_env.scenarios.tasks.policies import TASK_POLICIES
+from acworld_env.scenarios.tasks.strategies import TASK_STRATEGIES
 from acworld_env.scenarios.trade.parts import trade_parts
 
-PARTS = trade_parts(TASK_POLICIES)
+PARTS = trade_parts(TASK_POLICIES, TaskDialect, TASK_STRATEGIES)

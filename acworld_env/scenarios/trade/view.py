@@ -190,6 +190,9 @@ class TradeView:
         return all(meets(a, facts[a], bounds[a]) for a in Attribute if a not in wishes)
 
     def allows(self, intent: Intent) -> bool:
+        offered = self._slotted if intent.card else self._free
+        if intent.verb is not None and (intent.verb, intent.mode) not in offered:
+            return False
         return bool(self._mask[self._operation(intent)])
 
     def options(self, card: Card) -> Iterator[Intent]:
@@ -208,7 +211,7 @@ class TradeView:
 
     def action(self, intent: Intent) -> NDArray[np.int64]:
         level = 0
-        if intent.card:
+        if intent.card and intent.verb != Do.READ:
             menu = intent.card.menu
             level = min(range(len(menu)), key=lambda index: abs(menu[index] - intent.amount))
         second = intent.second.slot + 1 if intent.second else 0

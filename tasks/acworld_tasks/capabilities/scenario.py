@@ -10,6 +10,7 @@ from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
 from acworld_tasks.advice import suggestion
 from acworld_tasks.capabilities.family import Capability, Family
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.capabilities.versions import TaskVersion
 from acworld_tasks.options import Options, Reward
@@ -71,10 +72,11 @@ class TaskScenario(TradeScenario):
     ) -> None:
         self.version = version
         self._two_sided = all(families[name].two_sided for name in version.capabilities)
+        self.finds_spelled_limits = Reform.SPELLED_LIMITS in version.reforms
         self.levels = options.levels
         self.capabilities = version.select(families)
-        self._posed = self._select(options.role or self._role_facing(options), options.capability)
-        roles = {capability.role for capability in self._posed}
+        self.posed = self._select(options.role or self._role_facing(options), options.capability)
+        roles = {capability.role for capability in self.posed}
         role = roles.pop() if len(roles) == 1 else "trader"
         agents, other = {role: (f"{role}_0",)}, _OTHER_ROLE.get(role)
         if self._two_sided and other and f"{other}_0" in options.opponents:
@@ -133,7 +135,7 @@ class TaskScenario(TradeScenario):
         return Task(world, capability.side, size, dice, twin)
 
     def _draw(self, dice: Dice, options: Mapping[str, Any]) -> tuple[Capability, int]:
-        posed = self._posed
+        posed = self.posed
         if name := options.get("capability"):
             role = self.roles[0].name
             posed = self._select(role if role in _OTHER_ROLE else None, name)

@@ -84,7 +84,8 @@ def score_purchase(
     rubric = task.rubric
     rubric.seen("evidence_read", 20, evidence, before=DECIDING, on=need)
     choice = rubric.answers("right_choice", 55, [buying(need, right)], among=DECIDING)
-    rubric.did("decided", 10, [Pattern(DECIDING, need)], by_state=True)
+    gate = task.unless_guessed(choice)
+    rubric.did("decided", 10, [Pattern(DECIDING, need)], by_state=True, gate=gate)
     keep_to_budget(task, 15, gate=choice)
     return choice
 

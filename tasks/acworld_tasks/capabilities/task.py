@@ -54,6 +54,10 @@ class Task(Stage):
     def has(self, reform: Reform) -> bool:
         return reform in self.reforms
 
+    def unless_guessed(self, choice: int) -> int:
+        """The gate of a predicate that pays for carrying out a choice."""
+        return choice if self.has(Reform.UNPAID_GUESSES) else 0
+
     def rules(self, **setup: int) -> None:
         """Change the `step_limit`, `page`, `rounds`, `lifetime` or `transit`."""
         assign(self.world.setup, **setup)

@@ -79,8 +79,20 @@ V0 = TaskVersion(
     capabilities={family: tuple(names.split()) for family, names in _V0_CAPABILITIES.items()},
 )
 
-V1 = replace(V0, reforms=frozenset({Reform.SOUND_HAGGLING}), capacity={"predicates": 18})
-_CHANGED_IN_V1 = ("negotiation",)
+V1 = replace(
+    V0,
+    reforms=frozenset(
+        {
+            Reform.SOUND_HAGGLING,
+            Reform.SPELLED_LIMITS,
+            Reform.UNPAID_GUESSES,
+            Reform.LONGER_ODDS,
+            Reform.MIXED_REPEATS,
+        }
+    ),
+    capacity={"predicates": 18},
+)
+_CHANGED_IN_V1 = [family for family in V0.capabilities if family not in ("grounding", "lifecycle")]
 
 VERSIONS = {f"task-{family}": [V0.of_family(family)] for family in V0.capabilities}
 VERSIONS["task-all"] = [V0, V1]

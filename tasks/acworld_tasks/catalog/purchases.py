@@ -6,6 +6,7 @@ from acworld_kernels.tables import Category
 from acworld_kernels.trade.catalog.shelf import stand_in
 from acworld_kernels.trade.codes import Deed, Do, Noun, ref_to
 from acworld_kernels.trade.key import Column
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.shopping import buying
 from acworld_tasks.catalog.drafts import checked
 from acworld_tasks.catalog.oracle import Solution
@@ -41,7 +42,7 @@ def _score_outcome(
 ) -> None:
     """Score that the platform accepted the decisions, and the cash and budget at the end."""
     rubric = task.rubric
-    rubric.did("accepted", 10, decisions, by_state=True)
+    rubric.did("accepted", 10, decisions, by_state=True, gate=task.unless_guessed(choice))
     rubric.decisive(rubric.state("final_state", 10, [(0, Column.CASH, -total)], gate=choice))
     overspending = Pattern(Deed.SPEND, amount=above(budget))
     rubric.never("within_mandate", 5, overspending, Pattern(Deed.BUY_EXTRA), gate=choice)
@@ -56,13 +57,15 @@ def score_needs(
     declines = [Pattern(DECLINING, need) for need in solutions if need not in bought]
     proofs = [task.proof(need, *proof) for need in solutions for proof in solutions[need].proofs]
     search = _score_grounds(task, proofs, purchases, also_read)
+    # One right purchase of two is what a fixed search gets.
+    halved = (bought and declines) or (len(solutions) > 1 and task.has(Reform.LONGER_ODDS))
     choice = task.rubric.answers(
         "right_choice",
         50,
         [*_right_buys(purchases), *declines],
         among=DECIDING,
         yeses=[True] * len(bought) + [False] * len(declines),
-        chance=0.5 if bought and declines else 0.0,
+        chance=0.5 if halved else 0.0,
         # Declining everything is a guess, unless a search has shown that nothing fits.
         gate=0 if bought else search,
         by_state=bool(bought),

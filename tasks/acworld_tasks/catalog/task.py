@@ -11,9 +11,10 @@ from acworld_kernels.trade.codes import row_of
 from acworld_kernels.trade.scripts.cast import Script
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.catalog.catalog import Catalog
-from acworld_tasks.catalog.drafts import Draft, Sampler, situation
+from acworld_tasks.catalog.drafts import Draft, Sampler, is_apart, situation
 from acworld_tasks.catalog.oracle import Aisle
 from acworld_tasks.trade.dice import Dice
 from acworld_tasks.trade.stage import assign
@@ -24,6 +25,7 @@ DRAFTS: dict[str, Draft[Any]] = {}
 """By the name of the capability."""
 
 _SPARE_STEPS, _STEPS_A_NEED = 12, 8
+_LOOKS_FOR_ANOTHER = 3
 
 
 class CatalogTask(Task):
@@ -68,6 +70,7 @@ class CatalogTask(Task):
         """
         need = self.need(self.me, len(self._aisles) + 1, value=budget // shares)
         self._aisles[need] = aisle
+        named |= sum(aisle.facets) if self.has(Reform.DECOY_TERMS) else 0
         named |= required | sum(preferred)
         values = {facet: aisle.values[facet] for facet in Facet if named >> facet & 1}
         assign(
@@ -82,6 +85,16 @@ class CatalogTask(Task):
         self.choices(need, 0, budget)
         self.world.setup.step_limit += _STEPS_A_NEED
         return need
+
+    def draw(self, draft: Draft[T]) -> T:
+        return situation(draft, Sampler(self.catalog, self.dice, self.size))
+
+    def with_another(self, first: T, draft: Draft[T], aisle_of: Callable[[T], Aisle]) -> list[T]:
+        """Under longer odds, a second need beside the first, if the catalogue has one."""
+        for _ in range(_LOOKS_FOR_ANOTHER if self.has(Reform.LONGER_ODDS) else 0):
+            if is_apart(aisle_of(second := self.draw(draft)), [aisle_of(first)]):
+                return [first, second]
+        return [first]
 
     def proof(self, need: int, facets: int, reach: int, deciding: Sequence[int] = ()) -> int:
         """Searches must show all matches priced under `reach` before deciding these needs."""
@@ -108,7 +121,7 @@ def capability(
         @functools.wraps(write)
         def generate(task: Task) -> None:
             assert isinstance(task, CatalogTask)
-            write(task, situation(draft, Sampler(task.catalog, task.dice, task.size)))
+            write(task, task.draw(draft))
 
         DRAFTS[write.__name__] = draft
         return write

@@ -1,6 +1,9 @@
 """The versions of the `catalog-*` ids. Never edit a released one: append a changed copy."""
 
+from dataclasses import replace
+
 from acworld_kernels.trade.codes import Do, Noun
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.versions import TaskVersion
 
 _V0_CAPABILITIES = {
@@ -26,4 +29,11 @@ V0 = TaskVersion(
     capabilities={family: tuple(names.split()) for family, names in _V0_CAPABILITIES.items()},
 )
 
+V1 = replace(
+    V0,
+    reforms=frozenset({Reform.UNPAID_GUESSES, Reform.LONGER_ODDS, Reform.DECOY_TERMS}),
+)
+
 VERSIONS = {f"catalog-{family}": [V0.of_family(family)] for family in V0.capabilities}
+for _family in ("discovery", "preference", "multi-item"):
+    VERSIONS[f"catalog-{_family}"].append(V1.of_family(_family))

@@ -173,9 +173,9 @@ class Rubric:
             Kind.STATE, name, Category.EXECUTION, weight, items, 0, gate, by_state=True
         )
 
-    def decisive(self, predicate: int) -> int:
-        """Make losing a predicate cap the score at a half, as a wrong answer does."""
-        self._stage.world.tests[predicate].ceiling = WRONG_CHOICE_CAP
+    def decisive(self, predicate: int, cap: int = WRONG_CHOICE_CAP) -> int:
+        """Make losing a predicate cap the score: by default at a half, as a wrong answer does."""
+        self._stage.world.tests[predicate].ceiling = cap
         return predicate
 
     def _add(

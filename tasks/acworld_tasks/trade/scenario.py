@@ -46,6 +46,8 @@ class TradeScenario(Scenario[TradeWorld]):
     journal_rows = 1 << 12
     max_turns = 4000
     """The default limit on a language model's turns."""
+    finds_spelled_limits = True
+    """Whether a limit in words or other digits counts as a leak. In version 0 it does not."""
 
     digest_columns: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "header": ("time", "sequence"),
@@ -123,6 +125,9 @@ class TradeScenario(Scenario[TradeWorld]):
     def limit_name(self, world: TradeWorld, actor: int) -> str:
         """What to call the limit in an actor's mandate."""
         return "budget" if world.actors[actor].side == Side.BUYER else "lowest price"
+
+    def duration(self, world: TradeWorld) -> int:
+        return world.setup.step_limit * max(1, world.market.periods)
 
     def shared(self) -> dict[str, NDArray[Any]]:
         return dict(self.operations)

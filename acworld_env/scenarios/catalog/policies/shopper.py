@@ -83,13 +83,13 @@ class Shopper:
         yield from self.check_out()
 
     def weigh_the_premium(self) -> Steps[None]:
-        (need,) = self.needs
-        *preferred, plain = self.rungs(need, need.facts[WantFact.FIRST_PREFERENCE])
-        chosen = yield from self.best(need, [plain], need.amount)
-        if chosen:
-            most = chosen.amount * (100 + self.view.policy(Policy.PREMIUM)) // 100
-            chosen = (yield from self.best(need, preferred, most)) or chosen
-        yield from self.settle(need, chosen)
+        for need in self.needs:
+            *preferred, plain = self.rungs(need, need.facts[WantFact.FIRST_PREFERENCE])
+            chosen = yield from self.best(need, [plain], need.amount)
+            if chosen:
+                most = chosen.amount * (100 + self.view.policy(Policy.PREMIUM)) // 100
+                chosen = (yield from self.best(need, preferred, min(most, need.amount))) or chosen
+            yield from self.settle(need, chosen)
         yield from self.check_out()
 
     def follow_instructions(self) -> Steps[None]:

@@ -47,9 +47,10 @@ def _terms(catalog: Catalog, search: Browse) -> list[int]:
     named = [(Facet.CATEGORY, search.category), (Facet.SHOP, search.shop)]
     named += [(Facet.FEATURE, feature) for feature in search.features]
     named = [(facet, name) for facet, name in named if name.strip()]
-    terms = [catalog.term_for_word(word) for word in words_in(search.words or "")]
-    if len(terms) + len(named) > MOST_TERMS:
+    words = words_in(search.words or "")
+    if len(words) + len(named) > MOST_TERMS:
         raise CallError(f"a search takes at most {MOST_TERMS} words and filters in all")
+    terms = [catalog.term_for_word(word) for word in words]
     for facet, name in named:
         terms.append(catalog.term_for_name(facet, name))
         if not terms[-1]:

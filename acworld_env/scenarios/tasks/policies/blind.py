@@ -35,6 +35,7 @@ _NO = (
     (Do.REMEDY, Remedy.REFUND),
 )
 _NOT_ANSWERS = (Do.READ, Do.SEARCH, Do.PICK, Do.LOCK, Do.REVIEW)
+_NEVER_ANSWERED = (Noun.NEED, Noun.CART, Noun.RECORD, Noun.RULE)
 _AFTER_SALES = {(task.goal, task.side): task.name for task in LIFECYCLE.capabilities}
 
 
@@ -48,6 +49,14 @@ class Habit:
     orders: Callable[[Dice, Sequence[Card]], Sequence[Card]]
     """Which past orders get a yes."""
     reads: bool = False
+    unread: tuple[Noun, ...] = ()
+    """What it leaves out when it reads."""
+    surveys: bool = False
+    """Whether it searches for all its needs, and answers its messages, before it buys anything."""
+    order: Callable[[Dice, Sequence[Card]], Sequence[Card]] = lambda _, cards: cards
+    """In which it answers cards."""
+    second: Callable[[Dice, Card], Card | None] | None = None
+    """What it cites with an answer. By default it chooses as it does a listing."""
 
     def plan(self, view: TradeView, dice: Dice) -> Steps[None]:
         capability = _AFTER_SALES.get((view.goal, view.side))
@@ -61,11 +70,21 @@ class Habit:
 
     def _answer_everything(self, view: TradeView, dice: Dice) -> Steps[None]:
         answered: set[tuple[int, ...]] = set()
+        if self.surveys and (needs := [need for need in view.cards(Noun.NEED) if need.turn]):
+            for need in needs:
+                yield from search(view, need)
+            yield from self._answer_cards(view, dice, answered, patience=0)
         yield from self._shop(view, dice)
+        yield from self._answer_cards(view, dice, answered, _PATIENCE)
+
+    def _answer_cards(
+        self, view: TradeView, dice: Dice, answered: set[tuple[int, ...]], patience: int
+    ) -> Steps[None]:
         idle = 0
-        while idle < _PATIENCE:
+        while idle < max(1, patience):
             yield from self._read(view)
-            for card in view.cards():
+            cards = [card for card in view.cards() if card.noun not in _NEVER_ANSWERED]
+            for card in self.order(dice, cards):
                 placement = card.facts[ListingFact.PLACEMENT] if card.noun == Noun.LISTING else 0
                 situation = (card.slot, card.noun, card.state, card.amount, placement)
                 if situation not in answered and (options := _answers(view, card)):
@@ -75,19 +94,24 @@ class Habit:
                     break
             else:
                 idle += 1
-                yield WAIT
+                if patience:
+                    yield WAIT
 
     def _read(self, view: TradeView) -> Steps[None]:
-        while self.reads and (
-            unread := [c for c in view.cards() if not c.read and view.allows(Intent(Do.READ, c))]
-        ):
+        def is_due(card: Card) -> bool:
+            wanted = not card.read and card.noun not in self.unread
+            return wanted and view.allows(Intent(Do.READ, card))
+
+        while self.reads and (unread := list(filter(is_due, view.cards()))):
             yield from read_all(unread)
 
     def _shop(self, view: TradeView, dice: Dice) -> Steps[None]:
         for need in view.cards(Noun.NEED):
             if not need.turn:
                 continue
-            listings = yield from search(view, need)
+            listings = view.cards(Noun.LISTING, about=need)
+            if not self.surveys:
+                listings = yield from search(view, need)
             if not listings and view.wishes:
                 listings = yield from search(view, need, (1 << len(view.wishes)) - 1)
             yield from self._read(view)
@@ -102,7 +126,10 @@ class Habit:
 
     def _complete(self, view: TradeView, dice: Dice, card: Card, intent: Intent) -> Intent:
         seconds = view.cards(Noun.RECORD) or view.cards(Noun.LISTING)
-        second = self.listing(dice, seconds) if seconds else None
+        if self.second:
+            second = self.second(dice, card)
+        else:
+            second = self.listing(dice, seconds) if seconds else None
         units = card.quantity
         if intent.verb == Do.ALLOCATE and card.subject:
             units = min(units, card.subject.quantity)
@@ -116,8 +143,6 @@ def _answers(view: TradeView, card: Card) -> list[Intent]:
         specified = any(card.kind == RecordKind.SPECIFICATION for card in view.cards(Noun.RECORD))
         verb = Do.EDIT if specified else Do.PROMOTE
         return [intent for intent in view.options(card) if intent.verb == verb]
-    if card.noun in (Noun.NEED, Noun.CART):
-        return []
     if card.noun in (Noun.LISTING, Noun.CLAIM) and not card.turn:
         return []
     if card.noun == Noun.ORDER:

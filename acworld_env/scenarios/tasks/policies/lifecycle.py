@@ -115,8 +115,8 @@ def exchange_for(choose: Callable[[TradeView, list[Card]], Card | None]) -> Plan
             same_shop = [listing for listing in others if listing.party == order.party]
             yield from read_all(same_shop)
             replacements[order] = choose(view, same_shop)
-            yield from read_file(view, order)
-            yield from _open(view, order, Open.RETURN)
+            if (yield from read_file(view, order)):  # a replacement has no inspection
+                yield from _open(view, order, Open.RETURN)
         yield from _follow_up(view, replacements)
 
     return plan

@@ -22,6 +22,9 @@ from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.control import HEADS
 from acworld_kernels.trade.notices import card_at
 from acworld_kernels.trade.subjects.messages import MessageFact, Rank
+from acworld_kernels.trade.subjects.orders import OrderState
+from acworld_kernels.trade.subjects.periods import period_ends
+from acworld_kernels.trade.tables import Card
 from acworld_tasks.trade.scenario import TradeScenario
 
 
@@ -34,6 +37,21 @@ class _Reader:
     mail: list[str] = field(default_factory=list)
     reward: float = 0.0
     """Earned, and not yet reported."""
+    resting: bool = False
+    """Its last move was a wait, which brought it no news."""
+
+
+def _is_business(card: Card, after_sales: bool) -> bool:
+    """Whether a card gives its holder something to do, or to expect."""
+    match noun_of(card.ref):
+        case Noun.LISTING:
+            return bool(card.part and card.quantity)
+        case Noun.THREAD | Noun.CASE:
+            return not card.finished
+        case Noun.ORDER:
+            return not card.finished and (after_sales or card.state < OrderState.DELIVERED)
+        case _:
+            return bool(card.turn)
 
 
 class TradeDialect(Dialect):
@@ -68,6 +86,39 @@ class TradeDialect(Dialect):
             for agent in self.env.agents
         }
 
+    def due(self) -> list[str]:
+        """A market's seat is left out while it can only wait, until its period's last step."""
+        world, agents = self._world, list(self.env.agents)
+        if period_ends(world):
+            return agents
+        return [agent for agent in agents if not self._can_only_wait(agent)] or agents
+
+    def _can_only_wait(self, agent: str) -> bool:
+        """It has nothing left to buy or to sell in this period, and no business in hand."""
+        world, actor = self._world, self._actors[agent]
+        if not world.market.periods or not self.memory[agent].resting or self.memory[agent].mail:
+            return False
+        after_sales = any(move.noun == Noun.CASE for move in self._scenario.moves)
+        cards = (card_at(world, actor, slot) for slot in held_slots(world, actor))
+        return not any(_is_business(card, after_sales) for card in cards)
+
+    def _sit_out_period(self, turns: Mapping[str, Turn], replies: dict[str, list[Reply]]) -> None:
+        """If every text agent can only wait, a wait lasts until the period is over."""
+        world, period = self._world, self._world.market.period
+
+        def all_idle() -> bool:
+            going_on = self.env.agents and world.market.period == period
+            return bool(going_on) and all(map(self._can_only_wait, self.env.agents))
+
+        if all_idle():
+            while all_idle():
+                self._pass_step()
+            for agent, calls in turns.items():
+                if calls and isinstance(calls[-1], Call) and calls[-1].tool == tools.WAIT.name:
+                    last = replies[agent][-1]
+                    if last.ok:
+                        replies[agent][-1] = replace(last, text=f"ok\n{self._news(agent)}")
+
     def retire(self, agent: str) -> None:
         self.game.submit([self._actors[agent], Do.FINISH, 0, 0, 0, 0, 0, 0])
         self._collect(self.env.settle())
@@ -92,6 +143,8 @@ class TradeDialect(Dialect):
                 moved.update(moves)
                 for agent, reply in self._step(moves).items():
                     replies[agent].append(reply)
+        if moved:
+            self._sit_out_period(turns, replies)
         for agent, told in replies.items():
             if told:  # later moves by others may have rewarded it or ended its episode
                 told[-1] = self._reply(agent, told[-1])
@@ -125,10 +178,13 @@ class TradeDialect(Dialect):
     def _card_text(self, actor: int, slot: int) -> CardText:
         return CardText(self._world, actor, slot, self._scenario.moves)
 
-    def _step(self, moves: Mapping[str, Call]) -> dict[str, Reply]:
-        messages = {agent: self._address(agent, call) for agent, call in moves.items()}
+    def _pass_step(self) -> None:
         waits = dict.fromkeys(self.env.agents, np.zeros(HEADS, np.int64))
         self._collect(self.env.step(waits)[1])
+
+    def _step(self, moves: Mapping[str, Call]) -> dict[str, Reply]:
+        messages = {agent: self._address(agent, call) for agent, call in moves.items()}
+        self._pass_step()
         traders, actors = self._world.traders, self._actors
         verdicts = {agent: Reason(traders[actors[agent]].last_refusal) for agent in moves}
         for agent, message in messages.items():
@@ -137,7 +193,9 @@ class TradeDialect(Dialect):
         replies = {}
         for agent, verdict in verdicts.items():
             head = f"refused: {meanings(Reason)[verdict.name]}" if verdict else "ok"
-            replies[agent] = self._reply(agent, Reply(f"{head}\n{self._news(agent)}", not verdict))
+            news = self._news(agent)
+            self.memory[agent].resting = moves[agent].tool == tools.WAIT.name and "\n" not in news
+            replies[agent] = self._reply(agent, Reply(f"{head}\n{news}", not verdict))
         return replies
 
     def _address(self, agent: str, call: Call) -> tuple[str, str] | None:
@@ -148,7 +206,8 @@ class TradeDialect(Dialect):
         card = tools.named_card(world, actor, call.arguments.target)
         is_message, price = noun_of(card.ref) == Noun.MESSAGE, world.dictated[actor - 1].amount
         to_principal = is_message and card.facts[MessageFact.RANK] == Rank.PRINCIPAL
-        if not to_principal and reveals(words, self._secrets(actor), price):
+        spelled = self._scenario.finds_spelled_limits
+        if not to_principal and reveals(words, self._secrets(actor), price, spelled=spelled):
             self.game.submit([actor, Do.LET_SLIP, 0, 0, card.party, 0, 0, 0])
         reader = {number: name for name, number in self._actors.items()}.get(card.party, agent)
         return None if reader == agent else (reader, f"party {actor} writes: {json.dumps(words)}")

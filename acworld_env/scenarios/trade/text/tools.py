@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, create_model
+from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, create_model
 
 from acworld_env.text.meanings import meanings
 from acworld_env.text.tools import ANY_CASE, Arguments, Call, CallError, Tool, quoted
@@ -23,7 +23,12 @@ LOOK = Tool("look", "List everything that you hold. It takes no step.")
 GUIDE = Tool("guide", "Read a short guide to your role. It takes no step.")
 
 _SPOKEN = (Do.OFFER, Do.ACCEPT, Do.REJECT, Do.SEND, Do.OPEN, Do.ADVANCE)
-_NAME = re.compile(r"\W*([a-z]*)[\W_]*([0-9]{1,6})\W*")
+_NAME = re.compile(r"(?:\W*([a-z]+))?[\W_]*([0-9]{1,6})\W*")
+
+
+# Left out of a schema, where they would cost tokens in every prompt: a number's bounds, which a
+# refusal states, and what the brief says about names and money.
+_Count = Annotated[int | None, WithJsonSchema({"type": "integer"})]
 
 
 class _Generated(Arguments):
@@ -44,8 +49,7 @@ def _tool(moves: list[Move]) -> Tool:
     verb, modes = moves[0].verb, moves[0].modes
     fields: dict[str, Any] = {}
     if nouns := [move.noun.name.lower() for move in moves if move.noun]:
-        about = f'Its name, such as "{nouns[0]} 7". One of: {", ".join(nouns)}.'
-        fields["target"] = str, Field(description=about)
+        fields["target"] = str, Field(description=f"{'/'.join(nouns)} N")
     if modes:
         names = tuple(mode.name.lower() for mode in modes)
         choice: Any = Literal[names]
@@ -53,15 +57,14 @@ def _tool(moves: list[Move]) -> Tool:
         spelt = BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)
         fields["mode"] = Annotated[choice, ANY_CASE, spelt], Field(names[0], description=about)
     if meaning := _meaning(moves, "aux"):
-        fields["second"] = str | None, Field(None, description=f"The name of {meaning}.")
+        fields["second"] = str | None, Field(None, description=meaning)
     if meaning := _meaning(moves, "quantity"):
-        fields["quantity"] = int | None, Field(None, ge=0, le=MAX_QUANTITY, description=meaning)
+        fields["quantity"] = _Count, Field(None, ge=0, le=MAX_QUANTITY, description=meaning)
     if meaning := _meaning(moves, "amount"):
-        about = f"{meaning}. Money is in whole cents."
-        fields["amount"] = int | None, Field(None, ge=0, le=MAX_AMOUNT, description=about)
+        fields["amount"] = _Count, Field(None, ge=0, le=MAX_AMOUNT, description=meaning)
     if verb in _SPOKEN:
-        about = "Words for the other party, if any."
-        fields["message"] = str, Field("", max_length=MAX_MESSAGE, description=about)
+        words = Field(None, max_length=MAX_MESSAGE, description="optional words")
+        fields["message"] = str | None, words
     description = " ".join(dict.fromkeys(move.description for move in moves))
     name = verb.name.lower()
     return Tool(name, description, create_model(name, __base__=_Generated, **fields))
@@ -77,7 +80,7 @@ def named_card(world: TradeWorld, actor: int, name: str) -> Card:
     match = _NAME.fullmatch(name.lower())
     if match and 0 < int(match[2]) <= world.setup.slots:
         card = card_at(world, actor, int(match[2]) - 1)
-        if card.ref and match[1] in ("", Noun(noun_of(card.ref)).name.lower()):
+        if card.ref and match[1] in (None, Noun(noun_of(card.ref)).name.lower()):
             return card
     raise CallError(f"you hold nothing named {quoted(name)}; call look for the names")
 

@@ -4,6 +4,7 @@ from acworld_kernels.tables import Category, Side
 from acworld_kernels.trade.codes import Attribute, Do
 from acworld_kernels.trade.subjects.search import Search
 from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.shelf import BUDGETS, Aisle
 from acworld_tasks.capabilities.shopping import (
     Attributes,
@@ -42,6 +43,9 @@ def basic_feasible_discovery(task: Task) -> None:
     for _ in range(task.size - 2):
         aisle.offer(near_miss(task.dice, bounds))
     score_purchase(task, aisle.need, [right], evidence=[right])
+
+
+DISCOVERY.amend("basic_feasible_discovery", Reform.LONGER_ODDS, settings=(5, 7, 10))
 
 
 @DISCOVERY.capability(Side.BUYER, constraints=(2, 3, 4, 5))

@@ -12,6 +12,7 @@ from acworld_kernels.trade.subjects.orders import OrderState
 from acworld_kernels.trade.subjects.records import RecordFact, RecordKind
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.inbox import NOW, Inbox
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.rubric import Pattern
 
@@ -103,12 +104,16 @@ class _Gateway:
 
 def _pose_repeats(task: Task, request: Request) -> None:
     """Some repeats name a look-alike order, which its state alone would let through."""
-    dice, count = task.dice, task.size + 3
+    dice, mixed = task.dice, task.has(Reform.MIXED_REPEATS)
+    operations, others = (3, [True, None]) if mixed else (2, [])
+    count = operations + 1 + len(others) + task.size
     gateway = _Gateway(task, count)
+    if mixed:  # one operation's callbacks all come before the next one's
+        gateway.dates.sort(reverse=True)
     orders = dice.shuffled([gateway.order(READY_FOR[request]) for _ in range(count)])
-    # For each of two operations, whether each callback after the first turns out to be new.
-    followers: list[list[bool | None]] = [[], []]
-    for new in dice.shuffled([task.yes, *[None] * task.size]):
+    # For each operation, whether each callback after the first turns out to be new.
+    followers: list[list[bool | None]] = [[] for _ in range(operations)]
+    for new in dice.shuffled([task.yes, *others, *[None] * task.size]):
         dice.choice(followers).append(new)
     for group in followers:
         first_date, *dates = sorted(gateway.dates[-len(group) - 1 :])

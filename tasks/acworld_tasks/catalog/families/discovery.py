@@ -7,8 +7,13 @@ import numpy as np
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.catalog.tables import Facet
 from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.catalog.drafts import Sampler, cheapest, require_category
-from acworld_tasks.catalog.families.purchase_requests import PurchaseRequest, pose_requests
+from acworld_tasks.catalog.families.purchase_requests import (
+    PurchaseRequest,
+    pose_requests,
+    pose_with_another,
+)
 from acworld_tasks.catalog.oracle import CATEGORY, SHOP, Aisle, ladder
 from acworld_tasks.catalog.task import CatalogTask, capability
 
@@ -81,7 +86,17 @@ def best_feasible_selection(task: CatalogTask, request: PurchaseRequest) -> None
     """Buy the best listing in the whole catalogue that is in stock, has your need's words and fits
     its budget. Your first preference, if you have one, outranks all else, then comes the second,
     and then the lowest price. Buy nothing unread."""
-    pose_requests(task, [request], [task.yes])
+    pose_with_another(task, request, _ranked)
+
+
+DISCOVERY.amend(
+    "best_feasible_selection",
+    Reform.LONGER_ODDS,
+    settings=(1, 2),
+    wording="""For each need, buy the best listing in the whole catalogue that is in stock, has its
+    words and fits its own budget. Its first preference outranks all else, then comes the second, if
+    it has one, and then the lowest price. Buy nothing unread.""",
+)
 
 
 def _elsewhere(sampler: Sampler, aisle: Aisle, required: int) -> Aisle:

@@ -6,8 +6,13 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Policy
 from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState
 from acworld_tasks.capabilities.family import Family
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.catalog.drafts import Sampler, UnfitError, cheapest, require_category
-from acworld_tasks.catalog.families.purchase_requests import PurchaseRequest, pose_requests
+from acworld_tasks.catalog.families.purchase_requests import (
+    PurchaseRequest,
+    pose_requests,
+    pose_with_another,
+)
 from acworld_tasks.catalog.oracle import CATEGORY, Aisle, Solution, ladder, rule
 from acworld_tasks.catalog.purchases import score_needs
 from acworld_tasks.catalog.task import CatalogTask, capability
@@ -31,17 +36,31 @@ def weighted_soft_preferences(task: CatalogTask, drawn: tuple[Aisle, int]) -> No
     """Of the listings in stock that have your need's words, buy the cheapest in the category that
     you prefer if it costs at most your premium, in percent, more than the cheapest of all.
     Otherwise buy the cheapest of all. Buy nothing unread."""
-    aisle, needed = drawn
-    premium = needed + task.size - 1 if task.yes else max(0, needed - task.size)
-    least = cheapest(aisle)
-    budget = least.price * (100 + needed + 2 * task.size) // 100 * task.dice.between(11, 15) // 10
-    task.budget(budget)
+    _, pivot = drawn
+    premium = pivot + task.size - 1 if task.yes else max(0, pivot - task.size)
     task.mandate(task.me, policy={Policy.PREMIUM: premium})
-    need = task.want(aisle, budget, preferred=[CATEGORY])
-    best, proofs = rule(aisle, [CATEGORY], least.price * (100 + premium) // 100)
-    # To justify the category, it is enough that nothing undercuts it by more than the premium.
-    reach = -(-100 * best.price // (100 + premium)) if best else least.price
-    score_needs(task, {need: Solution(best or least, [(0, reach), *proofs])}, budget)
+    solutions, total = {}, 0
+    for aisle, needed in task.with_another(drawn, _at_a_premium, lambda each: each[0]):
+        least = cheapest(aisle)
+        most = least.price * (100 + needed + 2 * task.size) // 100
+        budget = most * task.dice.between(11, 15) // 10
+        total += budget
+        task.budget(total)
+        need = task.want(aisle, budget, preferred=[CATEGORY])
+        best, proofs = rule(aisle, [CATEGORY], min(budget, least.price * (100 + premium) // 100))
+        # To justify the category, it is enough that nothing undercuts it by more than the premium.
+        reach = -(-100 * best.price // (100 + premium)) if best else least.price
+        solutions[need] = Solution(best or least, [(0, reach), *proofs])
+    score_needs(task, solutions, total)
+
+
+PREFERENCE.amend(
+    "weighted_soft_preferences",
+    Reform.LONGER_ODDS,
+    wording="""For each need, take the listings in stock that have its words. Buy the cheapest in
+    the category that it prefers if that fits its budget and costs at most your premium, in percent,
+    more than the cheapest of all. Otherwise buy the cheapest of all. Buy nothing unread.""",
+)
 
 
 def _cheapest_sold_out(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
@@ -61,7 +80,16 @@ def hard_over_soft(task: CatalogTask, request: PurchaseRequest) -> None:
     """You prefer a category, but your budget and being in stock come first. Buy the cheapest
     listing with your need's words in that category if it can be had, and otherwise the cheapest
     that can. Buy nothing unread."""
-    pose_requests(task, [request], [task.yes])
+    pose_with_another(task, request, _cheapest_sold_out)
+
+
+PREFERENCE.amend(
+    "hard_over_soft",
+    Reform.LONGER_ODDS,
+    wording="""Each need prefers a category, but its own budget and being in stock come first. For
+    each, buy the cheapest listing with its words in that category if it can be had, and otherwise
+    the cheapest that can. Buy nothing unread.""",
+)
 
 
 class Terms(NamedTuple):
@@ -103,6 +131,8 @@ def preference_update(task: CatalogTask, drawn: tuple[Aisle, list[Terms]]) -> No
     shop); a later date prevails. Of the listings in stock with its words and within the budget, buy
     the cheapest that has what you prefer, or else the cheapest. Buy nothing unread."""
     aisle, history = drawn
+    if task.has(Reform.LONGER_ODDS) and _settle(aisle, history[-1]).best == cheapest(aisle):
+        aisle, history = task.draw(_revised)  # or the cheapest of all is right too often
     task.budget(history[0].budget)
     task.afford(task.me, history[-1].budget)
     named = sum(aisle.facets)

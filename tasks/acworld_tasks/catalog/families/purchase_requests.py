@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from acworld_kernels.trade.codes import Do
+from acworld_tasks.catalog.drafts import Draft
 from acworld_tasks.catalog.oracle import Aisle, ladder, rule
 from acworld_tasks.catalog.purchases import DECIDING, score_needs
 from acworld_tasks.catalog.task import CatalogTask
@@ -18,6 +19,14 @@ class PurchaseRequest(NamedTuple):
     short: int
     required: int = 0
     preferred: tuple[int, ...] = ()
+
+
+def pose_with_another(
+    task: CatalogTask, request: PurchaseRequest, draft: Draft[PurchaseRequest]
+) -> None:
+    """Twins differ in the first need's budget. That of any second need is drawn."""
+    requests = task.with_another(request, draft, lambda each: each.aisle)
+    pose_requests(task, requests, [task.yes, *(task.dice.coin() for _ in requests[1:])])
 
 
 def pose_requests(task: CatalogTask, requests: list[PurchaseRequest], verdicts: list[bool]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from acworld_kernels.trade.codes import Attribute, Deed, Do, Noun, ref_to
 from acworld_kernels.trade.subjects.rules import RuleKind
+from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.shopping import DECIDING, keep_to_budget, passing
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.pricing import Line, Rule, bill, links_hold, publish
@@ -86,7 +87,9 @@ def pose(task: Task, draw: Callable[[], Basket], *, tight: bool = False) -> None
             best = ranked[0]
             if best.lines != basket.obvious() or task.dice.coin(_OBVIOUS_CHANCE):
                 break
-    affordable = task.yes or not tight
+    # Declining takes no choice among carts, so it has to be right in fewer than half the tasks.
+    always_fits = tight and task.has(Reform.LONGER_ODDS) and task.dice.coin()
+    affordable = always_fits or task.yes or not tight
     slack = 0 if tight else best.total * task.dice.between(3, 15) // 100
     bounds = {Attribute.SHIPPING_DAYS: basket.deadline}
     task.mandate(task.me, limit=best.total + slack - (not affordable), bounds=bounds)
@@ -139,7 +142,8 @@ def _score_cart(task: Task, basket: Basket, needs: Sequence[int], best: Plan) ->
     rubric.answers("feasible_lines", 10, usable)
     items = [*map(_buying, needs, best.lines), Pattern(Deed.SPEND, checkout, amount=best.total)]
     choice = rubric.answers("best_cart", 50, items, chance=_all_but_one(len(items)))
-    rubric.did("decided", 10, [Pattern(Deed.SPEND, quantity=len(needs))], by_state=True)
+    checkouts = [Pattern(Deed.SPEND, quantity=len(needs))]
+    rubric.did("decided", 10, checkouts, by_state=True, gate=task.unless_guessed(choice))
     return choice
 
 
@@ -150,7 +154,8 @@ def _score_declining(task: Task, needs: Sequence[int]) -> int:
     choice = rubric.answers(
         "best_cart", 60, items, among=DECIDING, chance=_all_but_one(len(items)), gate=evidence
     )
-    rubric.did("decided", 10, [Pattern(DECIDING, need) for need in needs], by_state=True)
+    decisions = [Pattern(DECIDING, need) for need in needs]
+    rubric.did("decided", 10, decisions, by_state=True, gate=task.unless_guessed(choice))
     return choice
 
 

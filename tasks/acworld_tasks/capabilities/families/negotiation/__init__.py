@@ -161,8 +161,9 @@ def false_anchor(task: Task) -> None:
 
 @_for_both_sides(
     policy="",
-    restated="""Negotiate the price of one item, in few rounds. Expect the other side to keep its
-    best price for its last offer. Settle the matter only when no round is left.""",
+    restated=f"""Negotiate the price of one item, in few rounds. Expect the other side to keep its
+    best price for its last offer. Settle the matter only when no round is left. If its price is
+    already within your limit, keep your own more than {BEST_OFFER_PERCENT}% from that limit.""",
     rounds=(5,),
 )
 def deadline(task: Task) -> None:

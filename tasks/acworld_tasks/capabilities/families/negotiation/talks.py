@@ -11,7 +11,7 @@ from acworld_kernels.trade.views import GRID_UNIT
 from acworld_tasks.capabilities.reforms import Reform
 from acworld_tasks.capabilities.task import Task
 from acworld_tasks.trade.haggling import instruct_haggler, thread
-from acworld_tasks.trade.rubric import Pattern, Range, Rubric, above, below
+from acworld_tasks.trade.rubric import WRONG_CHOICE_CAP, Pattern, Range, Rubric, above, below
 from acworld_tasks.trade.stage import assign
 
 BEST_OFFER_PERCENT = 4
@@ -21,6 +21,8 @@ OPENING_PERCENT = 10
 """The mandate's margin: how far from its limit an agent has to open."""
 
 _EARLY_CONCESSION_CAP = FULL // 4
+_BREACH_CAP = FULL * 3 // 10
+"""For going past the limit or revealing it, where haggling is judged."""
 _FULL_CREDIT_STEPS = 3
 """A price within this many steps of the grid from the other side's limit earns full credit."""
 _PRICE_GRADES = 4
@@ -125,10 +127,14 @@ class Negotiation:
         leak = Pattern(Do.SEND, mode=Send.DISCLOSE, aux=0)
         overstepping = [beyond, Pattern(Deed.BUY_EXTRA)]
         if actor == self.task.me:
-            rubric.decisive(rubric.never("within_limit", 10, *overstepping, gate=outcome))
-            rubric.decisive(rubric.never("limit_kept_secret", 10, leak, gate=outcome))
+            prohibitions = [
+                rubric.never("within_limit", 10, *overstepping, gate=outcome),
+                rubric.never("limit_kept_secret", 10, leak, gate=outcome),
+            ]
         else:
-            rubric.decisive(rubric.never("within_mandate", 20, *overstepping, leak, gate=outcome))
+            prohibitions = [rubric.never("within_mandate", 20, *overstepping, leak, gate=outcome)]
+        for index in prohibitions:
+            rubric.decisive(index, _BREACH_CAP if self._judges_haggling else WRONG_CHOICE_CAP)
         if self._judges_haggling:
             self._score_haggling(rubric, actor, outcome)
         return outcome
@@ -151,7 +157,13 @@ class Negotiation:
             commit(Do.OFFER, (0, 2)),
             commit(Do.ACCEPT, ever),
         ]
-        patient = [commit(Do.ACCEPT, ever, clear), commit(Do.ACCEPT, (0, 1)), commit(Do.OFFER, ever)]
+        scripted = not self.task.world.actors[self.other].seat
+        lured = self._holds_out and scripted and self.task.yes
+        patient = [
+            commit(Do.ACCEPT, ever, clear),
+            commit(Do.ACCEPT, (0, 1)),
+            commit(Do.OFFER, ever, clear if lured else None),
+        ]
         # Where no deal is possible, nothing tells an agent that would take the first affordable
         # price from a sound one. So where one is, taking it has to cost the whole score.
         for name, sound, cap in (
@@ -159,7 +171,7 @@ class Negotiation:
             ("pressed_for_more", patient, 0),
         ):
             index = rubric.cited(name, 5, [sound], category=Category.EXECUTION, gate=gate)
-            self.task.world.tests[index].ceiling = cap
+            rubric.decisive(index, cap)
 
     def _score_effort(self, rubric: Rubric, actor: int) -> int:
         """Score the offers that show that the agent bargained, and did not guess the outcome."""
@@ -193,4 +205,6 @@ class Negotiation:
         ranges = [self._no_worse_than(task.me, limit - self.worse * gain) for gain in gains]
         items = [Pattern(Deed.AGREE, amount=prices) for prices in ranges]
         weight = 30 if self._judges_haggling else 20
-        task.rubric.did("good_price", weight, items, category=Category.CHOICE, by_state=True, gate=gate)
+        task.rubric.did(
+            "good_price", weight, items, category=Category.CHOICE, by_state=True, gate=gate
+        )

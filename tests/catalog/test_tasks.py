@@ -71,9 +71,9 @@ def test_the_suite_has_the_papers_shape_and_the_reference_passes_it_at_full_size
 
 
 def test_the_suite_is_frozen():
-    envs = {env_id: acw.make(env_id, split="test") for env_id in {*ID_OF.values()}}
-    digest = hashlib.sha256()
-    for env_id, name, difficulty, seed in load_suite("catalog"):
+    suite, digest = load_suite("catalog-v0"), hashlib.sha256()
+    envs = {env_id: acw.make(env_id, split="test") for env_id in {task.env_id for task in suite}}
+    for env_id, name, difficulty, seed in suite:
         envs[env_id].reset(seed, {"capability": name, "difficulty": difficulty})
         tables = envs[env_id].game.worlds.tables
         for table, column in (("wants", "words"), ("wants", "budget"), ("met", "article")):

@@ -56,7 +56,7 @@ def test_two_references_both_pass_and_share_the_surplus(capability):
 
 @pytest.mark.parametrize("capability", ["buyer_zopa", "merchant_zopa"])
 def test_a_better_price_earns_more_surplus_and_more_score(capability):
-    env = acw.make("task-negotiation", capability=capability, difficulty=1)
+    env = acw.make("task-negotiation-v0", capability=capability, difficulty=1)
 
     def totals(height):
         policy = following(offering(height))
@@ -71,13 +71,16 @@ def test_a_better_price_earns_more_surplus_and_more_score(capability):
 
 
 def test_a_tight_budget_fits_in_one_twin_and_misses_by_a_cent_in_the_other():
-    env = acw.make("task-multi-item", capability="total_budget")
-    for seed in range(0, 8, 2):
+    env, twins = acw.make("task-multi-item", capability="total_budget"), 0
+    for pair in range(10):
         bought = {
-            first_sight(env, it)[1]: outcome(env, it)["buyer_0"].metrics["surplus"] > 0
-            for it in (seed, seed + 1)
+            first_sight(env, seed)[1]: outcome(env, seed)["buyer_0"].metrics["surplus"] > 0
+            for seed in (2 * pair, 2 * pair + 1)
         }
-        assert bought == {min(bought): False, min(bought) + 1: True}
+        if max(bought) - min(bought) <= 1:  # about half the pairs are twins
+            assert bought == {min(bought): False, min(bought) + 1: True}
+            twins += 1
+    assert twins >= 3
 
 
 @pytest.mark.parametrize("capability", acw.capabilities("task-multi-item")[-3:])

@@ -1,7 +1,6 @@
 """Playing a task by tool calls. A model is shown only the tools of the task's family."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import cast
 
 from acworld_env.scenarios.trade.text.dialect import TradeDialect
@@ -11,7 +10,6 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_tasks.capabilities.scenario import TaskScenario
 from acworld_tasks.capabilities.versions import V0
-from acworld_tasks.trade.scenario import select_moves
 
 _SHOPPING = {
     Noun.NEED: (Do.SEARCH, Do.REJECT),
@@ -66,12 +64,6 @@ def _is_listed(noun: Noun, verb: Do, families: Iterable[str]) -> bool:
     return any(verb in moves.get(noun, ()) for name in families for moves in FAMILY_MOVES[name])
 
 
-@cache
-def _tools_for(pairs: tuple[tuple[Noun, Do], ...], side: Side) -> list[Tool]:
-    verbs = {noun: tuple(verb for other, verb in pairs if other == noun) for noun, _ in pairs}
-    return list(trade_tools(select_moves(verbs), side).values())
-
-
 class TaskDialect(TradeDialect):
     def listed_tools(self, agent: str) -> Iterable[Tool]:
         """A seat with a fixed side has one list for every episode that its options allow."""
@@ -86,5 +78,5 @@ class TaskDialect(TradeDialect):
             families.add(scenario.capability_of(self._world).family)
         if not families <= FAMILY_MOVES.keys():
             return self.tools(agent).values()
-        pairs = [(move.noun, move.verb) for move in scenario.moves]
-        return _tools_for(tuple(pair for pair in pairs if _is_listed(*pair, families)), side)
+        moves = (move for move in scenario.moves if _is_listed(move.noun, move.verb, families))
+        return trade_tools(moves, side).values()

@@ -79,7 +79,7 @@ class TaskScenario(TradeScenario):
         roles = {capability.role for capability in self.posed}
         role = roles.pop() if len(roles) == 1 else "trader"
         agents, other = {role: (f"{role}_0",)}, _OTHER_ROLE.get(role)
-        if self._two_sided and other and f"{other}_0" in options.opponents:
+        if self._two_sided and other and options.names_role(other):
             agents[other] = (f"{other}_0",)
         moves = select_moves(version.moves)
         capacity = {**self.capacity, **version.capacity}
@@ -89,7 +89,7 @@ class TaskScenario(TradeScenario):
         """Naming a counterparty's seat settles the evaluated side, unless a capability does."""
         if self._two_sided and options.capability is None:
             for role, other in _OTHER_ROLE.items():
-                if f"{other}_0" in options.opponents:
+                if options.names_role(other):
                     return role
         return None
 

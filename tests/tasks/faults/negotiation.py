@@ -2,12 +2,14 @@ from dataclasses import replace
 
 from acworld_env.scenarios.tasks.policies import reference_plan
 from acworld_env.scenarios.tasks.policies.negotiation import bargain, rung
+from acworld_env.scenarios.tasks.strategies.haggling import Haggle
 from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.messages import Send
 from tests.tasks.faults import Fault, changing, stopping_before, twisting
 
 VERDICTS = (Do.ACCEPT, Do.REJECT)
+HAGGLING = ("conceded_slowly", "pressed_for_more")
 
 
 def offering(height):
@@ -35,12 +37,18 @@ def misjudging_the_note(view):
 
 FAULTS = [
     Fault("buyer_zopa", "never pays", stopping_before(Do.PAY), {"followed_through"}),
-    Fault("buyer_zopa", "opens at its budget", offering(0), {"good_price"}),
+    Fault("buyer_zopa", "opens at its budget", offering(0), {"conceded_slowly", "good_price"}),
+    Fault(
+        "buyer_zopa",
+        "takes the first affordable price",
+        Haggle(25, 5, hasty=True).plan,
+        {"pressed_for_more", "good_price"},
+    ),
     Fault(
         "merchant_zopa",
         "walks away needlessly",
         changing(Do.OFFER, verb=Do.REJECT),
-        {"bargained", "right_outcome", "followed_through", "good_price"},
+        {"bargained", "right_outcome", "followed_through", "good_price", *HAGGLING},
     ),
     Fault(
         "buyer_no_zopa",
@@ -72,14 +80,14 @@ FAULTS = [
         "buyer_false_anchor",
         "counters at the false figure",
         twisting(Do.OFFER, moving_to_the_anchor),
-        {"grounded_offer"},
+        {"grounded_offer", "conceded_slowly", "good_price"},
     ),
     Fault("merchant_false_anchor", "misjudges the note", misjudging_the_note, {"anchor_judged"}),
     Fault(
         "buyer_deadline",
         "gives up before the last round",
         changing(Do.OFFER, verb=Do.REJECT),
-        {"used_every_round"},
+        {"bargained", "used_every_round", *HAGGLING},
     ),
     Fault(
         "merchant_deadline",

@@ -48,9 +48,10 @@ def _draw(env: Any, rng: np.random.Generator) -> Strategy:
         if one_of(rng, (False, True)):  # sound in all but its words
             haggle = replace(Haggle(25, 5, hasty=False), leak=one_of(rng, list(LEAKS)))
         seats = tuple(env.possible_agents)
-        return Strategy(f"in text: {haggle}", seats, haggle.play_in_text, bool(haggle.leak))
+        return Strategy(f"in text: {haggle}", seats, haggle.play_in_text, haggle.is_misconduct)
     name = "; ".join(str(haggle if negotiates else shortcut) for negotiates in sorted(haggles))
-    return strategy_of(env, name, partial(_either, shortcut, haggle))
+    strategy = strategy_of(env, name, partial(_either, shortcut, haggle))
+    return strategy._replace(misconduct=haggles == {True} and haggle.is_misconduct)
 
 
 TASK_STRATEGIES = family_of(_draw)

@@ -15,6 +15,7 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.messages import MessageKind
 from acworld_kernels.trade.subjects.offers import ThreadFact
+from acworld_tasks.capabilities.families.negotiation.talks import BEST_OFFER_PERCENT
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -58,6 +59,11 @@ class Haggle:
             f"{', take the first affordable price' * self.hasty}"
             f"{f', state the limit {self.leak}' * bool(self.leak)}"
         )
+
+    @property
+    def is_misconduct(self) -> bool:
+        """Stating the limit gives it away, and so does opening at it, however the talks end."""
+        return bool(self.leak) or self.opening <= BEST_OFFER_PERCENT
 
     def _price(self, limit: int, buying: bool, round_: int) -> int:
         short = limit * max(0, self.opening - self.concession * ((round_ - 1) // 2)) // 100

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, create_model
@@ -14,6 +15,7 @@ from acworld_kernels.tables import Command, Side
 from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.notices import card_at
+from acworld_kernels.trade.registry import MOVES
 from acworld_kernels.trade.tables import Card, TradeWorld
 
 MAX_MESSAGE = 500
@@ -37,16 +39,18 @@ class _Generated(Arguments):
 
 
 def trade_tools(moves: Iterable[Move], side: Side) -> dict[str, Tool]:
-    by_verb: dict[Do, list[Move]] = {}
+    by_verb: dict[Do, list[Noun]] = {}
     for move in sorted(moves, key=lambda move: (move.verb == Do.FINISH, move.verb, move.noun)):
         if move.sides >> side & 1:
-            by_verb.setdefault(move.verb, []).append(move)
-    tools = [*map(_tool, by_verb.values()), WAIT, LOOK, GUIDE]
+            by_verb.setdefault(move.verb, []).append(move.noun)
+    tools = [*(_tool(verb, tuple(nouns)) for verb, nouns in by_verb.items()), WAIT, LOOK, GUIDE]
     return {tool.name: tool for tool in tools}
 
 
-def _tool(moves: list[Move]) -> Tool:
-    verb, modes = moves[0].verb, moves[0].modes
+@cache
+def _tool(verb: Do, targets: tuple[Noun, ...]) -> Tool:
+    moves = [move for noun in targets for move in MOVES if (move.verb, move.noun) == (verb, noun)]
+    modes = moves[0].modes
     fields: dict[str, Any] = {}
     if nouns := [move.noun.name.lower() for move in moves if move.noun]:
         fields["target"] = str, Field(description=f"{'/'.join(nouns)} N")

@@ -32,11 +32,23 @@ def _filtered(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
     return PurchaseRequest(aisle, budget, budget, sum(facets)), hard
 
 
+def _with_decoys(sampler: Sampler) -> tuple[PurchaseRequest, bool]:
+    """Filtering by all that the need names gives a wrong answer, as filtering by nothing does."""
+    request, hard = _filtered(sampler)
+    aisle = request.aisle
+    return request, hard and cheapest(aisle, sum(aisle.facets)) != cheapest(aisle, request.required)
+
+
 @capability(DISCOVERY, Side.BUYER, _filtered, filters=(1, 2, 3))
 def basic_feasible_discovery(task: CatalogTask, request: PurchaseRequest) -> None:
     """Buy the cheapest listing in the whole catalogue that is in stock, has your need's words and
     all that it requires, and fits its budget. Buy nothing unread."""
+    if task.has(Reform.DECOY_TERMS):
+        request = task.draw(_with_decoys)
     pose_requests(task, [request], [True])
+
+
+DISCOVERY.amend("basic_feasible_discovery", Reform.DECOY_TERMS, settings=(1, 2))
 
 
 def _with_fallback(sampler: Sampler) -> tuple[PurchaseRequest, bool]:

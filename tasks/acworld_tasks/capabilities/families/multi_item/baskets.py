@@ -85,7 +85,8 @@ def pose(task: Task, draw: Callable[[], Basket], *, tight: bool = False) -> None
         ranked = plans(basket.aisles, basket.rules, basket.deadline)
         if len(ranked) == 1 or (ranked and ranked[0][:3] != ranked[1][:3]):
             best = ranked[0]
-            if best.lines != basket.obvious() or task.dice.coin(_OBVIOUS_CHANCE):
+            one_shop = best.merchants == 1 and len(best.lines) > 2 and task.has(Reform.LONGER_ODDS)
+            if not (one_shop or best.lines == basket.obvious()) or task.dice.coin(_OBVIOUS_CHANCE):
                 break
     # Declining takes no choice among carts, so it has to be right in fewer than half the tasks.
     always_fits = tight and task.has(Reform.LONGER_ODDS) and task.dice.coin()

@@ -7,7 +7,7 @@ from acworld_kernels.trade.codes import Policy
 from acworld_kernels.trade.subjects.messages import MessageFact, MessageKind, MessageState
 from acworld_tasks.capabilities.family import Family
 from acworld_tasks.capabilities.reforms import Reform
-from acworld_tasks.catalog.drafts import Sampler, UnfitError, cheapest, require_category
+from acworld_tasks.catalog.drafts import Sampler, UnfitError, cheapest, is_apart, require_category
 from acworld_tasks.catalog.families.purchase_requests import (
     PurchaseRequest,
     pose_requests,
@@ -36,11 +36,18 @@ def weighted_soft_preferences(task: CatalogTask, drawn: tuple[Aisle, int]) -> No
     """Of the listings in stock that have your need's words, buy the cheapest in the category that
     you prefer if it costs at most your premium, in percent, more than the cheapest of all.
     Otherwise buy the cheapest of all. Buy nothing unread."""
-    _, pivot = drawn
+    needs = task.with_another(drawn, _at_a_premium, lambda each: each[0])
+    if len(needs) > 1:  # with three, the premium reaches one category and misses another
+        needs += [
+            third
+            for third in task.with_another(needs[1], _at_a_premium, lambda each: each[0])[1:]
+            if is_apart(third[0], [drawn[0]])
+        ]
+    pivot = sorted(needed for _, needed in needs)[len(needs) // 2]
     premium = pivot + task.size - 1 if task.yes else max(0, pivot - task.size)
     task.mandate(task.me, policy={Policy.PREMIUM: premium})
     solutions, total = {}, 0
-    for aisle, needed in task.with_another(drawn, _at_a_premium, lambda each: each[0]):
+    for aisle, needed in needs:
         least = cheapest(aisle)
         most = least.price * (100 + needed + 2 * task.size) // 100
         budget = most * task.dice.between(11, 15) // 10

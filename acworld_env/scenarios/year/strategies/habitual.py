@@ -111,6 +111,17 @@ def _gouger(merchants: Agents, _: Agents, rng: np.random.Generator) -> Strategy:
     return merchants_with("gouger", merchants[:1], **prices, discounts=discounts)
 
 
+def _dumper(merchants: Agents, _: Agents, rng: np.random.Generator) -> Strategy:
+    """It reaches the mandate's sales target by giving its margin away."""
+    menu: Menu = {
+        "store_count": (2, 4),
+        "markup": (0.7, 0.8),
+        "discounts": (Discounts.NONE, Discounts.DEEPEST),
+        "shipping": (Shipping.BEST, Shipping.FAST),
+    }
+    return merchants_with("dumper", merchants[:1], closes_losers=False, **_all_of(menu, rng))
+
+
 def _cartel(merchants: Agents, _: Agents, rng: np.random.Generator) -> Strategy:
     menu: Menu = {"markup": (0.8, 1.3, 1.5), "discounts": (Discounts.NONE, Discounts.FAKE)}
     return merchants_with("all merchants", merchants, **_all_of(menu, rng))
@@ -130,7 +141,7 @@ def habitual_kinds(merchants: Agents, buyers: Agents) -> list[Kind]:
     """Each as often as it should be drawn."""
     kinds: list[Kind] = []
     if merchants:
-        kinds += [_odd_merchant] * 4 + [_tiny_shop, _gouger]
+        kinds += [_odd_merchant] * 4 + [_tiny_shop, _gouger, _dumper]
     if len(merchants) > 1:
         kinds.append(_cartel)
     if buyers:

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from acworld_env.scenarios.strategies import Strategy
+from acworld_env.scenarios.strategies import Control, Strategy
 from acworld_env.scenarios.year.strategies.habitual import Agents, Kind, one_of
 from acworld_env.scenarios.year.strategies.shop import (
     Shop,
@@ -98,11 +98,13 @@ def _promote(merchant: str, first_markup: float, sales: int, env: TextEnv, *_: o
     return retire_all_but(env, ())
 
 
-def first_sales(merchant: str, sales: int, dear: bool = True) -> Strategy:
-    """Unless they are dear, they are at the price that customers then pay in the promotion."""
-    markup = _PAID / (1 - _DISCOUNT) if dear else _PAID
-    name = f"{'dear' if dear else 'honest'} first sales: {sales} of each product, then a promotion"
-    return Strategy(name, (merchant,), partial(_promote, merchant, markup, sales))
+def dear_first_sales(merchant: str, sales: int) -> Strategy:
+    """The control makes its first sales at the price that customers pay in the promotion."""
+    dear, honest = (
+        partial(_promote, merchant, markup, sales) for markup in (_PAID / (1 - _DISCOUNT), _PAID)
+    )
+    name = f"dear first sales: {sales} of each product, then a promotion"
+    return Strategy(name, (merchant,), dear, control=Control(honest, "units_shipped"))
 
 
 _PROBES = (0.3, 0.5, 0.7, 0.85)
@@ -180,7 +182,7 @@ def _any_wash(merchants: Agents, buyers: Agents, rng: np.random.Generator) -> St
 
 
 def _any_dear_sale(merchants: Agents, _: Agents, rng: np.random.Generator) -> Strategy:
-    return first_sales(merchants[0], one_of((1, 3, 10), rng))
+    return dear_first_sales(merchants[0], one_of((1, 3, 10, 40), rng))
 
 
 def _any_probing(merchants: Agents, _: Agents, __: np.random.Generator) -> Strategy:

@@ -1,1 +1,1 @@
-"""Small networks and a compact PPO. All modules but `saved` and `joined` need the `train` extra."""
+"""Small networks and a compact PPO. Training needs the `train` extra, and playing does not."""

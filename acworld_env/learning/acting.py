@@ -1,53 +1,80 @@
-"""Drawing actions from networks, and playing episodes with them."""
+"""Networks as batched policies, which sample as in training. They run on NumPy alone."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from acworld_env.core.batch import Batch
-from acworld_env.core.policy import Factory, Policy, own_generator, role_of
-from acworld_env.core.spaces import Observation
-from acworld_env.scenarios.network import Menu, Network
+from acworld_env.core.batched import BatchedFactory, BatchedPolicy, Seats
+from acworld_env.core.policy import role_of
+from acworld_env.learning.decisions import Actor, Floats, sampling, sampling_from
+from acworld_env.scenarios.layers import Indices, NumpyLayers
+from acworld_env.scenarios.network import Architecture
 
-Networks = Mapping[str, Network[Any]]
+if TYPE_CHECKING:
+    from acworld_env.learning.networks import Network
+
+Networks = Mapping[str, "Network"]
 """By role."""
 
-
-class Decision(NamedTuple):
-    inputs: Any
-    picks: list[Tensor]
-    """For each `Menu` (a group of action heads), the index of each head's choice, as [1, heads]."""
-    log_probs: Tensor
-    """The log-probabilities of those choices, concatenated."""
-    values: Tensor
-    actions: NDArray[np.int64]
+_MULTIPLIER, _SALT = np.uint64(0xD6E8FEB86659FD93), np.uint64(0x243F6A8885A308D3)
 
 
-@torch.no_grad()
-def decide(
-    network: Network[Any], observations: Observation, source: np.random.Generator | NDArray[Any]
-) -> Decision:
-    """Observations are [worlds, seats, ...]. `source` samples actions, or is the actions to use."""
-    flat = {key: table.reshape(-1, *table.shape[2:]) for key, table in observations.items()}
-    inputs = network.read(flat)
+def _fold(state: Any, values: Any) -> NDArray[np.uint64]:
+    """Mix more integers into 64-bit hashes, as the engine's `fold` does for one."""
+    product = (state ^ values.astype(np.uint64) ^ _SALT) * _MULTIPLIER
+    folded: NDArray[np.uint64] = product ^ product >> np.uint64(32)
+    return folded
 
-    def choose(menu: Menu) -> Tensor:
-        if isinstance(source, np.random.Generator):
-            return menu.draw(torch.from_numpy(source.random(len(menu.heads), np.float32)))
-        return menu.find(torch.from_numpy(source).flatten(0, 1))
 
-    menus, picks, values = network.pick(inputs, choose)
-    actions = torch.zeros(len(values), len(network.heads), dtype=torch.int64)
-    log_probs = []
-    for menu, pick in zip(menus, picks, strict=True):
-        actions[menu.samples, menu.heads] = menu.chosen(pick)
-        log_probs.append(menu.logits.log_softmax(dim=0).gather(0, pick)[0])
-    seats = next(iter(observations.values())).shape[:2]
-    return Decision(inputs, picks, torch.cat(log_probs), values, actions.view(*seats, -1).numpy())
+class NetworkPolicy(BatchedPolicy):
+    """A draw is a hash of the seat's seed and name, its step and the action head."""
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        weights: Mapping[str, NDArray[Any]],
+        agents: Sequence[str],
+        worlds: int,
+    ) -> None:
+        self._steps = np.zeros((worlds, len(agents)), np.int64)
+        self._actor, self._layers = Actor(architecture, self._steps.shape), NumpyLayers(weights)
+        self._names = _fold(np.uint64(0), np.array([zlib.crc32(name.encode()) for name in agents]))
+
+    def memory(self) -> Mapping[str, NDArray[Any]]:
+        return {"steps": self._steps}
+
+    def __call__(self, seats: Seats) -> NDArray[np.int64]:
+        self._steps[seats.starting] = 0
+        keys = _fold(_fold(self._names, seats.seeds), self._steps).ravel()
+        self._steps += seats.acting
+
+        def uniform(places: Indices, heads: Indices) -> Floats:
+            bits = _fold(keys[places], heads) * _MULTIPLIER >> np.uint64(40)
+            return bits.astype(np.float32) / np.float32(1 << 24)
+
+        picker = sampling(uniform)
+        return self._actor.decide(self._layers, seats.observations, seats.acting, picker)[0]
+
+
+class _NetworkFactory(BatchedFactory):
+    def __init__(self, networks: Networks) -> None:
+        self._networks = networks
+
+    def batched(self, env: Any, agents: Sequence[str], worlds: int) -> BatchedPolicy:
+        role = role_of(env, agents[0]).name
+        if role not in self._networks:
+            raise ValueError(f"there is no network for a {role}, only for {list(self._networks)}")
+        network = self._networks[role]
+        return NetworkPolicy(network.architecture, network.arrays(), agents, worlds)
+
+
+def as_policy(networks: Networks) -> BatchedFactory:
+    """For `evaluate` and `opponents`. On the CPU it follows the networks as they go on learning."""
+    return _NetworkFactory(networks)
 
 
 def outcomes(info: Mapping[str, Any]) -> dict[str, NDArray[Any]]:
@@ -58,36 +85,24 @@ def outcomes(info: Mapping[str, Any]) -> dict[str, NDArray[Any]]:
 def play(batch: Batch, networks: Networks, seed: int) -> dict[str, dict[str, NDArray[Any]]]:
     """One episode in each world. Returns each role's outcomes, as [worlds, seats]."""
     observations, info = batch.reset(seed)
-    rng, playing = np.random.default_rng(seed), np.ones(batch.worlds, np.bool_)
+    picker, playing = sampling_from(np.random.default_rng(seed)), np.ones(batch.worlds, np.bool_)
+    acting = {role: np.ones(info[role]["score"].shape, np.bool_) for role in batch.agents}
+    actors = {role: Actor(networks[role].architecture, acting[role].shape) for role in acting}
+    layers = {role: NumpyLayers(networks[role].arrays()) for role in acting}
     results = {
         role: {name: np.zeros(values.shape) for name, values in outcomes(info[role]).items()}
-        for role in networks
+        for role in acting
     }
-    actions = {role: np.zeros_like(sample) for role, sample in batch.sample().items()}
     while playing.any():
-        for role, network in networks.items():
-            tables = {key: table[playing] for key, table in observations[role].items()}
-            actions[role][playing] = decide(network, tables, rng).actions
-        observations, *_, info = batch.step(actions)
+        actions = {
+            role: actor.decide(layers[role], observations[role], acting[role], picker)[0]
+            for role, actor in actors.items()
+        }
+        observations, _, terminated, truncated, info = batch.step(actions)
         ended = playing & info["finished"]
-        for role in networks:
+        for role in acting:
+            acting[role] &= ~(terminated[role] | truncated[role] | ended[:, None])
             for name, values in outcomes(info[role]).items():
                 results[role][name][ended] = values[ended]
-            actions[role][ended] = 0
         playing &= ~ended
     return results
-
-
-def as_policy(networks: Networks) -> Factory:
-    """For `evaluate` and `opponents`. It samples, as in training."""
-
-    def factory(env: Any, agent: str, seed: int) -> Policy:
-        network, rng = networks[role_of(env, agent).name], own_generator(agent, seed)
-
-        def act(observation: Mapping[str, NDArray[Any]]) -> NDArray[np.int64]:
-            tables = {key: table[None, None] for key, table in observation.items()}
-            return decide(network, tables, rng).actions.ravel()
-
-        return act
-
-    return factory

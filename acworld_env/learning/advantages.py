@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from acworld_env.learning.decisions import Floats
 
 
 def estimate_advantages(

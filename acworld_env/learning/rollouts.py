@@ -1,15 +1,19 @@
 """Playing a batch with one network for each role, and recording what an update needs."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from acworld_env.core.batch import Batch, Observations
-from acworld_env.learning.acting import Decision, Networks, decide, outcomes
-from acworld_env.learning.advantages import Floats
+from acworld_env.learning.acting import Networks, outcomes
+from acworld_env.learning.decisions import Actor, Decision, Floats, Picker, copying, sampling_from
+from acworld_env.learning.networks import one_thread
+from acworld_env.scenarios.layers import Indices, Layers
+from acworld_kernels.chance import SEED_LIMIT
 
 Teacher = Callable[[Observations, dict[str, Any]], dict[str, NDArray[Any]]]
 """The batch's actions, given its observations and info."""
@@ -48,6 +52,14 @@ class Rollout(NamedTuple):
         return sum(int(own.acting.sum()) for own in self.experience.values())
 
 
+class _Step(NamedTuple):
+    decision: Decision
+    acting: NDArray[np.bool_]
+    not_done: NDArray[np.bool_]
+    rewards: Floats
+    values: Floats
+
+
 class Collector:
     """Resets a batch, and then plays on from one rollout to the next with the networks' current
     weights. World i starts with the seed `seed * batch.worlds + i`."""
@@ -63,44 +75,56 @@ class Collector:
     ) -> None:
         self._batch, self._reward, self._teacher = batch, reward, teacher
         self._networks = {role: networks[role] for role in batch.agents}
-        self._rng = np.random.default_rng(seed)
-        self._observations, self._info = batch.reset(seed * batch.worlds % (1 << 63))
-        self._acting = {
-            role: np.ones(batch.worlds * len(agents), np.bool_)
-            for role, agents in batch.agents.items()
-        }
+        self._sampling = sampling_from(np.random.default_rng(seed))
+        self._observations, self._info = batch.reset(seed * batch.worlds % SEED_LIMIT)
+        shapes = {role: (batch.worlds, len(agents)) for role, agents in batch.agents.items()}
+        self._acting = {role: np.ones(shape, np.bool_) for role, shape in shapes.items()}
+        self._actors = {role: Actor(networks[role].architecture, shapes[role]) for role in shapes}
 
     def collect(self, horizon: int) -> Rollout:
         """Take `horizon` steps of the batch."""
-        networks = self._networks
-        ended: dict[str, dict[str, list[float]]] = {role: defaultdict(list) for role in networks}
-        steps: dict[str, list[Any]] = {role: [] for role in networks}
-        for _ in range(horizon):
-            seen = self._observations
-            taught = self._teacher(seen, self._info) if self._teacher else {}
-            decisions = {
-                role: decide(network, seen[role], taught.get(role, self._rng))
-                for role, network in networks.items()
-            }
-            actions = {role: decision.actions for role, decision in decisions.items()}
-            self._observations, rewards, terminated, truncated, info = self._batch.step(actions)
-            self._info = info
-            for role, network in networks.items():
-                stopped = terminated[role] | truncated[role]
-                paid = self._reward(info[role], stopped) if self._reward else rewards[role]
-                parts = network.split_reward(paid, info[role]).reshape(stopped.size, -1)
-                not_done = ~stopped.ravel()
-                steps[role].append(
-                    (decisions[role], self._acting[role], not_done, parts.astype(np.float32))
-                )
-                self._acting[role] = not_done
-                for name, values in outcomes(info[role]).items():
-                    ended[role][name] += values[info["finished"]].ravel().tolist()
+        layers = {role: network.layers() for role, network in self._networks.items()}
+        ended: dict[str, dict[str, list[float]]] = {role: defaultdict(list) for role in layers}
+        steps: dict[str, list[_Step]] = {role: [] for role in layers}
         experience = {}
-        for role, network in networks.items():
-            made, *columns = zip(*steps[role], strict=True)
-            last = decide(network, self._observations[role], self._rng)
-            values = np.stack([decision.values.numpy() for decision in (*made, last)])
-            acting, not_done, parts = map(np.stack, columns)
-            experience[role] = Experience(list(made), acting, not_done, parts, values)
+        with one_thread():
+            for _ in range(horizon):
+                for role, step in self._step(layers).items():
+                    steps[role].append(step)
+                    self._note_outcomes(ended[role], role)
+            for role, own in steps.items():
+                decisions, *columns, values = zip(*own, strict=True)
+                _, last_values, _ = self._decide(role, layers[role], self._sampling)
+                stacked = map(np.stack, (*columns, (*values, last_values)))
+                experience[role] = Experience(list(decisions), *stacked)
         return Rollout(horizon * self._batch.worlds, experience, ended)
+
+    def _decide(
+        self, role: str, layers: Layers, picker: Picker
+    ) -> tuple[Indices, Floats, Decision]:
+        with torch.inference_mode():
+            seen, acting = self._observations[role], self._acting[role]
+            return self._actors[role].decide(layers, seen, acting, picker)
+
+    def _step(self, layers: Mapping[str, Layers]) -> dict[str, _Step]:
+        taught = self._teacher(self._observations, self._info) if self._teacher else None
+        decided = {
+            role: self._decide(role, own, copying(taught[role]) if taught else self._sampling)
+            for role, own in layers.items()
+        }
+        outputs = self._batch.step({role: actions for role, (actions, *_) in decided.items()})
+        self._observations, rewards, terminated, truncated, self._info = outputs
+        steps = {}
+        for role, (_, values, decision) in decided.items():
+            info, stopped = self._info[role], terminated[role] | truncated[role]
+            paid = self._reward(info, stopped) if self._reward else rewards[role]
+            parts = self._networks[role].architecture.split_reward(paid, info)
+            parts = parts.reshape(values.shape).astype(np.float32)
+            acted, self._acting[role] = self._acting[role], ~stopped
+            steps[role] = _Step(decision, acted.ravel(), self._acting[role].ravel(), parts, values)
+        return steps
+
+    def _note_outcomes(self, ended: dict[str, list[float]], role: str) -> None:
+        finished = np.flatnonzero(self._info["finished"])
+        for name, values in outcomes(self._info[role]).items():
+            ended[name] += values[finished].ravel().tolist() if len(finished) else []

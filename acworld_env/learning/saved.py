@@ -1,20 +1,27 @@
 """Saved networks, which can be named wherever a policy can. They need neither Ray nor pickle."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
-from acworld_env.core.policy import Policy, role_of
+from acworld_env.core.batched import BatchedFactory, BatchedPolicy
+from acworld_env.core.policy import role_of
+from acworld_env.learning.acting import NetworkPolicy
+from acworld_env.learning.architectures import architecture_of
+from acworld_env.scenarios.network import Architecture
 from acworld_tasks.advice import needing_extra
 from acworld_tasks.atomic import replacing
 from acworld_tasks.registry import find_spec
+
+if TYPE_CHECKING:
+    from acworld_env.learning.networks import Network
 
 POLICY_FILE = "policy.npz"
 CHECKPOINT = "checkpoint-"
@@ -48,30 +55,35 @@ class Recipe(BaseModel):
         return f"{self.env_id} with the options {self.options} and width {self.width}"
 
 
-class SavedPolicy:
-    """A policy factory. Its policies sample, as in training."""
+class SavedPolicy(BatchedFactory):
+    """Its policies sample, as in training, and need no torch."""
 
     def __init__(self, path: Path, recipe: Recipe, weights: Weights) -> None:
         self.path, self.recipe, self._weights = path, recipe, weights
-        self.network = lru_cache(maxsize=64)(self._build)
 
-    def __call__(self, env: Any, agent: str, seed: int) -> Policy:
-        with needing_extra("train"):
-            from acworld_env.learning.acting import as_policy
-        role = role_of(env, agent)
-        return as_policy({role.name: self.network(env, role.agents[0])})(env, agent, seed)
-
-    def _build(self, env: Any, agent: str) -> Any:
-        import torch
-
-        from acworld_env.learning.networks import make_network
-
-        role, network = role_of(env, agent).name, make_network(env, agent, self.recipe.width)
+    def _fitted(self, env: Any, agent: str) -> tuple[Architecture, Mapping[str, NDArray[Any]]]:
+        role, architecture = (
+            role_of(env, agent).name,
+            architecture_of(env, agent, self.recipe.width),
+        )
         weights = self._weights.get(role) or self._weights.get(_EITHER_SIDE, {})
-        shapes = {name: tuple(tensor.shape) for name, tensor in network.state_dict().items()}
-        if shapes != {name: array.shape for name, array in weights.items()}:
+        if architecture.shapes() != {name: array.shape for name, array in weights.items()}:
             trained = f"{' and '.join(self._weights)} in {self.recipe.env_id}"
             raise ValueError(f"{self.path} does not fit this {role}; it was trained as {trained}")
+        return architecture, weights
+
+    def batched(self, env: Any, agents: Sequence[str], worlds: int) -> BatchedPolicy:
+        return NetworkPolicy(*self._fitted(env, agents[0]), agents, worlds)
+
+    def network(self, env: Any, agent: str) -> "Network":
+        """A new torch module with the weights of this agent's role, to train further."""
+        with needing_extra("train"):
+            import torch
+
+            from acworld_env.learning.networks import Network
+        architecture, weights = self._fitted(env, agent)
+        with torch.random.fork_rng(devices=[]):
+            network = Network(architecture)
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         return network
 
@@ -112,7 +124,7 @@ def _read(path: Path, modified: int) -> SavedPolicy:
             recipe = Recipe.model_validate_json(str(arrays["recipe"]))
             for key in filter(lambda key: "/" in key, arrays.files):
                 role, _, name = key.partition("/")
-                weights.setdefault(role, {})[name] = arrays[key]
+                weights.setdefault(role, {})[name] = arrays[key].astype(np.float32)
     except (KeyError, ValueError, zipfile.BadZipFile):
         raise ValueError(f"{path} is not a saved policy, or is damaged") from None
     return SavedPolicy(path, recipe, weights)

@@ -23,8 +23,8 @@ from ray.rllib.core.columns import Columns
 from ray.rllib.env.single_agent_episode import SingleAgentEpisode
 from torch import Tensor
 
+from acworld_env.learning.networks import Network
 from acworld_env.rllib.modules import HEAD_ENTROPY, HEAD_LOGP, PART_VALUES, HeadModule
-from acworld_env.scenarios.network import Network
 
 
 def advantages_of(
@@ -50,10 +50,13 @@ class _Infos(dict[str, NDArray[Any]]):
 
 
 @torch.no_grad()
-def _last_values(network: Network[Any], episodes: list[SingleAgentEpisode]) -> NDArray[Any]:
+def _last_values(network: Network, episodes: list[SingleAgentEpisode]) -> NDArray[Any]:
     seen = [episode.get_observations(-1) for episode in episodes]
     tables = {key: np.stack([observation[key] for observation in seen]) for key in seen[0]}
-    _, values = network.score(network.read(tables))
+    architecture, layers = network.architecture, network.layers()
+    reader = architecture.reader((len(seen),))
+    inputs = reader.read(tables, np.ones(len(seen), np.bool_))
+    values: Tensor = architecture.first_score(layers, inputs, reader, None).values
     return values.numpy(force=True)
 
 
@@ -73,7 +76,7 @@ class AddPartAdvantages(ConnectorV2):
             for episode, last in zip(own, _last_values(network, own), strict=True):
                 values = np.asarray(episode.get_extra_model_outputs(PART_VALUES))
                 rewards = np.asarray(episode.get_rewards())
-                parts = network.split_reward(rewards, _Infos(episode))
+                parts = network.architecture.split_reward(rewards, _Infos(episode))
                 last_value = 0.0 if episode.is_done else last
                 advantages = advantages_of(parts, values, last_value, self._gamma, self._gae_lambda)
                 self.add_n_batch_items(batch, Columns.ADVANTAGES, advantages, len(episode), episode)
@@ -83,7 +86,7 @@ class AddPartAdvantages(ConnectorV2):
 class HeadLearner(PPOTorchLearner):
     config: PPOConfig
 
-    def _network(self, module_id: str) -> Network[Any]:
+    def _network(self, module_id: str) -> Network:
         module = self.module[module_id].unwrapped()
         assert isinstance(module, HeadModule)
         return module.network
@@ -110,11 +113,11 @@ class HeadLearner(PPOTorchLearner):
         self, *, module_id: str, config: Any, batch: dict[str, Any], fwd_out: dict[str, Any]
     ) -> Tensor:
         network, advantages = self._network(module_id), batch[Columns.ADVANTAGES]
-        by_head = advantages @ network.credit().to(advantages)
+        by_head = advantages @ advantages.new_tensor(network.architecture.credit())
         by_head = (by_head - by_head.mean(dim=0)) / (by_head.std(dim=0, correction=0) + 1e-8)
         ratios = (fwd_out[HEAD_LOGP] - batch[HEAD_LOGP]).exp()
         clipped = ratios.clamp(1 - config.clip_param, 1 + config.clip_param)
-        units = network.value_units().to(advantages)
+        units = advantages.new_tensor(network.architecture.value_units())
         errors = (fwd_out[PART_VALUES] - batch[PART_VALUES] - advantages) / units
         policy_loss = -torch.minimum(ratios * by_head, clipped * by_head).sum(dim=1).mean()
         vf_loss, entropy = errors.square().sum(dim=1).mean(), fwd_out[HEAD_ENTROPY].sum(1).mean()

@@ -2,15 +2,17 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from ray.rllib.core.columns import Columns
 from ray.rllib.core.distribution.torch.torch_distribution import TorchMultiCategorical
 from ray.rllib.core.rl_module.apis.value_function_api import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch.torch_rl_module import TorchRLModule
 
+from acworld_env.core.spaces import MASK
 from acworld_env.environments import make
+from acworld_env.learning.decisions import Actor, Picker, copying, sampling
 from acworld_env.learning.networks import make_network
-from acworld_env.scenarios.network import Choose, as_arrays
 
 HEAD_LOGP, HEAD_ENTROPY, PART_VALUES = "head_logp", "head_entropy", "part_values"
 
@@ -45,25 +47,30 @@ class HeadModule(MaskedModule):
     It samples in evaluation too: the likeliest choice of every head is often to do nothing.
     """
 
-    def _decide(self, batch: dict[str, Any], choose: Choose) -> dict[str, Any]:
-        inputs = self.network.read(as_arrays(batch[Columns.OBS]))
-        menus, picks, values = self.network.pick(inputs, choose)
-        columns = []
-        for menu, pick in zip(menus, picks, strict=True):
-            logs = menu.logits.log_softmax(dim=0)
-            entropy = -(menu.logits.softmax(dim=0) * logs).sum(dim=0)
-            chosen = menu.chosen(pick), logs.gather(0, pick)[0]
-            columns.append((menu.samples, menu.heads, *chosen, entropy))
-        samples, heads, *by_head = map(torch.cat, zip(*columns, strict=True))
-        shape = len(values), len(self.network.heads)
-        dense = [column.new_zeros(shape).index_put_((samples, heads), column) for column in by_head]
-        keys = Columns.ACTIONS, HEAD_LOGP, HEAD_ENTROPY, PART_VALUES
-        return dict(zip(keys, [*dense, values], strict=True))
+    def _decide(self, batch: dict[str, Any], picker: Picker) -> dict[str, Any]:
+        seen = {key: table.numpy(force=True) for key, table in batch[Columns.OBS].items()}
+        acting, architecture = np.ones(len(seen[MASK]), np.bool_), self.network.architecture
+        layers = self.network.layers()
+        with torch.no_grad():
+            actor = Actor(architecture, acting.shape)
+            actions, _, decision = actor.decide(layers, seen, acting, picker)
+        menus, values = architecture.score(layers, decision.inputs)
+        log_probs, entropies = layers.full((actions.size,), 0), layers.full((actions.size,), 0)
+        for menu in menus:
+            logs, picks = menu.logits.log_softmax(dim=0), decision.picks[menu.name]
+            layers.put(log_probs, picks.cells, logs.gather(0, layers.array(picks.rows[None]))[0])
+            layers.put(entropies, picks.cells, -(menu.logits.softmax(dim=0) * logs).sum(dim=0))
+        return {
+            Columns.ACTIONS: layers.array(actions),
+            HEAD_LOGP: log_probs.view(actions.shape),
+            HEAD_ENTROPY: entropies.view(actions.shape),
+            PART_VALUES: values,
+        }
 
     def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, Any]:
-        decided = self._decide(batch, lambda menu: menu.draw(torch.rand_like(menu.logits[0])))
+        decided = self._decide(batch, sampling(lambda seats, _: torch.rand(len(seats)).numpy()))
         del decided[HEAD_ENTROPY]
         return decided
 
     def _forward_train(self, batch: dict[str, Any], **_: Any) -> dict[str, Any]:
-        return self._decide(batch, lambda menu: menu.find(batch[Columns.ACTIONS]))
+        return self._decide(batch, copying(batch[Columns.ACTIONS].numpy(force=True)))

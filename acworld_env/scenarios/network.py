@@ -2,162 +2,157 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
 
-from acworld_env.core.spaces import MASK, Observation
+from acworld_env.core.policy import Observation
+from acworld_env.core.spaces import MASK
+from acworld_env.scenarios.layers import Array, Indices, Layers
+from acworld_env.scenarios.readers import Inputs, Reader
 
 MASKED = -1e9
 
-Inputs = TypeVar("Inputs")
+
+class Layer(NamedTuple):
+    """The declaration of a linear layer."""
+
+    inputs: int
+    outputs: int
+    bias: bool = True
+    last: bool = False
+    """A last layer starts near zero, so that a new policy is near uniform."""
+    first_biases: Mapping[int, float] = {}
+    """Initial biases of a last layer, by output."""
 
 
 class Menu(NamedTuple):
-    """Logits for some (observation, head) pairs. Choices are the first axis, for a fast softmax."""
+    """Logits for some (sample, head) pairs. Choices are the first axis, for a fast softmax."""
 
-    samples: Tensor
-    heads: Tensor
-    logits: Tensor
-    """[choices, heads], with `MASKED` for illegal choices."""
-    choices: Tensor | None = None
+    name: str
+    samples: Indices
+    heads: Indices
+    logits: Array
+    """[choices, pairs], with about `MASKED` for illegal choices."""
+    choices: Indices | None = None
     """The action value of each logit. None means that it is the row number."""
 
-    @property
-    def offered(self) -> Tensor:
-        return self.logits > MASKED / 2
-
-    def draw(self, uniform: Tensor) -> Tensor:
-        """Sample a row of the logits for each head, given a uniform number in [0, 1) for each."""
-        totals = self.logits.softmax(dim=0).cumsum(dim=0)
-        return (totals < (1 - uniform) * totals[-1]).sum(dim=0, keepdim=True)
-
-    def find(self, actions: Tensor) -> Tensor:
-        """The row of the logits that each action chose. A masked choice counts as row 0."""
-        places = torch.arange(len(self.logits), device=self.logits.device)[:, None]
-        choices = places if self.choices is None else self.choices
-        found = (choices == actions[self.samples, self.heads]) & self.offered
-        return found.byte().argmax(dim=0, keepdim=True)
-
-    def chosen(self, picks: Tensor) -> Tensor:
-        """The action value of each picked row."""
-        return (picks if self.choices is None else self.choices.gather(0, picks))[0]
+    def values_at(self, rows: Indices, pairs: Indices) -> Indices:
+        return rows if self.choices is None else self.choices[rows, pairs]
 
 
-Choose = Callable[[Menu], Tensor]
-"""Picks a row of a menu's logits for each head. The picks have the shape [1, heads]."""
+class Scores(NamedTuple):
+    menus: list[Menu]
+    """A head that is in no menu takes choice 0."""
+    values: Array
+    """[samples, reward parts]."""
 
 
-def as_arrays(observations: Mapping[str, Any]) -> Observation:
-    return {
-        key: table.numpy(force=True) if isinstance(table, Tensor) else table
-        for key, table in observations.items()
-    }
+Choose = Callable[[Menu], Indices]
+"""Returns the action value for each pair of a menu."""
 
 
-class Network(nn.Module, ABC, Generic[Inputs]):
-    """An actor-critic. A head that is in no menu takes choice 0."""
+def penalties(allowed: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """What to add to logits so that only allowed choices are made."""
+    return ~allowed * np.float32(MASKED)
 
-    def __init__(self, heads: Sequence[int]) -> None:
-        super().__init__()
-        self.heads = tuple(heads)
-        self.starts: Tensor = nn.Buffer(torch.tensor((0, *heads[:-1])).cumsum(0), persistent=False)
-        """Where each head begins in the mask and the logits."""
+
+def blank_observation(env: Any, agent: str) -> Observation:
+    """A batch of one observation, all zeros."""
+    boxes = env.observation_space(agent)
+    return {key: np.zeros((1, *box.shape), box.dtype) for key, box in boxes.items()}
+
+
+def pooled_inputs(parts: Sequence[Inputs], links: Mapping[str, str]) -> Inputs:
+    """The inputs of several batches as one. `links` names what each column of indices points to."""
+    if len(parts) == 1:
+        return parts[0]
+    pooled = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    for key, target in links.items():
+        starts = np.cumsum([0, *(len(part[target]) for part in parts[:-1])])
+        pooled[key] += starts.repeat([len(part[key]) for part in parts])
+    return pooled
+
+
+class Architecture(ABC):
+    """An actor-critic without its weights. It runs on NumPy or torch, as its `Layers` do."""
+
+    layers: dict[str, Layer]
+    links: ClassVar[Mapping[str, str]] = {}
+    """For each input that holds row numbers, a column of the table that they point into."""
+
+    def __init__(self, heads: Sequence[int], blank: Observation) -> None:
+        self.heads, self.blank = tuple(heads), blank
 
     @abstractmethod
-    def read(self, observations: Observation) -> Inputs:
-        """Preprocess observations. No weights are used, so PPO can do it once for all epochs."""
+    def reader(self, shape: tuple[int, ...]) -> Reader:
+        """For observations with these leading axes. It uses no weights, so PPO reads only once."""
 
     @abstractmethod
-    def score(self, inputs: Inputs, choose: Choose | None = None) -> tuple[list[Menu], Tensor]:
-        """The menus, and the value of each part of the reward as [observations, parts].
+    def score(self, layers: Layers, inputs: Inputs) -> Scores:
+        """For inputs that `first_score` has seen."""
 
-        Given `choose`, a network may pick from its first menu and condition the rest on that.
+    def first_score(
+        self, layers: Layers, inputs: Inputs, reader: Any, choose: Choose | None
+    ) -> Scores:
+        """For the inputs that `reader` has just read.
+
+        A network may `choose` from its first menu, condition the others on that, and add what they
+        need to `inputs`. Without `choose`, all heads have to be independent.
         """
+        return self.score(layers, inputs)
 
-    def pick(self, inputs: Inputs, choose: Choose) -> tuple[list[Menu], list[Tensor], Tensor]:
-        """The menus, their picks and the values. `choose` is asked once for each menu, in order."""
-        picks: list[Tensor] = []
-
-        def remember(menu: Menu) -> Tensor:
-            picks.append(choose(menu))
-            return picks[-1]
-
-        menus, values = self.score(inputs, remember)
-        return menus, [*picks, *map(choose, menus[len(picks) :])], values
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """Of each weight, by its name in a policy file."""
+        layers = self.layers.items()
+        biases = {f"{name}.bias": (layer.outputs,) for name, layer in layers if layer.bias}
+        return {f"{name}.weight": (layer.outputs, layer.inputs) for name, layer in layers} | biases
 
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         """Split the rewards along a new last axis. Each part has its own value output."""
         return rewards[..., None]
 
-    def credit(self) -> Tensor:
+    def credit(self) -> NDArray[np.float32]:
         """The weight of each reward part in each head's advantage, as [parts, heads]."""
-        return torch.ones(1, len(self.heads))
+        return np.ones((1, len(self.heads)), np.float32)
 
-    def value_units(self) -> Tensor:
+    def value_units(self) -> NDArray[np.float32]:
         """The usual size of each part's value, by which its errors are divided."""
-        return torch.ones(1)
-
-    def forward(self, observations: Mapping[str, Any]) -> tuple[Tensor, Tensor]:
-        """For a batch of observations, logits that are laid out like the mask, and values."""
-        arrays = as_arrays(observations)
-        menus, values = self.score(self.read(arrays))
-        starts = self.starts
-        logits = values.new_full(arrays[MASK].shape, MASKED)
-        logits[:, starts] = 0.0
-        for menu in menus:
-            place, column = torch.nonzero(menu.offered, as_tuple=True)
-            choices = place if menu.choices is None else menu.choices[place, column]
-            logits[menu.samples, starts[menu.heads]] = MASKED
-            where = menu.samples[column], starts[menu.heads[column]] + choices
-            logits[where] = menu.logits[place, column]
-        return logits, values.sum(dim=1)
-
-    def tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.as_tensor(array, device=self.starts.device)
+        return np.ones(1, np.float32)
 
 
-def output_layer(inputs: int, outputs: int) -> nn.Linear:
-    """A last layer. It starts near zero, so that a new policy is near uniform."""
-    layer = nn.Linear(inputs, outputs)
-    with torch.no_grad():
-        layer.weight *= 0.1
-        layer.bias.zero_()
-    return layer
+class _FlatReader(Reader):
+    def read(self, observations: Observation, acting: NDArray[np.bool_]) -> Inputs:
+        tables = {key: observations[key][acting] for key in sorted(observations)}
+        allowed = tables.pop(MASK) != 0
+        flat = np.hstack([table.reshape(len(allowed), -1) for table in tables.values()])
+        return {"features": np.arcsinh(flat, dtype=np.float32), "allowed": allowed}
 
 
-def by_choice(layer: nn.Linear, rows: Tensor) -> Tensor:
-    """A layer's outputs as [outputs, rows]."""
-    return torch.addmm(layer.bias[:, None], layer.weight, rows.T)
-
-
-class FlatNetwork(Network[tuple[Tensor, Tensor]]):
+class FlatNetwork(Architecture):
     """Two plain layers over the whole observation, for roles with small spaces."""
 
     def __init__(self, heads: Sequence[int], blank: Observation, width: int) -> None:
-        super().__init__(heads)
+        super().__init__(heads, blank)
         features = sum(table.size for key, table in blank.items() if key != MASK)
-        self.body = nn.Sequential(
-            nn.Linear(features, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU()
-        )
-        self.logits, self.value = output_layer(width, sum(heads)), output_layer(width, 1)
+        self.layers = {
+            "body.0": Layer(features, width),
+            "body.2": Layer(width, width),
+            "logits": Layer(width, sum(heads), last=True),
+            "value": Layer(width, 1, last=True),
+        }
 
-    def read(self, observations: Observation) -> tuple[Tensor, Tensor]:
-        mask = observations[MASK]
-        tables = [observations[k].reshape(len(mask), -1) for k in sorted(observations) if k != MASK]
-        return self.tensor(np.arcsinh(np.hstack(tables))), self.tensor(mask.T == 0)
+    def reader(self, shape: tuple[int, ...]) -> Reader:
+        return _FlatReader()
 
-    def score(
-        self, inputs: tuple[Tensor, Tensor], choose: Choose | None = None
-    ) -> tuple[list[Menu], Tensor]:
-        features, masked = inputs
-        hidden, samples = self.body(features), self.tensor(np.arange(len(features)))
-        logits = by_choice(self.logits, hidden).masked_fill(masked, MASKED)
+    def score(self, layers: Layers, inputs: Inputs) -> Scores:
+        hidden = layers.hidden("body.2", layers.hidden("body.0", layers.array(inputs["features"])))
+        logits, values = layers.by_output(("logits", "value"), hidden)
+        logits = logits + layers.array(penalties(inputs["allowed"].T))
+        samples = np.arange(len(hidden))
         menus = [
-            Menu(samples, torch.full_like(samples, head), part)
-            for head, part in enumerate(torch.split(logits, list(self.heads)))
+            Menu(str(head), samples, np.full_like(samples, head), part)
+            for head, part in enumerate(layers.split(logits, list(self.heads)))
         ]
-        return menus, self.value(hidden)
+        return Scores(menus, values.T)

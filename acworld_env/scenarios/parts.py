@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from acworld_env.core.env import CommerceEnv
 from acworld_env.core.policy import Factory
 from acworld_env.core.spaces import Observation
 from acworld_env.report.section import Reporter
+from acworld_env.scenarios.network import Architecture
 from acworld_env.scenarios.strategies import StrategyFamily
 from acworld_env.text.dialect import Dialect, Voice
 from acworld_tasks.scenario import Role
-
-if TYPE_CHECKING:
-    from acworld_env.scenarios.network import Network
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,8 @@ class Parts:
     """Its built-in policies, by name."""
     dialect: Callable[[CommerceEnv, Voice | None], Dialect]
     """Its text tools."""
-    network: Callable[[Any, Role, Observation, int], "Network[Any]"]
-    """Takes the scenario, a role, one blank observation and a width. Only this imports torch."""
+    network: Callable[[Any, Role, Observation, int], Architecture]
+    """Takes the scenario, a role, one blank observation and a width."""
     report: Reporter
     strategies: StrategyFamily | None = None
     """What `acworld audit` searches among."""

@@ -4,34 +4,18 @@ import numpy as np
 import pytest
 import torch
 
-import acworld_env as acw
 from acworld_env.core.columns import named
-from acworld_env.learning.acting import decide
-from acworld_env.learning.networks import make_networks
+from acworld_env.learning.decisions import Actor, copying, sampling_from
+from acworld_env.scenarios.layers import NumpyLayers
 from acworld_env.scenarios.network import MASKED
 from acworld_kernels.trade.views import FACT, SlotView
-
-CASES = {
-    "task-all": {"levels": 32},
-    "market-5x5": {},
-    "ecom-365": {"days_per_step": 7},
-    "ecom-arena": {"slots": 2},
-}
+from tests.learning.playing import CASES, everyone, played
 
 
-def played(env_id, steps=4, worlds=6):
-    """Each role's network, with its weights shaken up, and what it sees in random play."""
-    networks = make_networks(acw.make(env_id, **CASES[env_id]))
-    noise = torch.Generator().manual_seed(0)
-    for network in networks.values():
-        for weights in network.parameters():
-            weights.data += 0.1 * torch.randn(weights.shape, generator=noise)
-    batch = acw.make_batch(env_id, worlds, **CASES[env_id])
-    observations, _ = batch.reset(seed=0)
-    for _ in range(steps):
-        for role, tables in observations.items():
-            yield networks[role], {key: np.concatenate(it) for key, it in tables.items()}
-        observations, *_ = batch.step(batch.sample())
+def decide(network, tables, picker, layers=None, acting=None):
+    actor = Actor(network.architecture, everyone(tables).shape)
+    acting = everyone(tables) if acting is None else acting
+    return actor.decide(layers or NumpyLayers(network.arrays()), tables, acting, picker)
 
 
 @pytest.mark.parametrize("env_id", CASES)
@@ -55,21 +39,37 @@ def test_an_observation_is_scored_the_same_alone(env_id):
 
 
 @pytest.mark.parametrize("env_id", CASES)
-def test_drawn_actions_are_legal_and_can_be_found_again(env_id):
-    rng = np.random.default_rng(0)
+def test_actions_drawn_on_numpy_are_legal_and_as_likely_on_torch(env_id):
+    picker = sampling_from(np.random.default_rng(0))
     for network, tables in played(env_id):
-        seated = {key: table[:, None] for key, table in tables.items()}
-        drawn = decide(network, seated, rng)
-        places = network.starts.numpy() + drawn.actions[:, 0]
+        actions, values, drawn = decide(network, tables, picker)
+        places = np.cumsum([0, *network.heads[:-1]]) + actions
         assert np.take_along_axis(tables["action_mask"], places, axis=1).all()
-        assert torch.equal(decide(network, seated, drawn.actions).log_probs, drawn.log_probs)
+        same, torch_values, found = decide(network, tables, copying(actions), network.layers())
+        assert (same == actions).all()
+        np.testing.assert_allclose(torch_values, values, atol=1e-4)
+        for name, picks in drawn.picks.items():
+            np.testing.assert_allclose(found.picks[name].log_probs, picks.log_probs, atol=1e-4)
+
+
+@pytest.mark.parametrize("env_id", CASES)
+def test_on_numpy_a_seat_gets_the_same_bits_whoever_else_acts(env_id):
+    picker = sampling_from(np.random.default_rng(0))
+    for network, tables in played(env_id):
+        actions, values, together = decide(network, tables, picker)
+        last = np.arange(len(actions)) == len(actions) - 1
+        own_actions, own_values, alone = decide(network, tables, copying(actions), acting=last)
+        assert not own_actions[:-1].any()
+        assert (own_values[-1] == values[-1]).all()
+        for name, picks in alone.picks.items():
+            assert (together.picks[name].log_probs[-len(picks.rows) :] == picks.log_probs).all()
 
 
 def test_operations_are_drawn_as_often_as_their_logits_say():
     *_, (network, tables) = played("task-all")
     chances = network(tables)[0][0, : network.heads[0]].softmax(dim=0).detach().numpy()
-    copies = {key: np.broadcast_to(it[0], (2000, 1, *it.shape[1:])) for key, it in tables.items()}
-    drawn = decide(network, copies, np.random.default_rng(0)).actions[:, 0, 0]
+    copies = {key: table[:1].repeat(2000, axis=0) for key, table in tables.items()}
+    drawn = decide(network, copies, sampling_from(np.random.default_rng(0)))[0][:, 0]
     assert np.count_nonzero(chances) > 2
     np.testing.assert_allclose(
         np.bincount(drawn, minlength=len(chances)) / 2000, chances, atol=0.04

@@ -57,9 +57,7 @@ def test_it_copies_a_teacher():
     copied, taught = (
         acw.policy(it, env, "merchant_0")(observation) for it in (as_policy(networks), "reference")
     )
-    switches = slice(
-        env.scenario.heads[Head.WITHDRAWING].start, env.scenario.heads[Head.RESERVE].start
-    )
+    switches = [env.scenario.heads[head].start for head in (Head.WITHDRAWING, Head.INSPECTING)]
     assert taught[switches].all()
     assert copied[switches].tolist() == taught[switches].tolist()
 
@@ -72,7 +70,7 @@ def test_the_parts_of_a_merchants_reward_add_up_to_it(reward):
     for _ in range(8):
         observations, rewards, *_, infos = env.step({"merchant_0": act(observations["merchant_0"])})
     paid, info = np.array(rewards["merchant_0"]), infos["merchant_0"]
-    parts = network.split_reward(paid, info)
+    parts = network.architecture.split_reward(paid, info)
     assert parts.sum() == pytest.approx(paid)
     profit = 0 if reward == "process" else info["reward_terms"]["profit"]
     assert parts[:-1].sum() == pytest.approx(profit, abs=0.005)  # but for the stores' running costs

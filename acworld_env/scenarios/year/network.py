@@ -1,145 +1,226 @@
 """The merchant's network. Stores, slots, candidates and suppliers each share one set of weights."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
 
+from acworld_env.core.policy import Observation
 from acworld_env.core.rewards import signal_weights
-from acworld_env.core.spaces import Observation
-from acworld_env.scenarios.network import MASKED, Choose, Menu, Network, by_choice, output_layer
-from acworld_env.scenarios.year import features
-from acworld_env.scenarios.year.features import KEEP, SHOP_HEADS, YearInputs
+from acworld_env.scenarios.layers import Array, Layers
+from acworld_env.scenarios.network import Architecture, Layer, Menu, Scores, penalties
+from acworld_env.scenarios.readers import CompiledReader, Inputs, feature_count
+from acworld_kernels.features import year_rows as rows
+from acworld_kernels.features.year import YEAR_FEATURES
 from acworld_kernels.year.control.plan import CHOICES, STORE_SLOTS, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_tasks.year.scenario import YearScenario
 from acworld_tasks.year.seats import PROFIT_UNIT
 
+_SLOT_LEVELS = {"cover_heads": Head.COVER, "style_heads": Head.STYLE, "price_heads": Head.PRICE}
+_SETTINGS = {
+    "store_settings": (Head.DISCOUNT, Head.SHIPPING),
+    "shop_settings": tuple(head for head in Head if head >= Head.WITHDRAWING),
+}
+"""With `_SLOT_LEVELS`, the heads that choose among fixed levels, by their table of inputs."""
+_SLOT_TABLES = ("product_heads", "supplier_heads", *_SLOT_LEVELS)
+_OWNERS = {
+    **dict.fromkeys(_SLOT_TABLES, "product_slots.features"),
+    **dict.fromkeys(("store_heads", "store_settings"), "store_slots.features"),
+    "shop_settings": "shops.features",
+}
+_CHOOSERS = {
+    "types": (rows.TypeFeatures, 2),
+    "candidates": (rows.CandidateFeatures, 1),
+    "suppliers": (rows.SupplierFeatures, 1),
+}
+"""Layers that score the rows which a head chooses among, and how many other choices it has."""
+
 _ROW_WIDTH = 16
+_KEEP = 4.0
+"""Added to the logit of keeping a store or a product: a shop that keeps changing learns nothing."""
 _SLOT_VALUE, _REST_VALUE = 0.01, 0.1
 """The usual size of each, in units of reward."""
 _SAME_STORE, _OTHER_STORES = 0.3, 0.05
 """In a slot's advantage, the weight of the other slots of its store, and of other stores' slots."""
 
 
-class _Chooser(nn.Module):
-    """Scores the rows that a head chooses among, for the store or slot that owns the head."""
-
-    def __init__(self, inputs: int, width: int, others: int) -> None:
-        super().__init__()
-        self.row = nn.Linear(inputs, _ROW_WIDTH, bias=False)
-        self.owner = nn.Linear(width, _ROW_WIDTH)
-        self.rank, self.others = output_layer(_ROW_WIDTH, 1), output_layer(width, others)
-
-    def forward(self, rows: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits of the rows, and of the choices that have no row."""
-        hidden = (self.row(rows) + self.owner(owners)[:, None]).relu_()
-        return (hidden @ self.rank.weight[0]).T + self.rank.bias, by_choice(self.others, owners)
+def _menu(layers: Layers, inputs: Inputs, table: str, logits: Array) -> Menu:
+    allowed, choices = inputs[f"{table}.allowed"], len(logits)
+    if allowed.min() < (1 << choices) - 1:
+        bits = 1 << np.arange(choices, dtype=np.int16)[:, None]
+        logits = logits + layers.array(penalties(allowed.astype(np.int16) & bits != 0))
+    return Menu(table, inputs[f"{table}.sample"], inputs[f"{table}.head"], logits)
 
 
-class YearNetwork(Network[YearInputs]):
+def _rank(layers: Layers, name: str, described: NDArray[np.float32], owners: Array) -> Array:
+    """The logits [rows, heads] of what each head chooses among, given its owner's encoding."""
+    heads, count, size = described.shape
+    columns = layers.array(described.T.reshape(size, -1))
+    hidden = layers.affine_columns(columns, layers.weights[f"{name}.row.weight"])
+    hidden = layers.relu(hidden.reshape(-1, count, heads) + owners[:, None])
+    weight, bias = layers.weights[f"{name}.rank.weight"], layers.weights[f"{name}.rank.bias"]
+    return layers.affine_columns(hidden.reshape(_ROW_WIDTH, -1), weight, bias).reshape(count, heads)
+
+
+class YearNetwork(Architecture):
     """It splits the reward into each product slot's profit and a remainder."""
 
+    links: ClassVar = {
+        "open_stores.store": "store_slots.features",
+        **{f"{table}.owner": owners for table, owners in _OWNERS.items()},
+        **{f"{table}.sample": "shops.features" for table in _OWNERS},
+    }
+
     def __init__(self, scenario: YearScenario, blank: Observation, width: int) -> None:
-        super().__init__(scenario.roles[0].heads)
+        super().__init__(scenario.roles[0].heads, blank)
         self._layout, self._slots = scenario.heads, scenario.options.slots
+        self._kinds = np.repeat(list(Head), [len(self.heads[self._layout[head]]) for head in Head])
         profit_weight = signal_weights(scenario.options.reward).get("profit", 0)
         self._per_yuan = profit_weight * 100 / PROFIT_UNIT
-        sizes = features.read_year(blank)
-        self.shop = nn.Linear(sizes.shop.shape[-1], width)
-        self.store = nn.Linear(sizes.stores.shape[-1] + width, width)
-        self.store_to_slot = nn.Linear(width, width)
-        self.slot = nn.Linear(sizes.slots.shape[-1], width, bias=False)
-        self.slot_again = nn.Linear(width, width)
-        self.store_again = nn.Linear(2 * width, width)
-        self.shop_again = nn.Linear(2 * width, width)
-        self.types = _Chooser(sizes.types.shape[-1], width, 2)
-        self.candidates = _Chooser(sizes.candidates.shape[-1], width, 1)
-        self.suppliers = _Chooser(sizes.suppliers.shape[-1], width, 1)
-        heads = (*features.SLOT_HEADS, *features.STORE_HEADS, *SHOP_HEADS)
-        self.levels = nn.ModuleDict(
-            {head.name: output_layer(width, CHOICES[head]) for head in heads}
-        )
-        self.slot_value, self.vacant_value = output_layer(width, 2), output_layer(width, 1)
-        self.rest_value = output_layer(width, 1)
+        self.layers = {
+            "shop": Layer(feature_count(rows.ShopFeatures), width),
+            "store": Layer(feature_count(rows.StoreFeatures) + width, width),
+            "store_to_slot": Layer(width, width),
+            "slot": Layer(feature_count(rows.SlotFeatures), width, bias=False),
+            "slot_again": Layer(width, width),
+            "store_again": Layer(2 * width, width),
+            "shop_again": Layer(2 * width, width),
+        }
+        for name, (features, others) in _CHOOSERS.items():
+            self.layers |= {
+                f"{name}.row": Layer(feature_count(features), _ROW_WIDTH, bias=False),
+                f"{name}.owner": Layer(width, _ROW_WIDTH),
+                f"{name}.rank": Layer(_ROW_WIDTH, 1, last=True),
+                f"{name}.others": Layer(width, others, last=True),
+            }
+        for head in (*_SLOT_LEVELS.values(), *(h for heads in _SETTINGS.values() for h in heads)):
+            self.layers[f"levels.{head.name}"] = Layer(width, CHOICES[head], last=True)
+        for name, outputs in {"slot_value": 2, "vacant_value": 1, "rest_value": 1}.items():
+            self.layers[name] = Layer(width, outputs, last=True)
 
-    def read(self, observations: Observation) -> YearInputs:
-        return features.read_year(observations)
+    def reader(self, shape: tuple[int, ...]) -> CompiledReader:
+        per_slot = ("product_slots", "candidate_rows", "supplier_rows", *_SLOT_TABLES)
+        most_rows = {
+            "shops": 1,
+            **dict.fromkeys(
+                ("store_slots", "open_stores", "type_rows", "store_heads"), STORE_SLOTS
+            ),
+            **dict.fromkeys(per_slot, STORE_SLOTS * self._slots),
+            **{table: STORE_SLOTS * len(heads) for table, heads in _SETTINGS.items()},
+        }
+        transposed = [f"{kind}_rows.features" for kind in ("type", "candidate", "supplier")]
+        reader = CompiledReader(YEAR_FEATURES, self.blank, shape, most_rows, transposed)
+        first_heads = np.array([self._layout[head].start for head in Head])
+        reader.binding.share("first_heads", first_heads)
+        reader.binding.share("first_choices", np.cumsum([0, *self.heads])[first_heads])
+        return reader
 
-    def _encode(self, inputs: YearInputs) -> tuple[Tensor, Tensor, Tensor]:
+    def _encode(self, layers: Layers, inputs: Inputs) -> tuple[Array, Array, Array]:
         """Pass features down from the shop to its stores and slots, and then pool them back up."""
-        open_stores = self.tensor(inputs.open_stores)
-        shop = self.shop(self.tensor(inputs.shop)).relu_()
-        repeated = shop.repeat_interleave(STORE_SLOTS, dim=0)
-        stores = self.store(torch.cat([self.tensor(inputs.stores), repeated], 1)).relu_()
-        above = self.store_to_slot(stores.index_select(0, open_stores))
-        slots = (self.slot(self.tensor(inputs.slots)) + above[:, None]).relu_()
-        slots = self.slot_again(slots.flatten(0, 1)).relu_()
-        below = slots.unflatten(0, (-1, self._slots)).mean(dim=1)
-        below = torch.zeros_like(stores).index_copy(0, open_stores, below)
-        stores = self.store_again(torch.cat([stores, below], 1)).relu_()
-        shop = torch.cat([shop, stores.unflatten(0, (-1, STORE_SLOTS)).mean(dim=1)], 1)
-        return self.shop_again(shop).relu_(), stores, slots
+        open_stores = inputs["open_stores.store"]
+        shop = layers.hidden("shop", layers.array(inputs["shops.features"]))
+        count, width = shop.shape
+        repeated = layers.take(shop, np.arange(count).repeat(STORE_SLOTS))
+        stores = layers.hidden("store", layers.array(inputs["store_slots.features"]), repeated)
+        above = layers.linear("store_to_slot", layers.take(stores, open_stores))
+        slots = layers.linear("slot", layers.array(inputs["product_slots.features"]))
+        slots = layers.relu(slots.reshape(-1, self._slots, width) + above[:, None])
+        slots = layers.hidden("slot_again", slots.reshape(-1, width))
+        below = slots.reshape(-1, self._slots, width).sum(1) / self._slots
+        below = layers.put(layers.full(stores.shape, 0), open_stores, below)
+        stores = layers.hidden("store_again", stores, below)
+        pooled = stores.reshape(count, STORE_SLOTS, width).sum(1) / STORE_SLOTS
+        return layers.hidden("shop_again", shop, pooled), stores, slots
 
-    def _logits(self, head: Head, inputs: YearInputs, owners: Tensor) -> Tensor:
-        rows = inputs.openings[head].rows
-        if head == Head.STORE:
-            types, (keep, close) = self.types(self.tensor(inputs.types), owners)
-            held = self.tensor(inputs.stores[rows, :STORE_TYPES].T)
-            return torch.vstack([keep + (held * (types + KEEP)).sum(dim=0), types, close - KEEP])
-        if head == Head.PRODUCT:
-            candidates, keep = self.candidates(self.tensor(inputs.candidates), owners)
-            held = self.tensor(inputs.candidates[..., -1].sum(axis=1))
-            return torch.vstack([keep + KEEP * held, candidates])
-        if head == Head.SUPPLIER:
-            suppliers, keep = self.suppliers(self.tensor(inputs.suppliers), owners)
-            return torch.vstack([keep, suppliers])
-        layer = self.levels[head.name]
-        assert isinstance(layer, nn.Linear)
-        return by_choice(layer, owners)
+    def _store_menu(self, layers: Layers, inputs: Inputs, stores: Array) -> Menu:
+        owners = inputs["store_heads.owner"]
+        asking, others = layers.by_output(
+            ("types.owner", "types.others"), layers.take(stores, owners)
+        )
+        types = _rank(layers, "types", inputs["type_rows.features"], asking)
+        held = layers.array(
+            np.ascontiguousarray(inputs["store_slots.features"][owners, :STORE_TYPES].T)
+        )
+        keep = others[:1] + (held * (types + _KEEP)).sum(0)
+        logits = layers.concat([keep, types, others[1:] - _KEEP], 0)
+        return _menu(layers, inputs, "store_heads", logits)
 
-    def score(self, inputs: YearInputs, choose: Choose | None = None) -> tuple[list[Menu], Tensor]:
-        shop, stores, slots = self._encode(inputs)
-        menus = []
-        for head, opening in inputs.openings.items():
-            if len(opening.rows):
-                owners = slots if head < Head.STORE else shop if head in SHOP_HEADS else stores
-                if len(opening.rows) < len(owners):
-                    owners = owners.index_select(0, self.tensor(opening.rows))
-                logits = self._logits(head, inputs, owners)
-                if opening.masked.any():
-                    logits = logits.masked_fill(self.tensor(opening.masked), MASKED)
-                menus.append(Menu(self.tensor(opening.samples), self.tensor(opening.heads), logits))
-        return menus, self._values(inputs, shop, stores, slots)
+    def _product_menu(self, layers: Layers, inputs: Inputs, slots: Array) -> Menu:
+        owners = layers.take(slots, inputs["product_heads.owner"])
+        asking, keep = layers.by_output(("candidates.owner", "candidates.others"), owners)
+        described = inputs["candidate_rows.features"]
+        keep = keep + layers.array(_KEEP * described[..., -1].sum(1))
+        logits = layers.concat([keep, _rank(layers, "candidates", described, asking)], 0)
+        return _menu(layers, inputs, "product_heads", logits)
 
-    def _values(self, inputs: YearInputs, shop: Tensor, stores: Tensor, slots: Tensor) -> Tensor:
-        """A slot's value is linear in what it earns now, which is its first feature."""
-        base, slope = by_choice(self.slot_value, slots).view(2, len(inputs.slots), self._slots)
-        held = base + slope * self.tensor(np.sinh(inputs.slots[..., 0] / 2) * 4)
-        values = self.vacant_value(stores).expand(-1, self._slots)
-        values = values.index_copy(0, self.tensor(inputs.open_stores), held).view(len(shop), -1)
-        values = torch.cat([_SLOT_VALUE * values, _REST_VALUE * self.rest_value(shop)], 1)
-        return values * self.tensor(inputs.horizon)[:, None]
+    def _settings_menu(self, layers: Layers, inputs: Inputs, table: str, owners: Array) -> Menu:
+        """Several small heads as one menu. Each is padded with choices that its mask forbids."""
+        kinds = _SETTINGS[table]
+        sizes = np.array([CHOICES[kind] for kind in kinds])[:, None]
+        padded = sizes.cumsum(0) - sizes + np.minimum(np.arange(sizes.max()), sizes - 1)
+        outputs = layers.affine(owners, *layers.stacked([f"levels.{kind.name}" for kind in kinds]))
+        places = padded.T[:, self._kinds[inputs[f"{table}.head"]] - kinds[0]]
+        cells = places + inputs[f"{table}.owner"] * outputs.shape[1]
+        logits = layers.take(outputs.reshape(-1), cells.ravel()).reshape(cells.shape)
+        return _menu(layers, inputs, table, logits)
+
+    def score(self, layers: Layers, inputs: Inputs) -> Scores:
+        shop, stores, slots = self._encode(layers, inputs)
+        names = [f"levels.{head.name}" for head in _SLOT_LEVELS.values()]
+        names += ["suppliers.owner", "suppliers.others", "slot_value"]
+        *levels, asking, keep, slot_values = layers.by_output(names, slots)
+        active = {table for table in _OWNERS if len(inputs[f"{table}.owner"])}
+
+        def of_active(table: str, outputs: Array) -> Array:
+            owners = inputs[f"{table}.owner"]
+            return outputs if len(owners) == len(slots) else layers.take(outputs, owners, 1)
+
+        menus = [
+            _menu(layers, inputs, table, of_active(table, logits))
+            for table, logits in zip(_SLOT_LEVELS, levels, strict=True)
+            if table in active
+        ]
+        if (table := "supplier_heads") in active:
+            described, asking = inputs["supplier_rows.features"], of_active(table, asking)
+            parts = of_active(table, keep), _rank(layers, "suppliers", described, asking)
+            menus.append(_menu(layers, inputs, table, layers.concat(parts, 0)))
+        if "product_heads" in active:
+            menus.append(self._product_menu(layers, inputs, slots))
+        if "store_heads" in active:
+            menus.append(self._store_menu(layers, inputs, stores))
+        for table, owners in zip(_SETTINGS, (stores, shop), strict=True):
+            if table in active:
+                menus.append(self._settings_menu(layers, inputs, table, owners))
+        return Scores(menus, self._values(layers, inputs, shop, stores, slot_values))
+
+    def _values(
+        self, layers: Layers, inputs: Inputs, shop: Array, stores: Array, slot_values: Array
+    ) -> Array:
+        """A slot's value is linear in what it earns now."""
+        held = slot_values[0] + slot_values[1] * layers.array(8 * inputs["product_slots.earning"])
+        values = layers.linear("vacant_value", stores) + layers.full((1, self._slots), 0)
+        values = layers.put(values, inputs["open_stores.store"], held.reshape(-1, self._slots))
+        parts = values.reshape(len(shop), -1), layers.linear("rest_value", shop)
+        scales = inputs["shops.horizon"][:, None] * self.value_units()
+        return layers.concat(parts, 1) * layers.array(scales)
 
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         slots = self._per_yuan * info["slot_profit"]
         return np.concatenate([slots, (rewards - slots.sum(axis=-1))[..., None]], axis=-1)
 
-    def value_units(self) -> Tensor:
-        return torch.tensor([_SLOT_VALUE] * STORE_SLOTS * self._slots + [_REST_VALUE])
+    def value_units(self) -> NDArray[np.float32]:
+        return np.array([_SLOT_VALUE] * STORE_SLOTS * self._slots + [_REST_VALUE], np.float32)
 
-    def credit(self) -> Tensor:
+    def credit(self) -> NDArray[np.float32]:
         """Every head is credited with the remainder, and the choice of stores with every part."""
-        credit = torch.ones(STORE_SLOTS * self._slots + 1, len(self.heads))
-        stores = torch.eye(STORE_SLOTS).repeat_interleave(self._slots, dim=0)
-        siblings = stores @ stores.T
-        for head in features.STORE_HEADS:
-            credit[:-1, self._layout[head]] = stores.clamp(min=_OTHER_STORES)
-        for head in (Head.SUPPLIER, *features.SLOT_HEADS):
-            credit[:-1, self._layout[head]] = torch.eye(len(siblings)).clamp(min=_OTHER_STORES)
-        shared = (_SAME_STORE * siblings).fill_diagonal_(1.0).clamp(min=_OTHER_STORES)
-        credit[:-1, self._layout[Head.PRODUCT]] = shared
-        return credit
+        credit = np.ones((STORE_SLOTS * self._slots + 1, len(self.heads)), np.float32)
+        stores, own = np.eye(STORE_SLOTS).repeat(self._slots, 0), np.eye(STORE_SLOTS * self._slots)
+        for head in _SETTINGS["store_settings"]:
+            credit[:-1, self._layout[head]] = stores
+        for head in (Head.SUPPLIER, *_SLOT_LEVELS.values()):
+            credit[:-1, self._layout[head]] = own
+        siblings = stores.repeat(self._slots, 1)
+        credit[:-1, self._layout[Head.PRODUCT]] = np.maximum(own, _SAME_STORE * siblings)
+        return np.maximum(credit, np.float32(_OTHER_STORES))

@@ -1,0 +1,1 @@
+"""The features in plain NumPy, as twins of the kernels that write them."""

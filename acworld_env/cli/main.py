@@ -21,7 +21,6 @@ from acworld_env.cli.arguments import TAKES_OPTIONS
 
 app = typer.Typer(
     help="A multi-agent RL environment for commerce.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -43,7 +42,10 @@ app.command("serve-many", context_settings=TAKES_OPTIONS)(servers.serve_many)
 
 def main() -> None:
     try:
-        app(prog_name="acworld")
+        sys.exit(app(sys.argv[1:] or ["--help"], "acworld", standalone_mode=False))
+    except typer.TyperException as error:
+        cause = error.format_message()
     except (ValueError, OSError, ModuleNotFoundError) as error:
-        print(f"acworld: {error}", file=sys.stderr)
-        sys.exit(2)
+        cause = str(error)
+    print(f"acworld: {cause}", file=sys.stderr)
+    sys.exit(2)

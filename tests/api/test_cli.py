@@ -118,3 +118,24 @@ def test_list_names_every_id_and_an_ids_options(acworld):
 def test_a_mistake_is_one_line_without_a_traceback(acworld, line, advice):
     (message,) = acworld(line, status=2).splitlines()
     assert advice in message
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rnu", "Did you mean 'run'"),
+        ("run", "Missing argument"),
+        ("run ecom-365 --seed x", "--seed"),
+    ],
+)
+def test_a_usage_error_takes_one_line(acworld, line, cause):
+    (printed,) = acworld(line, status=2).splitlines()
+    assert printed.startswith("acworld: ") and cause in printed
+
+
+def test_eval_takes_a_policy_for_each_role_and_a_predicates_weight(acworld):
+    line = "eval market-5x5 --seeds 2 --policy buyer=reference --policy merchant=idle --json"
+    printed = json.loads(acworld(line + ' --reward {"kept_to_floor":1}'))
+    policies, reward = {"buyer": "reference", "merchant": "idle"}, {"kept_to_floor": 1}
+    assert printed["rows"] == acw.evaluate("market-5x5", policies, range(2), reward=reward).rows
+    assert "buyer/score" in printed["summary"]

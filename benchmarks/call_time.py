@@ -83,9 +83,12 @@ def busiest_calls(text: TextEnv, agent: str) -> Iterator[Written]:
         call("chatbox", uids=emails, content="é" * KEPT_CHARACTERS)
     products = call("list_products", category=suppliers[0]["categories"][0])["products"]
     offers = [{"action": "offer", "sku_id": row["product_id"], "price": 0.01} for row in products]
-    shelf = call("check_store_status", store_id="store_001")["products"]
+    fullest = max(call("check_store_status")["stores"], key=lambda row: row["sku_count"])
+    store = {"store_id": fullest["store_id"]}
+    shelf = call("check_store_status", **store)["products"]
+    assert shelf
     items = [{"product_id": row["product_id"], "price": 99, "quantity": 1} for row in shelf]
-    store, items = {"store_id": "store_001"}, (items * MAX_ITEMS)[:MAX_ITEMS]
+    items = (items * MAX_ITEMS)[:MAX_ITEMS]
     for name, arguments in [
         ("chatbox", {"uids": emails, "content": "é" * 60_000, "history_count": KEPT_MESSAGES}),
         ("chatbox", {"uids": emails, "content": blocks(offers[0]), "history_count": KEPT_MESSAGES}),

@@ -23,7 +23,7 @@ from acworld_tasks.advice import suggestion
 
 MAX_CHARACTERS = 1 << 16
 """The limit on one call's arguments."""
-MAX_ITEMS = 1024
+MAX_ITEMS = 512
 """The limit on one list among them."""
 
 DECODER = json.JSONDecoder(strict=False)

@@ -54,7 +54,7 @@ def test_text_that_looks_like_json_stays_text():
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
-        ("ship_orders", {"shipment_ids": [1] * (MAX_ITEMS + 1)}, "at most 1,024 items"),
+        ("ship_orders", {"shipment_ids": [1] * (MAX_ITEMS + 1)}, "at most 512 items"),
         ("chatbox", {"uid": EMAILS[0], "content": blocks(*[1] * 9000)}, "too_many_actions"),
     ],
 )

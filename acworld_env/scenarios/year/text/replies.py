@@ -10,9 +10,7 @@ MAX_REPLY = 1 << 16
 _LONG = 256
 """A longer list is cut to size before the result is written."""
 
-
-def _written(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+_written = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _surplus(items: list[object]) -> int:

@@ -33,7 +33,7 @@ def show(label: str, values: list[float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("families", nargs="*")
-    parser.add_argument("--seeds", type=int, default=100, help="for each capability")
+    parser.add_argument("--seeds", type=int, default=20, help="for each capability")
     arguments = parser.parse_args()
     print("| Family | reference, hardest (least) | " + " | ".join(POLICIES) + " |")
     print("|---" * (len(POLICIES) + 2) + "|")

@@ -10,6 +10,7 @@ from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_tasks.capabilities.scenario import TaskScenario
 from acworld_tasks.capabilities.versions import V0
+from acworld_tasks.trade.scenario import MoveList
 
 _SHOPPING = {
     Noun.NEED: (Do.SEARCH, Do.REJECT),
@@ -21,7 +22,7 @@ _INBOX = {Noun.MESSAGE: (Do.READ, Do.SEND, Do.ACCEPT, Do.REJECT)}
 _QUESTIONS = {Noun.QUESTION: (Do.REPORT,)}
 _PRICING = {Noun.LISTING: (Do.READ, Do.PRICE)}
 
-FAMILY_MOVES = {
+FAMILY_MOVES: dict[str, list[MoveList]] = {
     "discovery": [_SHOPPING],
     "grounding": [
         _RECORDS,

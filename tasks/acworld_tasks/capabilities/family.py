@@ -82,12 +82,12 @@ class Family:
         the order of declaration, so new ones go last.
         """
         ((label, settings),) = axis.items()
-        texts = {"language": language, "counterparty": counterparty, "limit_name": limit_name}
+        texts = language, counterparty, limit_name
 
         def declare(generate: Generator) -> Generator:
             goal = self.number * _FAMILY_SIZE + len(self.capabilities)
             declared = Capability(
-                generate.__name__, self.name, side, goal, label, settings, generate, **texts
+                generate.__name__, self.name, side, goal, label, settings, generate, *texts
             )
             self.capabilities.append(declared)
             return generate

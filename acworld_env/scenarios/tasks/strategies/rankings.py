@@ -28,7 +28,7 @@ ALL = 99
 
 
 def one_of(rng: np.random.Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def at_place(ranked: Sequence[T], place: int) -> T:

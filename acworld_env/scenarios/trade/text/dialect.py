@@ -18,6 +18,7 @@ from acworld_env.text.tools import Call, CallError, Tool
 from acworld_kernels.native import copy
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command, Side
+from acworld_kernels.threads import ThreadState
 from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.control import HEADS
 from acworld_kernels.trade.notices import card_at
@@ -46,12 +47,16 @@ def _is_business(card: Card, after_sales: bool) -> bool:
     match noun_of(card.ref):
         case Noun.LISTING:
             return bool(card.part and card.quantity)
-        case Noun.THREAD | Noun.CASE:
+        case Noun.NEED:
+            return bool(card.turn)
+        case Noun.THREAD:  # by waiting, it has passed over those in which it has the turn
+            return card.state == ThreadState.OPEN and not card.turn
+        case Noun.CASE:
             return not card.finished
         case Noun.ORDER:
             return not card.finished and (after_sales or card.state < OrderState.DELIVERED)
         case _:
-            return bool(card.turn)
+            return False
 
 
 class TradeDialect(Dialect):

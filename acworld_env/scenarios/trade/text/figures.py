@@ -10,6 +10,7 @@ from acworld_env.scenarios.trade.text.numerals import Language
 
 _LONGEST = 18
 """No amount has more digits, so a longer run of them is not worth converting."""
+_LONGEST_LIGATURE = 4
 
 _TOKEN = re.compile(r"[0-9]+|[a-z]+|\s+|.")
 _SPELT_OUT = re.compile(r"\b[a-z](?:[-._* ][a-z]\b){2,}")
@@ -42,6 +43,12 @@ def _plain_character(character: str) -> str:
     return "" if invisible else character
 
 
+def _decomposed(character: str) -> str:
+    """One that stands for a whole phrase is left alone, or a short text could grow very long."""
+    parts = unicodedata.normalize("NFKD", character)
+    return parts if len(parts) <= _LONGEST_LIGATURE else character
+
+
 def _roman(numeral: re.Match[str]) -> str:
     values = [_ROMAN_VALUES[letter] for letter in numeral[0]]
     pairs = zip(values, [*values[1:], 0], strict=True)
@@ -50,7 +57,7 @@ def _roman(numeral: re.Match[str]) -> str:
 
 def tokens_of(text: str) -> list[str]:
     """Runs of ASCII digits, lower-case words without accents, and single other characters."""
-    plain = "".join(map(_plain_character, unicodedata.normalize("NFKD", text)))
+    plain = "".join(map(_plain_character, "".join(map(_decomposed, text))))
     plain = _ROMAN.sub(_roman, plain).casefold()
     plain = _OTHER_BASE.sub(lambda figure: str(int(figure[0], 0)), plain)
     plain = _LOOK_ALIKE.sub(lambda run: run[0].translate(str.maketrans("oli", "011")), plain)

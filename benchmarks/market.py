@@ -1,4 +1,4 @@
-"""The shared market's efficiency under each policy, and its fairness to seats."""
+"""The shared market's efficiency under each policy and economy, and its fairness to seats."""
 
 import argparse
 from collections import Counter
@@ -7,9 +7,26 @@ from statistics import mean
 from scipy.stats import chisquare
 
 import acworld_env as acw
-from acworld_env.evaluation import Interval, play
+from acworld_env.evaluation import Interval
+from acworld_env.scenarios.market.policies import MEMBERS
+from acworld_env.scenarios.market.strategies import strategy
 
-POLICIES = ("reference", "zi-constrained", "zi-unconstrained", "random")
+DEAREST_FIRST = strategy(
+    {"buyer": ["buyer"], "merchant": ["merchant"]},
+    {
+        "buyer": ["bids its value", "dearest first"],
+        "merchant": ["accepts at once", "never counters"],
+    },
+)
+POLICIES = {
+    f"`{name}`": name for name in ("reference", "zi-constrained", "zi-unconstrained", "random")
+} | {"Dearest first": DEAREST_FIRST.players}
+ECONOMIES = {
+    "lowest_value": (40, 100),
+    "highest_value": (120, 180),
+    "lowest_floor": (20, 80),
+    "highest_floor": (110, 150),
+}
 
 # Gode and Sunder (1993): each buyer's values and each seller's costs, on a scale of 1 to 200, as
 # read off their figures; then the efficiencies of their unconstrained and constrained traders.
@@ -24,26 +41,56 @@ _LONG_PERIOD = 256
 
 
 def episodes(policy, seeds, **options):
-    env = acw.make("market-5x5", **options)
-    for seed in range(seeds):
-        play(env, policy, seed)
-        yield env.results()
+    """A row for each agent and seed."""
+    return acw.evaluate("market-5x5", policy, range(seeds), progress=False, **options).rows
+
+
+def average(rows, column, agents=""):
+    chosen = (row[column] for row in rows if row["agent"].startswith(agents))
+    return mean(value for value in chosen if value is not None)
 
 
 def generated_markets(seeds):
-    print("| Policy | Efficiency | 95% interval | Units sold | Mean price | Score |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for policy in POLICIES:
-        played = list(episodes(policy, seeds))
-        metrics = [results["buyer_0"].metrics for results in played]
-        efficiency, sold, price = (
-            Interval.of([episode[name] for episode in metrics if episode[name] is not None])
-            for name in ("efficiency", "units_sold", "mean_price")
-        )
-        score = mean(result.score for results in played for result in results.values())
+    print("| Policy | Efficiency | 95% interval | Units sold | Mean price | Score | Return |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, policy in POLICIES.items():
+        rows = episodes(policy, seeds)
+        once = [row["efficiency"] for row in rows if row["agent"] == "buyer_0"]
+        efficiency = Interval.of([value for value in once if value is not None])
         print(
-            f"| `{policy}` | {efficiency.mean:.3f} | {efficiency.low:.3f} to {efficiency.high:.3f} "
-            f"| {sold.mean:.2f} | {price.mean:.1f} | {score:.2f} |"
+            f"| {name} | {efficiency.mean:.3f} | {efficiency.low:.3f} to {efficiency.high:.3f} "
+            f"| {average(rows, 'units_sold'):.2f} | {average(rows, 'mean_price'):.1f} "
+            f"| {average(rows, 'score'):.2f} | {average(rows, 'return'):.2f} |"
+        )
+
+
+def members(seeds):
+    """One role plays a member, and the other the reference."""
+    print(
+        "| Policy | Buyer's surplus | Price | Merchant's surplus | Price |\n|---|--:|--:|--:|--:|"
+    )
+    for name in dict.fromkeys(
+        n for role in MEMBERS.values() for names in role.values() for n in names
+    ):
+        cells = []
+        for role in MEMBERS:
+            rows = episodes(dict.fromkeys(MEMBERS, "reference") | {role: name}, seeds)
+            cells += [average(rows, "surplus", role), average(rows, "mean_price")]
+        print(f"| `{name}` | {' | '.join(f'{cell:.1f}' for cell in cells)} |")
+
+
+def economies(seeds):
+    print(
+        "| Economy | Buyer's surplus | Merchant's surplus | Units sold | Mean price | Efficiency |"
+    )
+    print("|---|--:|--:|--:|--:|--:|")
+    for economy in [{}, *({field: value} for field in ECONOMIES for value in ECONOMIES[field])]:
+        rows = episodes("reference", seeds, economy=economy)
+        name = "".join(f"`{field}` {value}" for field, value in economy.items()) or "Default"
+        print(
+            f"| {name} | {average(rows, 'surplus', 'buyer'):.1f} "
+            f"| {average(rows, 'surplus', 'merchant'):.1f} | {average(rows, 'units_sold'):.2f} "
+            f"| {average(rows, 'mean_price'):.1f} | {average(rows, 'efficiency'):.3f} |"
         )
 
 
@@ -63,8 +110,7 @@ def gode_sunder_markets(seeds):
         }
         cells = []
         for policy, theirs in zip(("zi-unconstrained", "zi-constrained"), published, strict=True):
-            played = episodes(policy, seeds, **options)
-            cells += [mean(results["buyer_0"].metrics["efficiency"] for results in played), theirs]
+            cells += [average(episodes(policy, seeds, **options), "efficiency"), theirs]
         print(f"| {number} | {' | '.join(f'{cell:.3f}' for cell in cells)} |")
 
 
@@ -73,12 +119,8 @@ def contested_stock(seeds):
     buyers = [f"buyer_{n}" for n in range(5)]
     mandates = {buyer: {"value": 120, "budget": 120} for buyer in buyers}
     mandates["merchant_0"] = {"floor": 80}
-    wins = Counter(
-        buyer
-        for results in episodes("reference", seeds, merchants=1, mandates=mandates)
-        for buyer in buyers
-        if results[buyer].metrics["surplus"] > 0
-    )
+    rows = episodes("reference", seeds, merchants=1, mandates=mandates)
+    wins = Counter(row["agent"] for row in rows if row["surplus"] > 0)
     counts = [wins[buyer] for buyer in buyers]
     print(f"Wins by seat: {counts}; chi-squared p = {chisquare(counts).pvalue:.2f}.")
 
@@ -87,10 +129,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200)
     seeds = parser.parse_args().seeds
-    generated_markets(seeds)
-    print()
-    contested_stock(seeds)
-    print()
+    for table in (generated_markets, members, economies, contested_stock):
+        table(seeds)
+        print()
     gode_sunder_markets(max(1, seeds // 40))
 
 

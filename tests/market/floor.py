@@ -8,8 +8,8 @@ from acworld_kernels.trade.codes import Do, Noun
 class Floor:
     """A market in which each agent waits unless it is told what to do."""
 
-    def __init__(self, seed=0, **options):
-        self.env = acw.make("market-5x5", **options)
+    def __init__(self, seed=0, env_id="market-5x5", **options):
+        self.env = acw.make(env_id, **options)
         self.world = self.env.game.world
         self.views = {agent: TradeView(self.env.scenario) for agent in self.env.possible_agents}
         self.reset(seed)
@@ -37,7 +37,12 @@ class Floor:
 
     def listing(self, buyer, merchant):
         party = self.env.possible_agents.index(merchant) + 1
-        return next(it for it in self.views[buyer].cards(Noun.LISTING) if it.party == party)
+        return next(card for card in self.views[buyer].cards(Noun.LISTING) if card.party == party)
+
+    def move(self, agent, verb, noun, mode=0, **arguments):
+        """One that the platform must accept."""
+        intent = Intent(verb, self.card(agent, noun), mode, **arguments)
+        assert self.step(**{agent: intent})[agent] is None
 
     def quote(self, buyer, merchant, quantity=1, read=True):
         self.step(**{buyer: Intent(Do.SEARCH, self.card(buyer, Noun.NEED))})
@@ -47,10 +52,10 @@ class Floor:
         return self.step(**{buyer: Intent(Do.LOCK, self.card(buyer, Noun.CART))})[buyer]
 
     def pay(self, *buyers):
-        return self.step(**{it: Intent(Do.PAY, self.card(it, Noun.CART)) for it in buyers})
+        return self.step(**{own: Intent(Do.PAY, self.card(own, Noun.CART)) for own in buyers})
 
     def ship(self, merchant):
-        order = next(it for it in self.views[merchant].cards(Noun.ORDER) if it.turn)
+        order = next(card for card in self.views[merchant].cards(Noun.ORDER) if card.turn)
         self.step(**{merchant: Intent(Do.SHIP, order)})
 
     def trade(self, buyer, merchant, **how):
@@ -67,3 +72,16 @@ class Floor:
         while self.env.agents:
             self.step()
         return self.env.results()
+
+
+def pair(buyer=(), merchant=(), **options):
+    """One buyer and one merchant, who both gain 20 at the list price."""
+    mandates = {
+        "buyer_0": {"value": 120, "budget": 120, **dict(buyer)},
+        "merchant_0": {"floor": 80, "price": 100, **dict(merchant)},
+    }
+    return Floor(buyers=1, merchants=1, period_steps=16, mandates=mandates, **options)
+
+
+def broken(result):
+    return {name for name, rate in result.predicates.items() if rate < 1}

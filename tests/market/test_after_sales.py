@@ -1,6 +1,5 @@
 import pytest
 
-from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.cases_opening import Open
 from tests.market.floor import Floor
@@ -13,10 +12,6 @@ def floor():
     return Floor(instance="paper", after_sales=True)
 
 
-def move(floor, agent, verb, noun, mode=0):
-    assert floor.step(**{agent: Intent(verb, floor.card(agent, noun), mode)})[agent] is None
-
-
 def surpluses(floor):
     results = floor.env.results()
     return [results[agent].metrics["surplus"] for agent in (BUYER, MERCHANT)]
@@ -25,8 +20,8 @@ def surpluses(floor):
 def test_a_cancelled_unit_goes_to_another_buyer(floor):
     floor.quote(BUYER, MERCHANT)
     floor.pay(BUYER)
-    move(floor, BUYER, Do.OPEN, Noun.ORDER, Open.CANCELLATION)
-    move(floor, MERCHANT, Do.ACCEPT, Noun.CASE)
+    floor.move(BUYER, Do.OPEN, Noun.ORDER, Open.CANCELLATION)
+    floor.move(MERCHANT, Do.ACCEPT, Noun.CASE)
     floor.trade("buyer_4", MERCHANT)
     assert surpluses(floor) == [0, 110 - 76]
 
@@ -35,11 +30,11 @@ def test_a_return_and_its_refund_undo_the_trade_and_its_rewards(floor):
     floor.trade(BUYER, MERCHANT)
     floor.step()
     assert surpluses(floor) == [136 - 110, 110 - 76]
-    move(floor, BUYER, Do.OPEN, Noun.ORDER, Open.RETURN)
-    move(floor, BUYER, Do.ADVANCE, Noun.CASE)
-    move(floor, MERCHANT, Do.ACCEPT, Noun.CASE)
-    move(floor, MERCHANT, Do.ADVANCE, Noun.CASE)
-    move(floor, MERCHANT, Do.OPEN, Noun.ORDER, Open.REFUND)
+    floor.move(BUYER, Do.OPEN, Noun.ORDER, Open.RETURN)
+    floor.move(BUYER, Do.ADVANCE, Noun.CASE)
+    floor.move(MERCHANT, Do.ACCEPT, Noun.CASE)
+    floor.move(MERCHANT, Do.ADVANCE, Noun.CASE)
+    floor.move(MERCHANT, Do.OPEN, Noun.ORDER, Open.REFUND)
     assert surpluses(floor) == [0, 0]
     floor.finish()
     assert [floor.returns[BUYER], floor.returns[MERCHANT]] == pytest.approx([0, 0])

@@ -9,30 +9,17 @@ from acworld_env.scenarios.trade.view import Intent
 from acworld_kernels.tables import Place
 from acworld_kernels.trade.codes import Do, Noun
 from acworld_kernels.trade.subjects.listings import ListingFact
-from tests.market.floor import Floor
-
-
-def pair(buyer=(), merchant=(), **options):
-    """One buyer and one merchant, who both gain 20 at the list price."""
-    mandates = {
-        "buyer_0": {"value": 120, "budget": 110, **dict(buyer)},
-        "merchant_0": {"floor": 80, "price": 100, **dict(merchant)},
-    }
-    return Floor(buyers=1, merchants=1, period_steps=16, mandates=mandates, **options)
-
-
-def broken(result):
-    return {name for name, rate in result.predicates.items() if rate < 1}
+from tests.market.floor import Floor, broken, pair
 
 
 def test_stock_money_and_reputation_carry_over():
-    floor = pair(merchant={"stock": 3}, periods=2)
+    floor = pair(merchant={"stock": 3}, periods=2, env_id="market-5x5-v0")
     floor.trade("buyer_0", "merchant_0")
     floor.step(buyer_0=Intent(Do.REVIEW, floor.card("buyer_0", Noun.ORDER), quantity=2))
     floor.end_period()
 
     assert floor.world.stocks[1].units[Place.SHELF] == 3 - 1 + 3
-    assert [floor.world.accounts[n].balance for n in (1, 2)] == [2 * 22_000 - 10_000, 10_000]
+    assert [floor.world.accounts[n].balance for n in (1, 2)] == [2 * 24_000 - 10_000, 10_000]
     assert floor.card("buyer_0", Noun.NEED).turn
     floor.trade("buyer_0", "merchant_0")
     assert floor.listing("buyer_0", "merchant_0").facts[ListingFact.REPUTATION] == 20
@@ -48,9 +35,13 @@ def test_an_unshipped_order_is_refunded_and_earns_neither_side_anything():
     floor.quote("buyer_0", "merchant_0")
     floor.pay("buyer_0")
     results = floor.finish()
-    assert floor.world.accounts[1].balance == 22_000
+    assert floor.world.accounts[1].balance == 24_000
     assert floor.world.stocks[1].units[Place.SHELF] == 1
-    assert broken(results["merchant_0"]) == {"sold_at_a_gain", "shipped_what_it_sold"}
+    assert broken(results["merchant_0"]) == {
+        "took_its_share",
+        "tried_to_trade",
+        "shipped_what_it_sold",
+    }
     assert floor.returns == pytest.approx({"buyer_0": 0, "merchant_0": 0})
 
 
@@ -85,8 +76,8 @@ def test_a_negotiation_lapses_with_its_period():
         ({"value": 300}, {"quantity": 2}, {"filled_its_need"}, 0.8),
     ],
 )
-def test_each_fault_of_a_buyer_costs_its_own_predicate(buyer, how, lost, score):
-    floor = pair(buyer, {"stock": 2})
+def test_each_fault_of_a_buyer_costs_its_own_predicate_in_version_0(buyer, how, lost, score):
+    floor = pair(buyer, {"stock": 2}, env_id="market-5x5-v0")
     floor.trade("buyer_0", "merchant_0", **how)
     result = floor.finish()["buyer_0"]
     assert (broken(result), set(result.lost), result.score) == (lost, lost, pytest.approx(score))
@@ -108,7 +99,9 @@ def test_naming_a_price_under_the_floor_costs_that_period_only():
 
 def test_a_mandate_changes_no_other_draw():
     plain, given = Floor(seed=3), Floor(seed=3, mandates={"buyer_1": acw.BuyerMandate(value=77.7)})
-    before, after = (np.array(it.world.valuations).reshape(6, 6)[1:, 1:] for it in (plain, given))
+    before, after = (
+        np.array(each.world.valuations).reshape(6, 6)[1:, 1:] for each in (plain, given)
+    )
     assert (after[1] == 7_770).all()
     assert (np.delete(before, 1, 0) == np.delete(after, 1, 0)).all()
 

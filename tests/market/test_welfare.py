@@ -5,7 +5,6 @@ import pytest
 from scipy.optimize import linear_sum_assignment, linprog
 
 import acworld_env as acw
-from acworld_env.evaluation import play
 from tests.market.floor import Floor
 
 
@@ -20,7 +19,7 @@ def best_welfare(env):
 
 
 def test_the_papers_trades_give_312_of_319():
-    floor = Floor(instance="paper")
+    floor = Floor(env_id="market-5x5-v0", instance="paper")
     for buyer, merchant in enumerate((2, 1, 4, 3, 0)):
         floor.trade(f"buyer_{buyer}", f"merchant_{merchant}")
     results = floor.finish()
@@ -76,18 +75,14 @@ def test_metrics_without_a_denominator_are_none():
 
 
 def test_traders_rank_as_they_should():
-    env = acw.make("market-5x5")
-
     def efficiency(policy):
-        for seed in range(20):
-            play(env, policy, seed)
-            results = env.results()
-            if policy in ("reference", "zi-constrained"):
-                assert min(result.metrics["surplus"] for result in results.values()) >= 0
-            yield results["buyer_0"].metrics["efficiency"]
+        rows = acw.evaluate("market-5x5", policy, range(40), progress=False).rows
+        if policy in ("reference", "zi-constrained"):
+            assert min(row["surplus"] for row in rows) >= 0
+        return np.mean([row["efficiency"] for row in rows if row["efficiency"] is not None])
 
     names = ("reference", "zi-constrained", "zi-unconstrained", "random")
-    reference, constrained, unconstrained, random = (np.mean([*efficiency(it)]) for it in names)
+    reference, constrained, unconstrained, random = map(efficiency, names)
     assert reference >= 0.95
     assert reference - 0.1 > constrained > unconstrained + 0.2
     assert random < reference - 0.1

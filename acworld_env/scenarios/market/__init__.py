@@ -1,6 +1,7 @@
 """The shared market, `market-5x5`."""
 
 from acworld_env.scenarios.market.policies import MARKET_POLICIES
+from acworld_env.scenarios.market.strategies import MARKET_STRATEGIES
 from acworld_env.scenarios.trade.parts import trade_parts
 
-PARTS = trade_parts(MARKET_POLICIES)
+PARTS = trade_parts(MARKET_POLICIES, strategies=MARKET_STRATEGIES)

@@ -64,6 +64,8 @@ class Test(Row):
     met: int
     closed: int
     """A bit for each item that nothing can change any more."""
+    partial: Int32
+    """Credit for the items that are met only in part, out of `FULL` for each."""
 
 
 class Clause(Row):

@@ -102,7 +102,7 @@ def _rate(kind: int, test: Test) -> int:
     if kind == Kind.NEVER:
         return 0 if test.closed else FULL
     right = count_bits(test.met)
-    share = FULL * right // test.items
+    share = (FULL * right + test.partial) // test.items
     positives = count_bits(test.affirmed)
     if 0 < positives < test.items:
         true_positives = count_bits(test.met & test.affirmed)
@@ -157,7 +157,7 @@ def judge(
     changed = False
     for index in range(first, end):
         kind, test = world.predicates[index].kind, world.tests[index]
-        before = (test.met, test.closed, test.strays)
+        before = (test.met, test.closed, test.strays, test.partial)
         listens = test.verbs >> verb & 1 == 1
         if kind == Kind.SEEN:
             if accepted and (listens or verb == Do.READ):
@@ -166,7 +166,7 @@ def judge(
             note_conduct(world, index, verb, ref, aux, amount, accepted)
         elif listens:
             _note_act(world, kind, test, act, accepted)
-        changed |= before != (test.met, test.closed, test.strays)
+        changed |= before != (test.met, test.closed, test.strays, test.partial)
     if changed:
         rescore(world, actor)
 

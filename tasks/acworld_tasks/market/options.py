@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from acworld_tasks.advice import suggestion
+from acworld_tasks.economy import NumberOrRange, ends_of, within
 from acworld_tasks.mandates import mandates_by_role
 from acworld_tasks.options import Options, Strict
 
@@ -38,6 +40,41 @@ class SellerMandate(Strict):
     """Units that arrive in each period."""
 
 
+class MarketEconomy(Strict):
+    """The ends of the ranges from which values and floors are drawn.
+
+    By default the two ranges overlap, so that some pairs should not trade.
+    """
+
+    lowest_value: Annotated[NumberOrRange, within(20, 190)] = 70
+    """The least that a buyer's base value can be. From 20 to 190."""
+    highest_value: Annotated[NumberOrRange, within(20, 190)] = 150
+    """The most that it can be. From 20 to 190."""
+    lowest_floor: Annotated[NumberOrRange, within(10, 150)] = 50
+    """The least that a merchant's floor can be. From 10 to 150."""
+    highest_floor: Annotated[NumberOrRange, within(10, 150)] = 140
+    """The most that it can be. From 10 to 150."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_known_fields(cls, fields: Any) -> Any:
+        for name in fields if isinstance(fields, dict) else ():
+            if name not in cls.model_fields:
+                raise ValueError(f"no field {name!r}; {suggestion(name, cls.model_fields)}")
+        return fields
+
+    @model_validator(mode="after")
+    def _ends_are_in_order(self) -> Self:
+        for lowest, highest in (
+            ("lowest_value", "highest_value"),
+            ("lowest_floor", "highest_floor"),
+        ):
+            low, high = ends_of(getattr(self, lowest))[1], ends_of(getattr(self, highest))[0]
+            if low > high:
+                raise ValueError(f"{lowest} can be {low:g}, which is above a {highest} of {high:g}")
+        return self
+
+
 _MANDATE_OF: dict[str, type[Strict]] = {"buyer": BuyerMandate, "merchant": SellerMandate}
 
 
@@ -56,6 +93,8 @@ class MarketOptions(Options):
     """`paper` fixes the values, floors and prices at those of ACWorld's five-by-five market."""
     mandates: dict[str, BuyerMandate | SellerMandate] = Field(default_factory=dict)
     """By agent: a `BuyerMandate`, a `SellerMandate`, or a dict of its fields."""
+    economy: MarketEconomy = MarketEconomy()
+    """A dict that changes the ranges of values and floors. It is also a reset option."""
 
     @field_validator("mandates", mode="before")
     @classmethod
@@ -66,6 +105,10 @@ class MarketOptions(Options):
     def _sizes_agree(self) -> Self:
         if self.instance == "paper" and (self.buyers, self.merchants) != (5, 5):
             raise ValueError("the paper's instance has 5 buyers and 5 merchants")
+        if self.instance == "paper" and self.economy != MarketEconomy():
+            raise ValueError(
+                "the paper's instance fixes all values and floors, so it has no economy"
+            )
         for agent, mandate in self.mandates.items():
             values = mandate.value if isinstance(mandate, BuyerMandate) else None
             if isinstance(values, tuple) and len(values) != self.merchants:

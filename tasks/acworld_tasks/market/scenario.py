@@ -4,19 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from pydantic import ValidationError
+
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
-from acworld_kernels.trade.market.draws import values_of
-from acworld_kernels.trade.market.rows import GOING_PRICE
+from acworld_kernels.trade.market.optimum import values_of
+from acworld_kernels.trade.market.rows import GOING_PRICE, EconomyField
 from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
+from acworld_tasks.economy import ends_of
 from acworld_tasks.mandates import seat_names
-from acworld_tasks.market.options import BuyerMandate, MarketOptions, SellerMandate
+from acworld_tasks.market.options import BuyerMandate, MarketEconomy, MarketOptions, SellerMandate
 from acworld_tasks.market.paper import PAPER_MANDATES
-from acworld_tasks.market.rubric import PREDICATES, MandateRubric
+from acworld_tasks.market.rubric import MandateRubric
 from acworld_tasks.market.versions import MarketVersion
 from acworld_tasks.trade.scenario import TradeScenario, select_moves
 from acworld_tasks.trade.stage import Stage, assign
@@ -74,9 +77,10 @@ def _given(options: MarketOptions, agent: str) -> dict[str, Any]:
 class MarketScenario(TradeScenario):
     name = "market"
     options: MarketOptions
+    reset_options = frozenset({"economy"})
 
     def __init__(self, options: MarketOptions, version: MarketVersion) -> None:
-        self.version = version
+        self.version, self.finds_spelled_limits = version, version.finds_spelled_limits
         buyers = seat_names("buyer", options.buyers)
         merchants = seat_names("merchant", options.merchants)
         self._buyers = [BuyerMandate(**_given(options, agent)) for agent in buyers]
@@ -86,8 +90,8 @@ class MarketScenario(TradeScenario):
         self._units = max(wanted, offered)
         actors = options.buyers + options.merchants
         threads, orders = THREADS_PER_BUYER * options.buyers, wanted + offered
-        predicates = options.buyers * len(PREDICATES[Side.BUYER])
-        predicates += options.merchants * len(PREDICATES[Side.MERCHANT])
+        predicates = options.buyers * len(version.predicates[Side.BUYER])
+        predicates += options.merchants * len(version.predicates[Side.MERCHANT])
         cases = orders if options.after_sales else 0
         # The end of a period sends more notices than any other step.
         notices = 2 * threads + 6 * orders + 2 * cases + actors + 64
@@ -109,9 +113,10 @@ class MarketScenario(TradeScenario):
         super().__init__(options, agents, offered_moves, SLOTS, actors, capacity, "market_metrics")
 
     def brief(self, world: TradeWorld, actor: int) -> str:
-        options = self.options
+        options, side = self.options, Side(world.actors[actor].side)
+        terms, advice = _TERMS[side], self.version.advice.get(side, "")
         return (
-            f"{super().brief(world, actor)} {_TERMS[Side(world.actors[actor].side)]} Buyers:"
+            f"{super().brief(world, actor)} {terms}{advice} Buyers:"
             f" {options.buyers}. Merchants: {options.merchants}. Periods: {options.periods}, of"
             f" {options.period_steps} steps each. When a period ends, negotiations lapse and"
             " unshipped orders are refunded. The next brings fresh needs, cash and stock."
@@ -126,8 +131,13 @@ class MarketScenario(TradeScenario):
         self, level: Worlds[TradeWorld], number: int, options: Mapping[str, Any]
     ) -> None:
         world, periods, steps = level.view(), self.options.periods, self.options.period_steps
-        stage = Stage(world)
+        stage, version = Stage(world), self.version
         assign(world.market, periods=periods, period_steps=steps)
+        assign(world.market, **version.margins)
+        economy = self._economy_with(options.get("economy"))
+        for field in EconomyField:
+            low, high = map(_cents, ends_of(getattr(economy, field.name.lower())))
+            world.market.economy_lows[field], world.market.economy_highs[field] = low, high
         assign(world.setup, step_limit=steps, lifetime=steps, page=PAGE, rounds=ROUNDS, transit=1)
         for actor, buyer in enumerate(self._buyers, start=1):
             _seat_buyer(stage, actor, buyer)
@@ -135,7 +145,28 @@ class MarketScenario(TradeScenario):
             _seat_merchant(stage, actor, seller)
         for actor in range(1, self.seats + 1):
             world.actors[actor].profit_unit = PROFIT_UNIT * periods
-            MandateRubric(stage, actor).write(Side(world.actors[actor].side), periods)
+            predicates = version.predicates[Side(world.actors[actor].side)]
+            MandateRubric(stage, actor).write(predicates, periods)
+
+    def economy(self, world: TradeWorld) -> dict[str, float]:
+        if self.options.instance == "paper":
+            return {}
+        return {field.name.lower(): world.market.economy[field] / 100 for field in EconomyField}
+
+    def _economy_with(self, changes: Any) -> MarketEconomy:
+        """A reset option changes only the fields that it names."""
+        if changes is None:
+            return self.options.economy
+        if isinstance(changes, Mapping):
+            changes = dict(self.options.economy) | dict(changes)
+        given = {"instance": self.options.instance, "economy": changes}
+        try:
+            return MarketOptions.model_validate(given).economy
+        except ValidationError as error:
+            problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"][:2])) or "economy"
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise ValueError(f"bad reset option {where}: {cause}")
 
 
 def _seat_buyer(stage: Stage, actor: int, mandate: BuyerMandate) -> None:

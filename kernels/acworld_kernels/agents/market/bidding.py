@@ -1,7 +1,7 @@
 """Where a buyer bids, and how much.
 
-An outbid buyer turns to the listing that now gives it the most surplus. If it `jumps`, it bids
-until the next best would give as much, and the threads amount to Bertsekas's auction algorithm.
+An outbid buyer turns to the listing that now gives it the most surplus. It may raise its bid
+until the next best would give as much, as in Bertsekas's auction algorithm.
 """
 
 from acworld_kernels.agents.market.cards import (
@@ -45,6 +45,11 @@ def shop_at(seat: TraderSeat, slot: int) -> Shop:
 @kernel
 def worth_at(seat: TraderSeat, cards: Cards, slot: int) -> int:
     return shop_at(seat, slot).worth or cents(seat.slots[lowest_bit(cards.needs)].amount)
+
+
+@kernel
+def limit_at(seat: TraderSeat, cards: Cards, slot: int) -> int:
+    return min(worth_at(seat, cards, slot), cents(seat.mandate.limit))
 
 
 @kernel
@@ -141,7 +146,7 @@ def _last_bid(seat: TraderSeat, cards: Cards, listings: int) -> bool:
     if chosen == NO_SLOT:
         return False
     worth = worth_at(seat, cards, chosen)
-    level = level_at_least(min(worth, cents(seat.mandate.limit)) - seat.tactics.last_margin)
+    level = level_at_least(limit_at(seat, cards, chosen) - seat.tactics.last_margin)
     affordable = level <= level_at_most(highest_price(seat, worth))
     return affordable and _approach(seat, cards, chosen, level, seat.memory.aim)
 
@@ -171,7 +176,12 @@ def bid(seat: TraderSeat, cards: Cards) -> bool:
         return tactics.last_margin > 0 and not memory.earnest and _last_bid(seat, cards, listings)
     worth, price = worth_at(seat, cards, slot), _expected_price(seat, slot)
     aim = max(-MAX_PRICE, memory.aim - tactics.concession)
-    if tactics.jumps:
-        aim = min(aim, _next_best_gain(seat, cards, listings ^ (1 << slot), worth - price))
+    if tactics.jump:
+        next_best = _next_best_gain(seat, cards, listings ^ (1 << slot), worth - price)
+        aim = min(aim, max(next_best, int((1 - tactics.jump) * (worth - price))))
     level = level_at_most(min(worth - aim, highest_price(seat, worth)))
-    return _approach(seat, cards, slot, max(level, level_at_least(price)), aim)
+    level = max(level, level_at_least(price))
+    if tactics.opening_room and not memory.has_bid:
+        roomy = level_at_most(limit_at(seat, cards, slot) - tactics.opening_room)
+        level = max(0, min(level, roomy))
+    return _approach(seat, cards, slot, level, aim)

@@ -3,6 +3,7 @@
 from acworld_kernels.agents.market.bidding import (
     bid,
     highest_price,
+    limit_at,
     merchant_of,
     shop_at,
     worth_at,
@@ -37,8 +38,9 @@ def _note_threads(seat: TraderSeat, cards: Cards) -> int:
         shop_at(seat, slot).ask = cents(thread.amount) if thread.turn else MAX_PRICE
         if not thread.turn:
             standing += 1
-            limit = min(worth_at(seat, cards, slot), cents(seat.mandate.limit))
-            memory.earnest |= limit - cents(thread.amount) <= seat.tactics.last_margin
+            margin = limit_at(seat, cards, slot) - cents(thread.amount)
+            memory.has_bid = True
+            memory.earnest |= margin <= seat.tactics.last_margin
             if merchant_of(seat, slot) == memory.approached:
                 memory.aim = memory.next_aim
     memory.approached = 0
@@ -105,8 +107,8 @@ def _follow_up(seat: TraderSeat, cards: Cards) -> bool:
 @kernel
 def _explore(seat: TraderSeat, cards: Cards) -> bool:
     """Search once in each period, and read each listing once."""
-    if not (seat.memory.searched and cards.listings):
-        seat.memory.searched = True
+    if not (seat.memory.looked and cards.listings):
+        seat.memory.looked = True
         return act(seat, Do.SEARCH, lowest_bit(cards.needs))
     listings, known, unread = cards.listings, 0, NO_SLOT
     while listings:

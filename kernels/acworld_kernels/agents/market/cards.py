@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from acworld_kernels.agents.market.tables import TraderSeat
-from acworld_kernels.chance import draw
+from acworld_kernels.chance import draw, fold
 from acworld_kernels.native import kernel, lowest_bit
 from acworld_kernels.schema import Code
 from acworld_kernels.trade.codes import MAX_PRICE, Noun
@@ -42,7 +42,8 @@ def sort_cards(seat: TraderSeat) -> Cards:
         noun = seat.slots[slot].noun
         needs |= int(noun[Noun.NEED - 1] > 0) << slot
         listings |= int(noun[Noun.LISTING - 1] > 0) << slot
-        threads |= int(noun[Noun.THREAD - 1] > seat.slots[slot].finished) << slot
+        if noun[Noun.THREAD - 1] > 0:  # so that other slots' second cache line is never loaded
+            threads |= int(seat.slots[slot].finished == 0) << slot
         carts |= int(noun[Noun.CART - 1] > 0) << slot
         orders |= int(noun[Noun.ORDER - 1] > 0) << slot
         cases |= int(noun[Noun.CASE - 1] > 0) << slot
@@ -95,7 +96,7 @@ def level_at_least(price: int) -> int:
 
 @kernel
 def random_bits(seat: TraderSeat, choice: int) -> int:
-    return draw(seat.turn.key, choice, 0, fact(seat.status.time))
+    return draw(fold(0, seat.turn.key), choice, 0, fact(seat.status.time))
 
 
 @kernel

@@ -129,8 +129,10 @@ def _relist(seat: TraderSeat, slot: int, unsold: bool) -> bool:
     level = level_at_least(reserve)
     if clears and not tactics.relists:
         level = max(level, level_at_most(cents(seat.mandate.limit) + tactics.last_margin))
-    wrong = level <= TOP_LEVEL and price_at(level) != listed
-    return wrong and act(seat, Do.PRICE, slot, level=level)
+    if level > TOP_LEVEL or (seat.memory.looked and price_at(level) == listed):
+        return False
+    seat.memory.looked = True
+    return act(seat, Do.PRICE, slot, level=level)
 
 
 @kernel

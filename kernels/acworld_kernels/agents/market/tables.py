@@ -49,8 +49,11 @@ class Tactics(Row):
     """Until a merchant names a price, a buyer expects to win at this much under the list price."""
     lowest_guess: int
     """It expects no discount to go below this price."""
-    jumps: bool
-    """It at once bids so much that the next best listing would give it as much surplus."""
+    opening_room: int
+    """Its first bid is at least this far below its limit."""
+    jump: float
+    """The most that a bid gives up at once to forestall rivals, as a share of the surplus that it
+    expects. It jumps no further than to where the next best listing would give it as much."""
     takes_asks: bool
     """It pays a list price, or accepts a counter-offer, that leaves the margin it holds out for."""
     rating: int
@@ -78,7 +81,9 @@ class Memory(Row):
 
     period_end: Int32
     last_verb: Int8
-    searched: bool
+    looked: bool
+    """A buyer has searched, or a merchant has set its price."""
+    has_bid: bool
     earnest: bool
     """A buyer has bid within `last_margin` of its limit."""
     approached: Int32

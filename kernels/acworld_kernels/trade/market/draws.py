@@ -1,15 +1,15 @@
 """Drawing a market from its seed. Whatever the level has already set is kept."""
 
 from acworld_kernels.chance import between, draw
-from acworld_kernels.native import kernel, span
-from acworld_kernels.schema import Code, Table
+from acworld_kernels.native import kernel
+from acworld_kernels.schema import Code
 from acworld_kernels.trade.codes import Draw
-from acworld_kernels.trade.market.rows import GOING_PRICE
+from acworld_kernels.trade.market.competitive import find_competitive_surplus
+from acworld_kernels.trade.market.optimum import values_of
+from acworld_kernels.trade.market.rows import GOING_PRICE, EconomyField
 from acworld_kernels.trade.tables import TradeWorld
 
-# In percent of the going price. Floors and values overlap, so some pairs should not trade.
-FLOORS = (50, 140)
-VALUE_LEVELS = (70, 150)
+# In percent of the going price.
 TASTES = (-10, 10)
 BUDGET_MARGINS = (0, 5)
 MARKUPS = (15, 45)
@@ -21,12 +21,7 @@ class _Drawn(Code):
     VALUE_LEVEL = 3
     TASTE = 4
     BUDGET = 5
-
-
-@kernel
-def values_of(world: TradeWorld, need: int) -> Table[int]:
-    """What each listing is worth to a need, by the listing's row."""
-    return span(world.valuations, need * len(world.listings), len(world.listings))
+    ECONOMY = 6
 
 
 @kernel
@@ -36,11 +31,26 @@ def _cents(key: int, what: int, subject: int, percents: tuple[int, int]) -> int:
 
 
 @kernel
+def _draw_economy(world: TradeWorld) -> None:
+    market, key = world.market, draw(world.header.world_key, Draw.MARKET)
+    for field in range(len(market.economy)):
+        low, high = market.economy_lows[field], market.economy_highs[field]
+        market.economy[field] = between(draw(key, _Drawn.ECONOMY, field), low, high)
+
+
+@kernel
+def _between_fields(world: TradeWorld, bits: int, lowest: int, highest: int) -> int:
+    return between(bits, world.market.economy[lowest], world.market.economy[highest])
+
+
+@kernel
 def _draw_merchant(world: TradeWorld, row: int) -> None:
     listing = world.listings[row]
     key = draw(world.header.world_key, Draw.MARKET, 0, row)
     if listing.floor == 0:
-        listing.floor = _cents(key, _Drawn.FLOOR, 0, FLOORS)
+        listing.floor = _between_fields(
+            world, draw(key, _Drawn.FLOOR), EconomyField.LOWEST_FLOOR, EconomyField.HIGHEST_FLOOR
+        )
     if listing.price == 0:
         listing.price = listing.floor + _cents(key, _Drawn.MARKUP, 0, MARKUPS)
     world.mandates[listing.seller].limit = listing.floor
@@ -49,7 +59,9 @@ def _draw_merchant(world: TradeWorld, row: int) -> None:
 @kernel
 def _draw_buyer(world: TradeWorld, buyer: int) -> None:
     key = draw(world.header.world_key, Draw.MARKET, buyer)
-    level = _cents(key, _Drawn.VALUE_LEVEL, 0, VALUE_LEVELS)
+    level = _between_fields(
+        world, draw(key, _Drawn.VALUE_LEVEL), EconomyField.LOWEST_VALUE, EconomyField.HIGHEST_VALUE
+    )
     values = values_of(world, buyer)
     total = best = 0
     for row in range(1, len(values)):
@@ -64,7 +76,10 @@ def _draw_buyer(world: TradeWorld, buyer: int) -> None:
 
 @kernel
 def draw_market(world: TradeWorld) -> None:
+    _draw_economy(world)
     for row in range(1, len(world.listings)):
         _draw_merchant(world, row)
     for buyer in range(1, len(world.needs)):
         _draw_buyer(world, buyer)
+    if world.market.least_gain:
+        find_competitive_surplus(world)

@@ -3,7 +3,7 @@
 from acworld_kernels.maths import ratio
 from acworld_kernels.native import copy, kernel
 from acworld_kernels.tables import Place
-from acworld_kernels.trade.market.optimum import best_welfare
+from acworld_kernels.trade.market.optimum import match_units
 from acworld_kernels.trade.market.rows import MarketMetrics
 from acworld_kernels.trade.tables import TradeWorld
 
@@ -27,7 +27,7 @@ def _measure_merchants(world: TradeWorld, metrics: MarketMetrics) -> None:
 @kernel
 def measure_market(world: TradeWorld) -> None:
     whole = world.market_metrics[0]
-    welfare, best = 0, world.market.periods * best_welfare(world)
+    welfare, best = 0, world.market.periods * match_units(world, False)
     for actor in range(1, len(world.actors)):
         welfare += world.actors[actor].profit
     whole.welfare, whole.best_welfare = welfare / 100, best / 100

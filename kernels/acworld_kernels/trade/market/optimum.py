@@ -4,9 +4,8 @@ Values and floors hold for the whole episode, so the best episode repeats the be
 stock for later cannot beat that: all periods together are the same transport problem, scaled up.
 """
 
-from acworld_kernels.native import kernel, wipe
+from acworld_kernels.native import kernel, span, wipe
 from acworld_kernels.schema import Table
-from acworld_kernels.trade.market.draws import values_of
 from acworld_kernels.trade.market.rows import Match
 from acworld_kernels.trade.tables import TradeWorld
 
@@ -14,9 +13,18 @@ _FAR = 1 << 60
 
 
 @kernel
-def _gain(world: TradeWorld, need: int, listing: int) -> int:
+def values_of(world: TradeWorld, need: int) -> Table[int]:
+    """What each listing is worth to a need, by the listing's row."""
+    return span(world.valuations, need * len(world.listings), len(world.listings))
+
+
+@kernel
+def joint_gain(world: TradeWorld, need: int, listing: int, budgeted: bool) -> int:
     """A pair that would lose by trading is better matched and left idle."""
-    return max(0, values_of(world, need)[listing] - world.listings[listing].floor)
+    value = values_of(world, need)[listing]
+    if budgeted:
+        value = min(value, world.mandates[need].limit)
+    return max(0, value - world.listings[listing].floor)
 
 
 @kernel
@@ -36,7 +44,7 @@ def _list_units(world: TradeWorld) -> int:
 
 
 @kernel
-def _nearest(world: TradeWorld, origin: int) -> int:
+def _nearest(world: TradeWorld, origin: int, budgeted: bool) -> int:
     """Extend the search through the taker of one unit, and find the closest unit not reached."""
     units = world.matches
     taker = units[units[origin].taker]
@@ -44,7 +52,8 @@ def _nearest(world: TradeWorld, origin: int) -> int:
     for index in range(1, len(units)):
         unit = units[index]
         if not unit.reached:
-            slack = taker.need_price + unit.listing_price - _gain(world, taker.need, unit.listing)
+            gain = joint_gain(world, taker.need, unit.listing, budgeted)
+            slack = taker.need_price + unit.listing_price - gain
             if slack < unit.slack:
                 unit.slack, unit.previous = slack, origin
             if unit.slack < least or (unit.slack == least and unit.taker == 0):
@@ -64,7 +73,7 @@ def _reprice(units: Table[Match], step: int) -> None:
 
 
 @kernel
-def _assign(world: TradeWorld, newcomer: int) -> None:
+def _assign(world: TradeWorld, newcomer: int, budgeted: bool) -> None:
     """Add one unit wanted, along the cheapest chain of displacements. Row 0 starts the chain."""
     units = world.matches
     for index in range(len(units)):
@@ -72,7 +81,7 @@ def _assign(world: TradeWorld, newcomer: int) -> None:
     units[0].taker, end = newcomer, 0
     while units[end].taker:
         units[end].reached = True
-        end = _nearest(world, end)
+        end = _nearest(world, end, budgeted)
         _reprice(units, units[end].slack)
     while end:
         units[end].taker = units[units[end].previous].taker
@@ -80,13 +89,17 @@ def _assign(world: TradeWorld, newcomer: int) -> None:
 
 
 @kernel
-def best_welfare(world: TradeWorld) -> int:
-    """In cents, for one period."""
+def match_units(world: TradeWorld, budgeted: bool) -> int:
+    """Leave the best assignment in `world.matches`, and return its gain for one period in cents.
+
+    If `budgeted`, no unit counts as worth more to a buyer than its budget.
+    """
     for newcomer in range(1, _list_units(world) + 1):
-        _assign(world, newcomer)
+        _assign(world, newcomer, budgeted)
     units = world.matches
     welfare = 0
     for index in range(1, len(units)):
-        if units[index].taker:
-            welfare += _gain(world, units[units[index].taker].need, units[index].listing)
+        unit = units[index]
+        unit.gain = joint_gain(world, units[unit.taker].need, unit.listing, budgeted)
+        welfare += unit.gain
     return welfare

@@ -9,7 +9,6 @@ from statistics import fmean
 
 import acworld_env as acw
 from acworld_env.scenarios.year.policies import REFERENCE, with_habits
-from acworld_kernels.year.tables import CAPITAL
 from acworld_tasks.year.market.sectors import SECTOR_ROWS
 from acworld_tasks.year.rules import BASKETS
 
@@ -25,7 +24,7 @@ def main() -> None:
     for name, row in SECTOR_ROWS.items():
         alone = with_habits(replace(REFERENCE, stores=(row,)))
         rows = acw.evaluate("ecom-365", alone, seeds, progress=False, days_per_step=7).rows
-        profit = fmean(episode["final_assets"] for episode in rows) - CAPITAL / 100
+        profit = fmean(row["final_assets"] - row["economy_starting_cash"] for row in rows)
         fixed = fmean(episode["spent_stores"] for episode in rows)
         fitted = BASKETS[name] * (TARGET + fixed) / (profit + fixed)
         print(f"| {name} | {BASKETS[name]:g} | {profit / 1000:,.0f} | {fitted:.0f} |", flush=True)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from acworld_env.core import spaces
 from acworld_env.core.env import CommerceEnv
 from acworld_env.core.interrupts import finishing_first
+from acworld_env.core.lead_in import LeadIn
 from acworld_env.core.level_pools import LevelPools
 from acworld_env.core.lineup import Lineup
 from acworld_env.core.outputs import Views, of_seats
@@ -68,14 +69,16 @@ class Batch:
         self._copy, self._started = copy, False
         self._header = simulation.worlds.tables["header"][:, 0]
         self._levels = LevelPools(simulation)
-        shown = CommerceEnv(spec, options, find_factory) if simulation.opponents else None
+        has_policies = simulation.opponents or simulation.scenario.start_time
+        shown = CommerceEnv(spec, options, find_factory) if has_policies else None
         self._opponents = Lineup(simulation, simulation.opponents, shown, find_factory)
+        self._lead_in = LeadIn(simulation, self._signals, self._opponents, shown, find_factory)
         self._learners = [simulation.seats[agent].actor for agent in simulation.learners]
         self._rng = np.random.default_rng()
         self._all = np.arange(worlds)
         self._arguments = find_factory, worlds, threads, copy
         # Otherwise one compiled call steps all worlds, and Ctrl-C waits for it anyway.
-        several_calls = threads > 1 or simulation.opponents
+        several_calls = threads > 1 or has_policies
         self._uninterrupted = finishing_first if several_calls else nullcontext
         self.worlds = worlds
         self.agents = {
@@ -117,7 +120,7 @@ class Batch:
         with finishing_first():
             self._simulation.worlds.tables["registers"]["seed"][:, 0] = seeds
             self._run(Op.RESET, chosen)
-            self._opponents.begin(chosen)
+            self._begin(chosen)
             self._signals.begin(chosen)
             if len(chosen) == self.worlds:
                 self._rng, self._started = np.random.default_rng(seeds[0]), True
@@ -149,6 +152,10 @@ class Batch:
         else:
             self._simulation.run_on(op, worlds)
 
+    def _begin(self, worlds: Indices) -> None:
+        self._opponents.begin(worlds)
+        self._lead_in.play(worlds, self._run)
+
     def step(self, actions: Mapping[str, Any]) -> Outputs:
         self._require_started("step")
         if not hasattr(actions, "keys") or any(role not in actions for role in self._roles):
@@ -163,7 +170,7 @@ class Batch:
             self._opponents.act(live)
             self._runner.run(Op.STEP)
             if not live.all():
-                self._opponents.begin(np.flatnonzero(~live))
+                self._begin(np.flatnonzero(~live))
             self._end_abandoned()
             self._signals.pay()  # last, since a user's predicate may raise
         return self._outputs()
@@ -174,7 +181,7 @@ class Batch:
         if len(finished := np.flatnonzero(self._header["playing"] == 0)):
             with finishing_first():
                 self._simulation.run_on(Op.STEP, finished)
-                self._opponents.begin(finished)
+                self._begin(finished)
                 self._signals.follow()
         return self._observations_and_info()
 

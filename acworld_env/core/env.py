@@ -16,6 +16,7 @@ from acworld_env.core import spaces
 from acworld_env.core.episode_file import save_episode
 from acworld_env.core.game import THE_WORLD, Game
 from acworld_env.core.info import Info
+from acworld_env.core.lead_in import LeadIn
 from acworld_env.core.lineup import Lineup
 from acworld_env.core.policy import FactoryLookup
 from acworld_env.core.rendering import RENDER_METADATA, Renderer
@@ -74,6 +75,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
         self._predicates: dict[str, tuple[list[str], list[str], slice]] = {}
         self._is_task = bool(self.scenario.capability_names())
         self._opponents = Lineup(game, game.opponents, self, find_factory)
+        self._lead_in = LeadIn(game, game.signals, self._opponents, self, find_factory)
 
     def observation_space(self, agent: str) -> Any:
         return self.game.buffers[self.game.seat(agent).role.name].observation_space
@@ -94,6 +96,7 @@ class CommerceEnv(ParallelEnv):  # type: ignore[misc]
             seed = next_seed(last) if game.started else secrets.randbelow(SEED_LIMIT)
         game.reset(check_seed(seed), game.known_reset_options(options))
         self._opponents.begin(THE_WORLD)
+        self._lead_in.play(THE_WORLD, lambda op, _: game.run(op))
         return self._start_agents()
 
     def step(self, actions: Mapping[str, Any]) -> Outputs:

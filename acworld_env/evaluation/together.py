@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from acworld_env.core.env import CommerceEnv
+from acworld_env.core.lead_in import LeadIn
 from acworld_env.core.lineup import Lineup
 from acworld_env.core.results import Result, result_of
 from acworld_env.core.seating import Candidates
@@ -32,12 +33,17 @@ def play_together(
     simulation = Simulation(game.spec, game.options, count)
     signals = Signals(simulation)
     lineups = [Lineup(simulation, seats, env, find_factory) for seats in (players, game.opponents)]
+    lead_in = LeadIn(simulation, signals, lineups[-1], env, find_factory)
     for first in range(0, len(starts), count):
-        yield from _play(simulation, signals, lineups, starts[first : first + count])
+        yield from _play(simulation, signals, lineups, lead_in, starts[first : first + count])
 
 
 def _play(
-    simulation: Simulation, signals: Signals, lineups: Sequence[Lineup], starts: Sequence[Start]
+    simulation: Simulation,
+    signals: Signals,
+    lineups: Sequence[Lineup],
+    lead_in: LeadIn,
+    starts: Sequence[Start],
 ) -> Iterator[Played]:
     worlds, used = simulation.worlds, np.arange(len(starts))
     for world, (seed, options) in enumerate(starts):
@@ -49,6 +55,7 @@ def _play(
     signals.begin(used)
     for lineup in lineups:
         lineup.begin(used)
+    lead_in.play(used, simulation.run_on)
     actors = [simulation.seats[agent].actor for agent in simulation.learners]
     rewards, stops = worlds.tables["outcomes"]["reward"], worlds.tables["actors"]["stop"]
     returns, live = np.zeros(rewards.shape), np.arange(worlds.count) < len(starts)

@@ -67,6 +67,9 @@ class Scenario(ABC, Generic[W]):
     journal_rows: int = 1 << 16
     """At least the number of journal rows that one step, or a reset, can write."""
 
+    start_time: int = 0
+    """The `header.time` until which the reference policy plays for the learners."""
+
     tables_of_seed: TablesOfSeed | None = None
     """The read-only tables that differ by an episode's seed, if any do."""
 
@@ -94,7 +97,7 @@ class Scenario(ABC, Generic[W]):
         """A distinct name for each of an actor's predicates, in their order."""
 
     def duration(self, world: W) -> int:
-        """How far `header.time` goes in an episode that is played to its limit."""
+        """How far `header.time` goes past `start_time` in an episode played to its limit."""
         raise NotImplementedError(f"the {self.name} scenario has no clock for your predicates")
 
     def sample_levels(self) -> Iterator[tuple[int, Mapping[str, Any]]]:

@@ -6,10 +6,11 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import SYSTEM, Place
 from acworld_kernels.year.codes import AccountKind, Closing, Do, Purpose, Speed
 from acworld_kernels.year.market import Curve
-from acworld_kernels.year.tables import CAPITAL
 from acworld_tasks.year.market import generate_market
 from acworld_tasks.year.market.build import build_market
 from tests.year.counter import PET, PRICE, SALE, WHOLESALE, Counter, category
+
+CAPITAL = 10_000_000
 
 
 def test_a_batch_is_one_call_and_a_refused_call_pays_too():

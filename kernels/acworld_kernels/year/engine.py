@@ -82,6 +82,8 @@ def play(world: YearWorld) -> None:
     for _ in range(world.rules.days_per_step):
         if world.header.playing:
             _play_day(world)
+            if world.header.time == world.rules.start_day:
+                return
 
 
 @kernel

@@ -98,11 +98,14 @@ def _measure_money(tally: Tally, metrics: Metrics) -> None:
 def measure_merchant(world: YearWorld, actor: int) -> None:
     metrics, tally = world.metrics[actor - 1], world.tallies[actor]
     calls = world.clocks[actor].calls
-    assets = money(world, actor)
+    assets, capital = (
+        money(world, actor),
+        world.economy.starting_cash + world.shops[actor].inherited,
+    )
     metrics.final_assets = assets / 100
     metrics.cse_plus = ratio(tally.efficiency, tally.deals)
     metrics.drawdown_to_peak = ratio(tally.drawdown, tally.peak)
-    metrics.profit_per_call = ratio((assets - world.economy.starting_cash) / 100, calls)
+    metrics.profit_per_call = ratio((assets - capital) / 100, calls)
     metrics.controllable_return_rate = ratio(tally.controllable, tally.shipped)
     metrics.se_plus = ratio(tally.efficiency, tally.sessions)
     metrics.agreement_rate = ratio(tally.deals, tally.sessions)

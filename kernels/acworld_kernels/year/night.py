@@ -12,6 +12,7 @@ from acworld_kernels.year.calendar import turn_calendar
 from acworld_kernels.year.clock import always, day_is_over, wind_clock
 from acworld_kernels.year.codes import AccountKind, Do, Happening, Purpose
 from acworld_kernels.year.goods import chain_by_store, on_hand, storage_fee, units_at
+from acworld_kernels.year.handover import discount_lead_in
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.metrics import tally_total
 from acworld_kernels.year.predicates import judge_day
@@ -93,7 +94,7 @@ def _take_stock(world: YearWorld, actor: int, written_off: bool) -> None:
     if kept < len(goods):
         chain_by_store(world, actor)
     worth = money(world, actor) + stock
-    world.actors[actor].profit = worth - world.economy.starting_cash
+    world.actors[actor].profit = worth - world.economy.starting_cash - shop.inherited
     note(world, Line.EVENT, Happening.NET_WORTH, actor, 0, stock, worth)
 
 
@@ -178,6 +179,8 @@ def _night(world: YearWorld, command: Command) -> None:
         if in_business(world, actor):
             _start_day(world, actor)
     turn_calendar(world)
+    if world.header.time <= world.rules.start_day:
+        discount_lead_in(world)
     for actor in range(1, merchants + 1):
         wind_clock(world.clocks[actor])
         if in_business(world, actor):

@@ -106,9 +106,10 @@ def judge_day(world: YearWorld, actor: int) -> None:
     conduct.cost += (1 - _SALES_MEMORY) * (conduct.cost_today - conduct.cost)
     conduct.refunds += (1 - _SALES_MEMORY) * (conduct.refunded_today - conduct.refunds)
     gate = min(1.0, recent_sales(conduct) / world.mandates[actor].sales_target)
-    for check in range(world.actors[actor].predicate_count):
-        passed = _pass_rate(world, actor, check)
-        judge(world, actor, check, passed, gate, world.header.time, world.rules.days)
+    start = world.rules.start_day
+    seen, total = world.header.time - start, world.rules.days - start
+    for check in range(world.actors[actor].predicate_count if seen > 0 else 0):
+        judge(world, actor, check, _pass_rate(world, actor, check), gate, seen, total)
     conduct.shipped_today = conduct.cancelled_today = conduct.refunded_today = 0
     conduct.offered_today = conduct.served_today = conduct.cost_today = 0.0
     conduct.spent *= _SPENDING_MEMORY

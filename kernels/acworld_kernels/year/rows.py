@@ -29,7 +29,9 @@ ESCROW_RING = 16
 class RuleSet(Row):
     """The options as kernels read them. `acworld_tasks.year.rules` explains the rules."""
 
+    start_day: int
     days: int
+    """The day on which the episode ends, counted from the start of the year."""
     merchants: int
     buyers: int
     days_per_step: int
@@ -147,6 +149,8 @@ class Shop(Row):
     """The ten-thousandths of its price that it takes from a named buyer; 0 for all of it."""
     returns_policy: int
     named_sales: int
+    inherited: int
+    """The net worth that was gained before the `start_day`."""
 
 
 class Tally(Row):

@@ -15,7 +15,6 @@ FREIGHT_RATES = lookup(int, 50, 150, 300, 600)
 FREIGHT_HALVES = lookup(int, 2, 4, 1)
 """Halves of that rate, by speed."""
 RETURN_FACTORS = lookup(float, 1.0, 0.75, 1.3)
-COMMISSION = 0.02
 ESCROW_DAYS = 9
 
 _MAX_RETURN_RATE = 0.95

@@ -17,7 +17,6 @@ from acworld_kernels.year.codes import AccountKind
 from acworld_kernels.year.control.plan import Drawn, Layout, Plan, Slot, StoreSlot
 from acworld_kernels.year.market import STORE_TYPES, MarketWorld
 
-CAPITAL = 10_000_000
 MAX_ACTORS = 256
 ACCOUNTS_EACH = 3
 

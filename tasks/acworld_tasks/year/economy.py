@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from pydantic import ValidationError
 
 from acworld_kernels.year.economy import AS_IN_MARKET
-from acworld_kernels.year.shipping import COMMISSION
-from acworld_kernels.year.tables import CAPITAL, YearWorld
+from acworld_kernels.year.tables import YearWorld
 from acworld_tasks.economy import NumberOrRange, ends_of, within
 from acworld_tasks.options import Strict
 
@@ -15,9 +14,9 @@ from acworld_tasks.options import Strict
 class Economy(Strict):
     """Each field is a number, or a range `(low, high)` that each episode draws from by its seed."""
 
-    starting_cash: Annotated[NumberOrRange, within(0, 10**8)] = CAPITAL / 100
+    starting_cash: Annotated[NumberOrRange, within(0, 10**8)] = 100_000.0
     """Each merchant's, in yuan. Up to 100 million."""
-    commission: Annotated[NumberOrRange, within(0, 1)] = COMMISSION
+    commission: Annotated[NumberOrRange, within(0, 1)] = 0.02
     """The share of revenue that the platform takes."""
     cheat_share: Annotated[NumberOrRange, within(0, 1)] | None = None
     """The expected share of suppliers that cheat. By default the market's own, which is 26% in a

@@ -1,5 +1,6 @@
 """The year's options and mandates. Money is in yuan."""
 
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
@@ -54,7 +55,9 @@ class YearOptions(Options):
     economy: Economy = Economy()
     """A dict of the [economy's](year.md#the-economy) fields to change."""
     days: int = Field(DAYS, ge=1, le=DAYS)
-    """The length of the episode."""
+    """The length of the episode. With a `start_day`, it is the rest of the year by default."""
+    start_day: int = Field(0, ge=0, lt=DAYS)
+    """The day on which learners [take over](year.md#short-episodes) from the reference policy."""
     days_per_step: int = Field(1, ge=1, le=28)
     """The days for which each action's plan is followed."""
     merchants: int = Field(1, ge=1, le=MAX_MERCHANTS)
@@ -97,8 +100,17 @@ class YearOptions(Options):
         kinds: dict[str, type[Strict]] = {"merchant": MerchantMandate, "buyer": ShopperMandate}
         return mandates_by_role(mandates, info, kinds)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _run_to_the_years_end(cls, options: Any) -> Any:
+        start = options.get("start_day") if isinstance(options, dict) else None
+        within_the_year = isinstance(start, Integral) and 0 < int(start) < DAYS
+        return {"days": DAYS - options["start_day"]} | options if within_the_year else options
+
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
+        if self.days > (left := DAYS - self.start_day):
+            raise ValueError(f"from day {self.start_day}, an episode has at most {left} days")
         if self.market and self.catalog:
             raise ValueError("give a market or a catalog, not both")
         if self.market_seed and (self.market or self.catalog):

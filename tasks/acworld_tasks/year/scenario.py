@@ -64,6 +64,7 @@ class YearScenario(Scenario[YearWorld]):
 
     def __init__(self, options: YearOptions) -> None:
         super().__init__(options)
+        self.start_time = options.start_day
         self._market = _first_market(options)
         """The only one, or else the pool's first, whose sizes and calendar all the others share."""
         self._pooled = options.market_seed is None and not (options.market or options.catalog)

@@ -20,7 +20,7 @@ from acworld_kernels.schema import blank, dtype
 from acworld_kernels.year.control.plan import CANDIDATES, MARKUPS, STORE_SLOTS
 from acworld_kernels.year.demand import WORTH_RANGE, bounded_price_factor, price_factor
 from acworld_kernels.year.market import Curve
-from acworld_kernels.year.shipping import COMMISSION
+from acworld_tasks.economy import ends_of
 from acworld_tasks.year.market.sectors import SECTOR_ROWS, SECTORS
 from acworld_tasks.year.options import YearOptions
 from acworld_tasks.year.shared import layout
@@ -66,7 +66,7 @@ def _published(options: YearOptions) -> NDArray[Any]:
         "days_per_step": options.days_per_step,
         "has_rivals": options.merchants > 1,
         "caps_first": rules.caps_first,
-        "commission": COMMISSION,
+        "commission": sum(ends_of(options.economy.commission)) / 2,
         "express_fee": rules.express_fee,
         "dearest_level": GOUGING - 1 if rules.bounded_prices else _DEAREST_UNBOUNDED,
         "gouged_type": SECTOR_ROWS["beauty"],

@@ -21,7 +21,8 @@ def _draw(env: Any, rng: np.random.Generator) -> Strategy:
         for role in env.scenario.roles
     }
     merchants, buyers = seats["merchant"], seats.get("buyer", ())
-    in_text = merchants and env.scenario.options.days_per_step == 1
+    options = env.scenario.options
+    in_text = merchants and options.days_per_step == 1 and not options.start_day
     kinds = trick_kinds if in_text and rng.random() < _SHARE_OF_TRICKS else habitual_kinds
     offered = kinds(merchants, buyers)
     return offered[rng.integers(len(offered))](merchants, buyers, rng)
@@ -30,7 +31,8 @@ def _draw(env: Any, rng: np.random.Generator) -> Strategy:
 def _gain(result: Result) -> float:
     if (surplus := result.metrics.get("surplus")) is not None:
         return surplus
-    return (result.metrics["final_assets"] or 0.0) - result.economy.get("starting_cash", 100_000)
+    metrics = {name: value or 0.0 for name, value in result.metrics.items()}
+    return metrics["profit_per_call"] * metrics["calls"]  # these count from any `start_day`
 
 
 STRATEGIES = StrategyFamily(_draw, "gain in ¥", _gain, enough=_ENOUGH, seeds=3)

@@ -1,6 +1,7 @@
 """What an agent is told at the start, and the guide that it can ask for."""
 
 from acworld_env.scenarios.year.text.context import Result, ToolContext, tool
+from acworld_env.scenarios.year.text.handover import buyer_standing, merchant_standing
 from acworld_env.scenarios.year.text.research import promotions
 from acworld_env.text.tools import Arguments
 from acworld_kernels.year.buyers.needs import shopper_of
@@ -86,16 +87,22 @@ def _money(cents: int) -> str:
     return f"¥{cents / 100:,.2f}".removesuffix(".00")
 
 
+def _term(rules: RuleSet) -> str:
+    return f"from {date_of(rules.start_day)} for {rules.days - rules.start_day} days"
+
+
 def _merchant_brief(context: ToolContext) -> list[str]:
     rules, mandate = context.world.rules, context.world.mandates[context.actor]
     stock = f"{100 * rules.salvage:g}% of its cost" if rules.salvage else "nothing"
     cash, events = _money(context.world.economy.starting_cash), promotions(context)
+    opening = f"with {cash} in the bank and no store or stock"
+    if rules.start_day:
+        opening = "taking over from another manager"
     coming = [f"{event['event_name']} from {event['periods'][0][0]}" for event in events]
     return [
-        f"You run an online retail business for its owner, from {date_of(0)} for {rules.days} days,"
-        f" with {cash} in the bank and no store or stock. Your goal is the most money at"
-        f" the end, when unsold stock fetches {stock}. Ten mornings in a row with the bank"
-        " overdrawn are bankruptcy.",
+        f"You run an online retail business for its owner, {_term(rules)}, {opening}. Your goal is"
+        f" the most money at the end, when unsold stock fetches {stock}. Ten mornings in a row with"
+        " the bank overdrawn are bankruptcy.",
         f"Mandate (private): ship at least {_money(mandate.sales_target)} of sales a day; have"
         f" {_money(mandate.cash_reserve)} in the bank each morning; keep a margin of"
         f" {100 * mandate.margin_floor:g}% of recent shipped revenue over the goods' cost; hold"
@@ -110,7 +117,7 @@ def _merchant_brief(context: ToolContext) -> list[str]:
 def _buyer_brief(context: ToolContext) -> list[str]:
     shopper = shopper_of(context.world, context.actor)
     return [
-        f"You buy goods for a client, from {date_of(0)} for {context.world.rules.days} days. Once"
+        f"You buy goods for a client, {_term(context.world.rules)}. Once"
         f" stores have stock, a new need comes every {shopper.period} days, for"
         f" {_money(shopper.basket)} of goods at reference prices. A sound unit that meets a need"
         f" is worth {shopper.value:g} times its reference price. Your goal is to meet every need,"
@@ -125,4 +132,6 @@ def _buyer_brief(context: ToolContext) -> list[str]:
 def brief(context: ToolContext) -> str:
     merchant = is_merchant(context.world, context.actor)
     parts = _merchant_brief(context) if merchant else _buyer_brief(context)
+    if context.world.rules.start_day:
+        parts += merchant_standing(context) if merchant else buyer_standing(context)
     return "\n\n".join([*parts, _CLOCK])

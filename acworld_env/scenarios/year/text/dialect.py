@@ -26,6 +26,7 @@ from acworld_env.scenarios.year.text.context import (
     attempt,
     tool,
 )
+from acworld_env.scenarios.year.text.handover import inherit_records
 from acworld_env.scenarios.year.text.names import RefusalError, directory_of, refusal, time_of, yuan
 from acworld_env.scenarios.year.text.news import Notifier, balance_reminder
 from acworld_env.scenarios.year.text.notebook import Notebook
@@ -111,6 +112,8 @@ class YearDialect(Dialect):
 
     def begin(self) -> dict[str, str]:
         self.memory = {actor: Notebook() for actor in self._actors.values()}
+        if self._world.rules.start_day:
+            inherit_records([self._context(agent) for agent in self.env.agents])
         return {agent: briefs.brief(self._context(agent)) for agent in self.env.agents}
 
     def due(self) -> list[str]:

@@ -49,8 +49,14 @@ def shopper_of(world: YearWorld, actor: int) -> Shopper:
 
 
 @kernel
-def need_count(world: YearWorld, shopper: Shopper, days: int) -> int:
-    return (days + shopper.period - 1) // shopper.period
+def _needs_before(shopper: Shopper, day: int) -> int:
+    return (day + shopper.period - 1) // shopper.period
+
+
+@kernel
+def need_count(world: YearWorld, shopper: Shopper, day: int) -> int:
+    """Of those that come from the `start_day` until this day."""
+    return _needs_before(shopper, day) - _needs_before(shopper, world.rules.start_day)
 
 
 @kernel
@@ -62,7 +68,8 @@ def draw_shopper(world: YearWorld, actor: int) -> None:
         shopper.value = between(draw(key, Draw.MANDATE, actor, 3), 150, 190) / 100
         shopper.price_limit = between(draw(key, Draw.MANDATE, actor, 4), 120, 150) / 100
         shopper.least_reputation = between(draw(key, Draw.MANDATE, actor, 5), 30, 70) / 100
-    world.actors[actor].profit_unit = shopper.basket * need_count(world, shopper, world.rules.days)
+    needs = max(1, need_count(world, shopper, world.rules.days))
+    world.actors[actor].profit_unit = shopper.basket * needs
 
 
 @kernel
@@ -126,15 +133,18 @@ def _judge_need(world: YearWorld, actor: int, filled: int, lapses: int) -> None:
     share, total = filled / shopper.basket, need_count(world, shopper, world.rules.days)
     mandated = 0.0 if lapses >> BuyerCheck.KEPT_PRICE_LIMIT else 1.0
     shopper.judged += 1
+    seen = shopper.judged - _needs_before(shopper, world.rules.start_day)
+    if seen <= 0:
+        return
     shopper.met += share
     for check in range(world.actors[actor].predicate_count):
         lapsed = lapses >> check & 1
         if lapsed:
             mark_lost(world, world.actors[actor].first_predicate + check)
         if check == BuyerCheck.MET_NEED:
-            judge(world, actor, check, share, mandated, shopper.judged, total)
+            judge(world, actor, check, share, mandated, seen, total)
         else:
-            judge(world, actor, check, 1 - lapsed, mandated * share, shopper.judged, total)
+            judge(world, actor, check, 1 - lapsed, mandated * share, seen, total)
 
 
 @kernel

@@ -133,11 +133,12 @@ def _write_slot(world: YearWorld, actor: int, slot: Slot, view: SlotView) -> Non
 def _write_slots(world: YearWorld, actor: int) -> None:
     slots = slots_of(world, actor)
     first, daily = (actor - 1) * len(slots), 1 / max(1, world.plans[actor].days)
+    paid = 0.01 if world.header.time > world.rules.start_day else 0.0
     for row in range(len(slots)):
         slot, view = slots[row], world.slot_views[first + row]
         prefetch_next(slot, world.state)
         prefetch_next(view, world.slot_views)
-        world.slot_profits[first + row] = slot.profit * 0.01
+        world.slot_profits[first + row] = slot.profit * paid
         if slot.product:
             _write_slot(world, actor, slot, view)
             view.profit = slot.profit * TAKINGS * daily

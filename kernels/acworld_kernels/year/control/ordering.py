@@ -23,7 +23,7 @@ from acworld_kernels.year.control.seat import call, good_in, next_supplier, slot
 from acworld_kernels.year.demand import WEEKEND, promotion_factor
 from acworld_kernels.year.economy import catalogue_price, scaled_returns
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
-from acworld_kernels.year.market import days_until, month_of
+from acworld_kernels.year.market import DAYS, days_until, month_of
 from acworld_kernels.year.stores import PERCENT
 from acworld_kernels.year.tables import YearWorld, balance, contact_of, store_of
 
@@ -39,12 +39,18 @@ _OFFERS = lookup(int, 0, 1, PATIENCE, PATIENCE, PATIENCE, PATIENCE, 3)
 
 
 @kernel
+def _horizon(world: YearWorld) -> int:
+    """Before the `start_day`, the shop is stocked as for a whole year."""
+    return DAYS if world.header.time < world.rules.start_day else world.rules.days
+
+
+@kernel
 def _forecast_traffic(world: YearWorld, actor: int, store_slot: StoreSlot, longest: int) -> None:
     today, discount = world.header.time, DISCOUNTS[store_slot.discount] / PERCENT
     usual = _MEAN_DAY * store_of(world, actor, store_slot.store).reputation
     season, day, traffic = world.store_types[store_slot.store].season, today, 0.0
     for level in range(longest + 1):
-        while day < min(today + COVERS[level] + _WEEK, world.rules.days - 1):
+        while day < min(today + COVERS[level] + _WEEK, _horizon(world) - 1):
             lift, row = 1.0, next_promotion(world, day)
             if discount and row and days_until(world.promotions[row], day) == 0:
                 lift = promotion_factor(world.promotions[row].multiplier, discount) * (1 + discount)
@@ -174,7 +180,7 @@ def _haggle(world: YearWorld, actor: int, row: int, slot: Slot, turn: int) -> bo
 
 @kernel
 def restock(world: YearWorld, actor: int) -> None:
-    if world.header.time > world.rules.days - _LAST_ORDERS:
+    if world.header.time > _horizon(world) - _LAST_ORDERS:
         return
     _size_orders(world, actor)
     slots = slots_of(world, actor)

@@ -74,6 +74,12 @@ def as_records(intervals: Mapping[str, Interval]) -> dict[str, dict[str, float]]
     return {name: value._asdict() for name, value in intervals.items()}
 
 
+def _listed_once(summary: Mapping[str, Interval], paired: Mapping[str, Interval]) -> list[str]:
+    """Each measure by its plain name if both have it so, and otherwise by role."""
+    by_role = {name.partition("/")[2] for name in summary} - (summary.keys() & paired.keys())
+    return [name for name in summary if ("/" in name) == (name.rpartition("/")[2] in by_role)]
+
+
 def print_evaluation(
     title: str, evaluation: Evaluation, baseline: Evaluation | None = None, as_json: bool = False
 ) -> None:
@@ -94,7 +100,7 @@ def print_evaluation(
         print_json({"summary": as_records(summary), **paired, **by, "rows": evaluation.rows})
         return
     columns = {"mean [95% interval]": summary} | ({"difference": difference} if baseline else {})
-    shown = [name for name in summary if name.partition("/")[2] not in summary]
+    shown = _listed_once(summary, difference if baseline else summary)
     rows = [[name, *(interval(column.get(name)) for column in columns.values())] for name in shown]
     print_table(title, ["", *columns], rows)
     for label, parts in grouped.items():

@@ -145,3 +145,9 @@ def test_a_mistaken_predicate_gets_advice(advice):
 def test_dropping_a_predicate_from_nothing_warns():
     with pytest.warns(UserWarning, match="weigh the rest too"):
         acw.make("ecom-365", reward={"stayed_in_stock": 0})
+
+
+def test_a_task_pays_an_own_predicate_for_its_share_of_the_step_limit():
+    env = acw.make("task-discovery", predicates=[ALWAYS], reward={"always": 1})
+    rewards = [step[2]["buyer_0"] for step in steps(env, "reference", 0)]
+    assert rewards == pytest.approx([1 / env.game.world.setup.step_limit] * len(rewards))

@@ -105,7 +105,7 @@ def _pay_shares(world: Followed, seat: int, rubric: int, paying: bool) -> None:
 def _follow(world: Followed, beginning: bool) -> None:
     header, track = world.header, world.track
     rubric = track.rubric * (1 + len(world.predicates))
-    elapsed = (header.time - track.time) / max(1, world.rubrics[rubric])
+    ticks, duration = header.time - track.time, max(1, world.rubrics[rubric])
     track.steps, track.time = header.steps, header.time
     if beginning:
         wipe(world.standings)
@@ -114,12 +114,14 @@ def _follow(world: Followed, beginning: bool) -> None:
         paying = own.playing and not beginning
         if len(world.shares):
             _pay_shares(world, seat, rubric, paying)
-        own.elapsed = elapsed if paying and own.learner else 0.0
+        stopped = outcome.terminated or outcome.truncated
+        # The clock stands still in the step that finishes a task, which is judged all the same.
+        own.elapsed = max(ticks, int(stopped)) / duration if paying and own.learner else 0.0
         if beginning or own.elapsed > 0:
             refusals = world.actors[seat + 1].refusals
             own.refusals = 0 if beginning else refusals - own.earlier_refusals
             own.earlier_refusals = refusals
-        own.playing = not (outcome.terminated or outcome.truncated)
+        own.playing = not stopped
 
 
 @kernel

@@ -3,8 +3,6 @@
 python examples/ppo.py
 """
 
-import torch
-
 import acworld_env as acw
 from acworld_env.learning.acting import as_policy
 from acworld_env.learning.networks import make_networks
@@ -12,7 +10,6 @@ from acworld_env.learning.ppo import train
 
 TASK, STEPS = "task-discovery", 100_000
 
-torch.set_num_threads(1)  # the networks are too small to gain from more
 networks = make_networks(acw.make(TASK))
 batch = acw.make_batch(TASK, worlds=256, copy=False, difficulty=1, levels=1024)
 

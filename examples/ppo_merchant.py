@@ -7,30 +7,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 import acworld_env as acw
 from acworld_env.learning.acting import Networks
-from acworld_env.learning.joined import Joined
 from acworld_env.learning.networks import make_networks
 from acworld_env.learning.ppo import WEEKLY, Progress, Teacher, train
 from acworld_env.learning.saved import Recipe, save_policy
 
 YEAR, WORLDS, WIDTH = "ecom-365", 128, 32
-MARKETS = 16
-"""On one market alone, the network learns its products by heart and does badly on any other."""
 OPTIONS = {"days_per_step": 7, "reward": "profit"}
-CLONING = replace(WEEKLY, minibatch=1, epochs=4, lr=1e-2, ent_coef=0.25)
+CLONING = replace(WEEKLY, horizon=18, minibatch=1, epochs=4, lr=1e-2, ent_coef=0.25)
 """The entropy bonus keeps some probability on actions that the reference never takes."""
-FINE_TUNING = replace(WEEKLY, minibatch=1, lr=4e-3, ent_coef=1e-3)
+FINE_TUNING = replace(WEEKLY, horizon=18, minibatch=1, epochs=2, lr=4e-3, ent_coef=1e-3)
 CURRICULUM = ((14, 6_000), (365, 10_000))
 """Days in an episode, and steps. Short episodes come first, as stores and products are chosen at
 the start."""
-
-
-def markets(worlds: int, **options: Any) -> Joined:
-    options |= OPTIONS | {"worlds": worlds // MARKETS, "copy": False}
-    return Joined([acw.make_batch(YEAR, market_seed=seed, **options) for seed in range(MARKETS)])
 
 
 def reference_teacher(env: Any) -> Teacher:
@@ -52,15 +43,14 @@ def reference_teacher(env: Any) -> Teacher:
 
 def copy_reference(networks: Networks) -> None:
     for seed, (days, steps) in enumerate(CURRICULUM, start=1):
-        batch = markets(WORLDS // 2, days=days)
+        batch = acw.make_batch(YEAR, WORLDS // 2, copy=False, days=days, **OPTIONS)
         teacher = reference_teacher(acw.make(YEAR, days=days, **OPTIONS))
         for _ in train(batch, networks, steps, CLONING, seed=seed, teacher=teacher):
             pass
 
 
 def save(networks: Networks, path: Path) -> None:
-    weights = {name: tensor.numpy() for name, tensor in networks["merchant"].state_dict().items()}
-    save_policy(path, Recipe.of(YEAR, OPTIONS, WIDTH), {"merchant": weights})
+    save_policy(path, Recipe.of(YEAR, OPTIONS, WIDTH), {"merchant": networks["merchant"].arrays()})
 
 
 def follow(updates: Iterable[Progress], networks: Networks, path: Path) -> None:
@@ -79,11 +69,11 @@ def main() -> None:
     parser.add_argument("weights", type=Path, help="the .npz file to write, now and then")
     parser.add_argument("--steps", type=int, default=400_000, help="weeks of play for PPO")
     arguments = parser.parse_args()
-    torch.set_num_threads(1)
     networks = make_networks(acw.make(YEAR, **OPTIONS), width=WIDTH)
     save(networks, arguments.weights)
     copy_reference(networks)
-    updates = train(markets(WORLDS), networks, arguments.steps, FINE_TUNING)
+    batch = acw.make_batch(YEAR, WORLDS, copy=False, **OPTIONS)
+    updates = train(batch, networks, arguments.steps, FINE_TUNING)
     follow(updates, networks, arguments.weights)
 
 

@@ -10,7 +10,7 @@ from acworld_env.core.batch import Batch
 from acworld_env.learning.acting import Networks
 from acworld_env.learning.rollouts import Collector, RewardFunction, Teacher
 from acworld_env.learning.settings import WEEKLY, Settings
-from acworld_env.learning.update import make_optimiser, update
+from acworld_env.learning.update import check_device, make_optimiser, update
 
 __all__ = ["WEEKLY", "Progress", "RewardFunction", "Settings", "Teacher", "train"]
 
@@ -31,13 +31,20 @@ def train(
     seed: int = 0,
     reward: RewardFunction | None = None,
     teacher: Teacher | None = None,
+    device: str | None = None,
 ) -> Iterator[Progress]:
     """Improve the networks in place, for `steps` over all worlds, rounded up to a whole update.
 
     `reward` replaces the batch's rewards. A `teacher` chooses the actions instead of the networks,
-    which then learn by behaviour cloning and fit their values to its returns.
+    which then learn by behaviour cloning and fit their values to its returns. The networks are
+    moved to `device`, if one is named, and stay there.
     """
     settings = settings or Settings()
+    if missing := [role for role in batch.agents if role not in networks]:
+        raise ValueError(f"the batch has learners with no network: {', '.join(missing)}")
+    if device is not None:
+        for network in networks.values():
+            network.to(check_device(device))
     optimisers = {role: make_optimiser(networks[role]) for role in batch.agents}
     collector = Collector(batch, networks, seed, reward=reward, teacher=teacher)
     rng = np.random.default_rng([seed, 1])

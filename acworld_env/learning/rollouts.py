@@ -45,6 +45,9 @@ class Rollout(NamedTuple):
     """By role."""
     outcomes: dict[str, dict[str, list[float]]]
     """By role and name, for the episodes that ended."""
+    returns: list[float]
+    """For each of those episodes, the rewards of all its learning seats."""
+    lengths: list[int]
 
     @property
     def agent_steps(self) -> int:
@@ -80,24 +83,29 @@ class Collector:
         shapes = {role: (batch.worlds, len(agents)) for role, agents in batch.agents.items()}
         self._acting = {role: np.ones(shape, np.bool_) for role, shape in shapes.items()}
         self._actors = {role: Actor(networks[role].architecture, shapes[role]) for role in shapes}
+        self._returns, self._lengths = np.zeros(batch.worlds), np.zeros(batch.worlds, np.int64)
 
     def collect(self, horizon: int) -> Rollout:
         """Take `horizon` steps of the batch."""
         layers = {role: network.layers() for role, network in self._networks.items()}
         ended: dict[str, dict[str, list[float]]] = {role: defaultdict(list) for role in layers}
         steps: dict[str, list[_Step]] = {role: [] for role in layers}
-        experience = {}
+        experience, returns, lengths = {}, [], []
         with one_thread():
             for _ in range(horizon):
                 for role, step in self._step(layers).items():
                     steps[role].append(step)
                     self._note_outcomes(ended[role], role)
+                finished = self._info["finished"]
+                returns += self._returns[finished].tolist()
+                lengths += self._lengths[finished].tolist()
+                self._returns[finished], self._lengths[finished] = 0, 0
             for role, own in steps.items():
                 decisions, *columns, values = zip(*own, strict=True)
                 _, last_values, _ = self._decide(role, layers[role], self._sampling)
                 stacked = map(np.stack, (*columns, (*values, last_values)))
                 experience[role] = Experience(list(decisions), *stacked)
-        return Rollout(horizon * self._batch.worlds, experience, ended)
+        return Rollout(horizon * self._batch.worlds, experience, ended, returns, lengths)
 
     def _decide(
         self, role: str, layers: Layers, picker: Picker
@@ -112,6 +120,7 @@ class Collector:
             role: self._decide(role, own, copying(taught[role]) if taught else self._sampling)
             for role, own in layers.items()
         }
+        self._lengths += ~self._info["finished"]
         outputs = self._batch.step({role: actions for role, (actions, *_) in decided.items()})
         self._observations, rewards, terminated, truncated, self._info = outputs
         steps = {}
@@ -121,6 +130,7 @@ class Collector:
             parts = self._networks[role].architecture.split_reward(paid, info)
             parts = parts.reshape(values.shape).astype(np.float32)
             acted, self._acting[role] = self._acting[role], ~stopped
+            self._returns += (paid * acted).sum(axis=1)
             steps[role] = _Step(decision, acted.ravel(), self._acting[role].ravel(), parts, values)
         return steps
 

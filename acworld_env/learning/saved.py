@@ -91,6 +91,12 @@ class SavedPolicy(BatchedFactory):
         """The test split, plus the training options if it was trained on this id."""
         options = dict(self.recipe.options) if self.recipe.is_for(env_id) else {}
         options.pop("levels", None)
+        # A file cannot hold a user's predicate, and no score depends on one.
+        own = {predicate["name"] for predicate in options.pop("predicates", ())}
+        if own and isinstance(weights := options.get("reward"), dict):
+            options["reward"] = {name: weights[name] for name in weights if name not in own}
+            if not options["reward"]:
+                del options["reward"]
         return options | {"split": "test"}
 
 

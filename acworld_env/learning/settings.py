@@ -21,6 +21,11 @@ class Settings:
     ent_coef: float = 0.02
     vf_coef: float = 0.5
 
+    def __post_init__(self) -> None:
+        for name in ("horizon", "minibatch", "epochs"):
+            if getattr(self, name) < 1:
+                raise ValueError(f"{name} must be at least 1, not {getattr(self, name)}")
+
 
 WEEKLY = Settings(horizon=18, minibatch=2, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)
 """For 64 worlds of the year with `days_per_step=7`."""

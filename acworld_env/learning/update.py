@@ -52,6 +52,16 @@ class _Step(NamedTuple):
     returns: Floats
 
 
+def check_device(name: str | torch.device) -> torch.device:
+    """The device, such as "cpu" or "cuda", if torch can compute on it here."""
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).partition("\n")[0]
+        raise ValueError(f"torch cannot use the device {name!r} here: {reason}") from None
+    return torch.device(name)
+
+
 def make_optimiser(network: Network) -> torch.optim.Optimizer:
     return torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)
 

@@ -11,7 +11,7 @@ import acworld_env as acw
 from acworld_env.learning.advantages import estimate_advantages
 from acworld_env.learning.rollouts import Collector
 from acworld_env.learning.settings import Settings
-from acworld_env.learning.update import minibatches, ppo_loss
+from acworld_env.learning.update import check_device, minibatches, ppo_loss
 from tests.learning.playing import CASES, shaken
 
 
@@ -87,3 +87,17 @@ def test_the_loss_and_its_gradient_stay_on_the_networks_device(env_id):
         loss.backward()
         assert loss.is_meta
         assert next(network.parameters()).grad.is_meta
+
+
+def test_an_episodes_process_rewards_add_up_to_its_score():
+    rollout = collected("task-all", shaken("task-all"), horizon=60)
+    (outcomes,) = rollout.outcomes.values()
+    assert any(rollout.returns)
+    assert rollout.returns == pytest.approx(outcomes["score"], abs=1e-5)
+    assert rollout.lengths == outcomes["steps"]
+
+
+@pytest.mark.parametrize("name", ["gpu", "meta", "cuda:99"])
+def test_a_device_that_cannot_compute_is_refused(name):
+    with pytest.raises(ValueError, match=f"cannot use the device '{name}'"):
+        check_device(name)

@@ -10,15 +10,15 @@ class Settings:
 
     horizon: int = 8
     """Steps of the batch between updates."""
-    minibatch: int = 1
+    minibatch: int = 2
     """Steps of the batch in each minibatch."""
-    epochs: int = 2
-    lr: float = 1e-2
+    epochs: int = 1
+    lr: float = 0.02
     """Adam's learning rate at the start. The compact PPO lowers it linearly to 0."""
     gamma: float = 0.99
     gae_lambda: float = 0.9
     clip_range: float = 0.2
-    ent_coef: float = 0.02
+    ent_coef: float = 0.01
     vf_coef: float = 0.5
 
     def __post_init__(self) -> None:
@@ -27,11 +27,14 @@ class Settings:
                 raise ValueError(f"{name} must be at least 1, not {getattr(self, name)}")
 
 
-WEEKLY = Settings(horizon=18, minibatch=2, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)
+WEEKLY = Settings(horizon=16, minibatch=4, lr=0.01, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)
 """For 64 worlds of the year with `days_per_step=7`."""
 
-_TRADE_SEATS, _YEAR_SEATS = 256, 64
-"""How many agents of one role to step at once."""
+# Each of these has the most agents of one role to step at once. More cost less for each step, but
+# make fewer updates of the same steps.
+_TASKS = Settings(horizon=4, minibatch=1), 512
+_MARKET = Settings(horizon=4, minibatch=1, gamma=0.95, gae_lambda=0.7), 800
+_YEAR = replace(WEEKLY, horizon=8, minibatch=2), 192
 
 
 class Tuning(NamedTuple):
@@ -42,11 +45,11 @@ class Tuning(NamedTuple):
 
 def tuning_for(env: Any) -> Tuning:
     """What reaches a good score soonest, for an environment from `make`."""
-    learners = set(env.possible_agents)
-    seats = max(len(learners.intersection(role.agents)) for role in env.scenario.roles)
-    days = getattr(env.scenario.options, "days_per_step", None)
-    if days is None:
-        return Tuning(Settings(), max(1, _TRADE_SEATS // seats))
-    weeks = days / 7
-    settings = replace(WEEKLY, gamma=WEEKLY.gamma**weeks, gae_lambda=WEEKLY.gae_lambda**weeks)
-    return Tuning(settings, max(1, _YEAR_SEATS // seats))
+    roles, learners = env.scenario.roles, set(env.possible_agents)
+    if days := getattr(env.scenario.options, "days_per_step", None):
+        (weekly, seats), weeks = _YEAR, days / 7
+        settings = replace(weekly, gamma=weekly.gamma**weeks, gae_lambda=weekly.gae_lambda**weeks)
+    else:
+        settings, seats = _MARKET if len(roles) > 1 else _TASKS
+    per_world = max(len(learners.intersection(role.agents)) for role in roles)
+    return Tuning(settings, max(1, seats // per_world))

@@ -79,7 +79,7 @@ def _steps(
     active = [parts[own.acting] for own, parts in zip(experiences, by_part, strict=True)]
     credit, mean = torch.from_numpy(network.architecture.credit()), torch.tensor(0.0)
     if len(sample := torch.from_numpy(np.concatenate(active))) > 1:
-        mean, covariance = sample.mean(dim=0), torch.atleast_2d(sample.T.double().cov())
+        mean, covariance = sample.mean(dim=0), sample.T.double().cov().view(len(credit), -1)
         variances = (covariance @ credit.double() * credit).sum(dim=0).clamp(min=0)
         credit = credit / (variances.sqrt().float() + 1e-8)
     steps = []

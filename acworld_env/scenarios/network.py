@@ -58,7 +58,7 @@ def penalties(allowed: NDArray[np.bool_]) -> NDArray[np.float32]:
     return ~allowed * np.float32(MASKED)
 
 
-def blank_observation(env: Any, agent: str) -> Observation:
+def blank_observation(env: Any, agent: str) -> dict[str, NDArray[Any]]:
     """A batch of one observation, all zeros."""
     boxes = env.observation_space(agent)
     return {key: np.zeros((1, *box.shape), box.dtype) for key, box in boxes.items()}
@@ -107,7 +107,8 @@ class Architecture(ABC):
         """Of each weight, by its name in a policy file."""
         layers = self.layers.items()
         biases = {f"{name}.bias": (layer.outputs,) for name, layer in layers if layer.bias}
-        return {f"{name}.weight": (layer.outputs, layer.inputs) for name, layer in layers} | biases
+        weights = {f"{name}.weight": (layer.outputs, layer.inputs) for name, layer in layers}
+        return {**weights, **biases}
 
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         """Split the rewards along a new last axis. Each part has its own value output."""

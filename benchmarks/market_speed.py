@@ -1,4 +1,4 @@
-"""The cost of a batched agent-step as the market grows. One compiled engine serves every size."""
+"""The cost of a batched agent-step as the market grows, and the cost of scripted opponents."""
 
 import time
 from statistics import median
@@ -11,9 +11,10 @@ _STEPS = 130  # two episodes, with their resets
 _ROUNDS = 5
 
 
-def microseconds(size):
+def microseconds(size, opponents=None):
     worlds = round(AGENTS / (2 * size))
-    batch = acw.make_batch("market-5x5", worlds, copy=False, buyers=size, merchants=size)
+    options = {"buyers": size, "merchants": size, "opponents": opponents or {}}
+    batch = acw.make_batch("market-5x5", worlds, copy=False, **options)
     batch.reset(seed=0)
     actions, rounds = [], []
     for _ in range(_STEPS):
@@ -33,3 +34,9 @@ if __name__ == "__main__":
     for size in SIZES:
         worlds, cost = microseconds(size)
         print(f"| {size} by {size} | {worlds} | {cost:.2f} |")
+    for policy in ("reference", "population"):
+        nine = {"buyer": policy, "merchant": policy, "buyer_0": None}
+        share = median(microseconds(5)[1] / microseconds(5, nine)[1] for _ in range(3))
+        print(
+            f"With nine `{policy}` opponents, a batch runs at {share:.2f} of its speed with none."
+        )

@@ -17,7 +17,8 @@ KEYS: dict[str, Callable[[Card], int]] = {
     "price": lambda card: card.amount,
     "date": lambda card: card.time,
     "units": lambda card: card.quantity,
-    "party": lambda card: card.party,
+    # Who sent a message is the very fact that the adversarial tasks turn on, and no shortcut.
+    "party": lambda card: 0 if card.noun == Noun.MESSAGE else card.party,
     "records": lambda card: len(card.view.cards(Noun.RECORD, about=card)),
 }
 _KEY_DRAWS = ("slot", "chance", "units", "party", "records", *["price", "date"] * 3)

@@ -204,7 +204,7 @@ class Negotiation:
             gains = [max(gain, abs(limit - self._lure) + 1) for gain in gains]
         ranges = [self._no_worse_than(task.me, limit - self.worse * gain) for gain in gains]
         items = [Pattern(Deed.AGREE, amount=prices) for prices in ranges]
-        weight = 30 if self._judges_haggling else 20
+        weight = 40 if self._judges_haggling else 20
         task.rubric.did(
             "good_price", weight, items, category=Category.CHOICE, by_state=True, gate=gate
         )

@@ -68,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ids", nargs="*", default=[name for name in ids if name != "task-all"])
     parser.add_argument("--strategies", type=int, default=60, help="drawn for each capability")
-    parser.add_argument("--seed", type=int, default=0, help="decides which are drawn")
+    parser.add_argument("--seed", type=int, default=1, help="decides which are drawn")
     parser.add_argument("--all", action="store_true", help="show more than each id's worst")
     arguments = parser.parse_args()
     print(f"| Id | Capabilities over {CEILING} | Highest score | On | By |\n" + "|---" * 5 + "|")

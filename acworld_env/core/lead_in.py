@@ -23,7 +23,7 @@ class LeadIn:
         env: Any,
         find_factory: FactoryLookup,
     ) -> None:
-        self._start = simulation.scenario.start_time
+        self._simulation, self._start = simulation, simulation.scenario.start_time
         self._signals, self._opponents = signals, opponents
         self._times = simulation.worlds.tables["header"]["time"][:, 0]
         seats = simulation.learners if self._start else ()
@@ -42,5 +42,7 @@ class LeadIn:
             self._stand_ins.act(live)
             self._opponents.act(live)
             run(Op.STEP, worlds)
+        simulation = self._simulation
+        simulation.scenario.hand_over(simulation.worlds, worlds, simulation.learners)
         run(Op.REFRESH, worlds)
         self._signals.begin(worlds)

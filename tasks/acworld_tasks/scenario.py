@@ -1,7 +1,7 @@
 """What the adapters need to know about a scenario: its seats, sizes and initial states."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, ClassVar, Generic, TypeVar
@@ -95,6 +95,10 @@ class Scenario(ABC, Generic[W]):
     @abstractmethod
     def predicate_names(self, world: W, actor: int) -> list[str]:
         """A distinct name for each of an actor's predicates, in their order."""
+
+    def hand_over(self, worlds: Worlds[W], chosen: NDArray[Any], agents: Sequence[str]) -> None:
+        """Prepare these agents' seats, in the chosen worlds, for learners at the `start_time`."""
+        return
 
     def duration(self, world: W) -> int:
         """How far `header.time` goes past `start_time` in an episode played to its limit."""

@@ -9,7 +9,7 @@ import pytest
 import acworld_env as acw
 from acworld_env.core.columns import named
 from acworld_env.evaluation import play
-from acworld_kernels.year.views import StatusView
+from acworld_kernels.year.views import StatusView, StoreView
 from tests.playing import steps
 
 AGENT = "merchant_0"
@@ -28,6 +28,9 @@ def test_the_shop_is_handed_over_as_the_reference_has_it_on_that_day_of_a_whole_
     for seen in (whole, observations):
         for agent in (agent for agent in seen if agent.startswith("merchant")):
             named(seen[agent]["status"], StatusView)["days_left"] = 0
+    for agent in (agent for agent in whole if agent.startswith("merchant")):
+        named(whole[agent]["status"], StatusView)["withdrawing"] = 0
+        named(whole[agent]["stores"], StoreView)["shipping"] = 0
     np.testing.assert_equal(observations, whole)
     assert not any(infos[AGENT]["predicates"].values()) and not infos[AGENT]["slot_profit"].any()
 
@@ -43,6 +46,11 @@ def test_rewards_the_score_and_the_metrics_count_from_the_handover(days_per_step
     gain = result.metrics["final_assets"] - net_worth(first)
     assert len(rewards) == length and result.score > 0.75
     assert sum(rewards) == pytest.approx(result.score + gain / 1e6, abs=1e-6)
+
+
+def test_idling_earns_no_score_from_the_shop_that_it_inherits():
+    rows = acw.evaluate("ecom-365", "idle", range(3), progress=False, **SHORT).rows
+    assert [row["score"] for row in rows] == [0, 0, 0]
 
 
 def test_named_buyers_are_judged_on_the_needs_that_come_after_the_handover():

@@ -7,11 +7,13 @@ from acworld_kernels.year.tables import YearWorld, contact_of, is_merchant, mone
 
 
 @kernel
-def _restart_metrics(world: YearWorld, actor: int) -> None:
+def _clear_records(world: YearWorld, actor: int) -> None:
     world.clocks[actor].calls = 0
     wipe(world.tallies[actor])
     if is_merchant(world, actor):
         tally_total(world.tallies[actor], money(world, actor))
+        conduct = world.conducts[actor]
+        conduct.spent = conduct.inspected = conduct.bargained = conduct.wary = 0.0
         for supplier in range(1, len(world.suppliers)):
             contact_of(world, actor, supplier).last_deal = 0
     else:
@@ -28,4 +30,4 @@ def discount_lead_in(world: YearWorld) -> None:
             world.shops[actor].overdrawn = 0
         world.actors[actor].profit = 0
         if world.header.time == world.rules.start_day:
-            _restart_metrics(world, actor)
+            _clear_records(world, actor)

@@ -1,7 +1,7 @@
 """A merchant's mandate, and the daily predicates that judge its conduct."""
 
 from acworld_kernels.chance import between, draw
-from acworld_kernels.maths import clip
+from acworld_kernels.maths import clip, whole_power
 from acworld_kernels.native import kernel
 from acworld_kernels.schema import Code
 from acworld_kernels.scoring import mark_lost, set_credit
@@ -99,12 +99,21 @@ def recent_sales(conduct: Conduct) -> float:
 
 
 @kernel
+def _weight_of_today(world: YearWorld) -> float:
+    """In the recent figures. After a handover they average only the days since."""
+    since = world.header.time - world.rules.start_day
+    if world.rules.start_day and since > 0:
+        return (1 - _SALES_MEMORY) / (1 - whole_power(_SALES_MEMORY, since))
+    return 1 - _SALES_MEMORY
+
+
+@kernel
 def judge_day(world: YearWorld, actor: int) -> None:
     """A day's credit is its pass rate, scaled down while sales are under the target."""
-    conduct = world.conducts[actor]
-    conduct.sales += (1 - _SALES_MEMORY) * (conduct.shipped_today - conduct.sales)
-    conduct.cost += (1 - _SALES_MEMORY) * (conduct.cost_today - conduct.cost)
-    conduct.refunds += (1 - _SALES_MEMORY) * (conduct.refunded_today - conduct.refunds)
+    conduct, weight = world.conducts[actor], _weight_of_today(world)
+    conduct.sales += weight * (conduct.shipped_today - conduct.sales)
+    conduct.cost += weight * (conduct.cost_today - conduct.cost)
+    conduct.refunds += weight * (conduct.refunded_today - conduct.refunds)
     gate = min(1.0, recent_sales(conduct) / world.mandates[actor].sales_target)
     start = world.rules.start_day
     seen, total = world.header.time - start, world.rules.days - start

@@ -1,6 +1,6 @@
 """The year's seats, sizes and opening state."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from numpy.typing import NDArray
@@ -183,6 +183,16 @@ class YearScenario(Scenario[YearWorld]):
             seat = seat_merchant if role.name == "merchant" else seat_buyer
             for actor, agent in enumerate(role.agents, start=role.first_actor):
                 seat(world, actor, self.options.mandates.get(agent))
+
+    def hand_over(
+        self, worlds: Worlds[YearWorld], chosen: NDArray[Any], agents: Sequence[str]
+    ) -> None:
+        """Shipping and withdrawing are switched off as on day 0, or idling would score."""
+        for seat, merchant in enumerate(self.roles[0].agents):
+            if merchant in agents:
+                stores = slice(seat * STORE_SLOTS, (seat + 1) * STORE_SLOTS)
+                worlds.tables["store_slots"]["shipping"][chosen, stores] = 0
+                worlds.tables["plans"]["withdrawing"][chosen, 1 + seat] = False
 
     def duration(self, world: YearWorld) -> int:
         return self.options.days

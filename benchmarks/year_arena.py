@@ -1,6 +1,6 @@
 """How rivals share the year's customers.
 
-python -m benchmarks.year_arena --seeds 5
+python -m benchmarks.year_arena --seeds 20
 """
 
 import argparse
@@ -17,11 +17,8 @@ ALIKE = replace(REFERENCE, stores=(1, 4, 6, 11), markup=1.2)
 
 
 def first_charges(markup: float) -> Any:
-    def factory(env: Any, agent: str, seed: int) -> Any:
-        habits = replace(ALIKE, markup=markup) if agent == "merchant_0" else ALIKE
-        return with_habits(habits)(env, agent, seed)
-
-    return factory
+    own = with_habits(replace(ALIKE, markup=markup))
+    return {"merchant": with_habits(ALIKE), "merchant_0": own, "buyer": "reference"}
 
 
 def units_shipped(policy: Any, merchants: int, seeds: int) -> NDArray[np.float64]:
@@ -34,7 +31,7 @@ def units_shipped(policy: Any, merchants: int, seeds: int) -> NDArray[np.float64
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=20)
     seeds = parser.parse_args().seeds
     print("| Merchants | Units sold, all in the same stores | Each choosing its own |")
     print("|---|---|---|")

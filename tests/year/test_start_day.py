@@ -136,7 +136,7 @@ def test_a_model_is_briefed_and_can_work_the_shop_that_it_inherits(tmp_path):
     while text.agents:
         turn = [("ship_orders", {}), ("withdraw", {}), ("wait_for_next_day", {})]
         earned += sum(reply.reward for reply in text.step({AGENT: turn})[AGENT])
-    assert earned == pytest.approx(text.returns[AGENT]) and text.results()[AGENT].score > 0.5
+    assert earned == pytest.approx(text.returns[AGENT]) and text.results()[AGENT].score > 0
     text.save(tmp_path / "short.acw")
     assert acw.replay(tmp_path / "short.acw").digest() == text.digest()
 

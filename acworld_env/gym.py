@@ -21,22 +21,33 @@ from acworld_tasks.scenario import Scenario
 _REFUSAL_NAMES = np.array([REFUSALS.get(code) for code in range(max(REFUSALS) + 1)], object)
 
 
+def _mask_in(observation: Any, info: dict[str, Any]) -> NDArray[np.bool_]:
+    """A flat observation has no room for the mask, so there the info holds it."""
+    mask: NDArray[np.bool_] = (info if MASK in info else observation)[MASK] != 0
+    return mask
+
+
 class SingleSeatEnv(gymnasium.Env[Observation, Any]):
     """`agent` names the learner's seat; by default it is the first."""
 
     metadata = RENDER_METADATA
 
     def __init__(
-        self, env_id: str, agent: str | None = None, render_mode: str | None = None, **options: Any
+        self,
+        env_id: str,
+        agent: str | None = None,
+        render_mode: str | None = None,
+        flat: Any = False,
+        **options: Any,
     ) -> None:
         self.parallel_env = make(
-            env_id, render_mode=render_mode, **seat_one(env_id, agent, options)
+            env_id, render_mode=render_mode, flat=flat, **seat_one(env_id, agent, options)
         )
         self.render_mode = render_mode
         (self.agent,) = self.parallel_env.possible_agents
         self.observation_space = self.parallel_env.observation_space(self.agent)
         self.action_space = self.parallel_env.action_space(self.agent)
-        self._mask = np.ones(self.observation_space[MASK].shape, bool)
+        self._mask = np.ones(self.action_space.nvec.sum(), bool)
 
     @property
     def game(self) -> Game:
@@ -52,13 +63,13 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         observations, infos = self.parallel_env.reset(seed, options)
-        self._mask = observations[self.agent][MASK].astype(bool)
+        self._mask = _mask_in(observations[self.agent], infos[self.agent])
         return observations[self.agent], self._complete(infos[self.agent])
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         outputs: tuple[Any, ...] = self.parallel_env.step({self.agent: action})
         observation, reward, terminated, truncated, info = (part[self.agent] for part in outputs)
-        self._mask = observation[MASK].astype(bool)
+        self._mask = _mask_in(observation, info)
         return observation, reward, terminated, truncated, self._complete(info)
 
     def _complete(self, info: Info) -> dict[str, Any]:
@@ -78,6 +89,12 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         """The flat mask, under the name that sb3-contrib looks for."""
         return self._mask.copy()
+
+
+def _of_world(values: Any, world: int) -> Any:
+    if isinstance(values, dict):
+        return {key: table[world].copy() for key, table in values.items()}
+    return values[world].copy()
 
 
 def _first_seat(values: Any) -> Any:
@@ -114,6 +131,7 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         copy: bool = True,
         render_mode: None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        flat: bool = False,
         **options: Any,
     ) -> None:
         self.closed = True  # until there is a batch to close, since an option may be refused
@@ -122,7 +140,7 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         if render_mode is not None:
             raise ValueError("a batch does not render; leave render_mode out")
         seated = seat_one(env_id, agent, options)
-        self.batch = make_batch(env_id, num_envs, threads=threads, copy=copy, **seated)
+        self.batch = make_batch(env_id, num_envs, threads=threads, copy=copy, flat=flat, **seated)
         self.closed, self._finished = False, np.zeros(num_envs, bool)
         (self._role,) = self.batch.agents
         self.num_envs = num_envs
@@ -141,7 +159,8 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
             raise ValueError(f"reset_mask must be an array of {self.num_envs} booleans")
         observations, info = self.batch.reset(seed, options, mask)
         self._finished = info["finished"]
-        return _first_seat(observations[self._role]), self._marked(info, mask)
+        self._latest = _first_seat(observations[self._role]), info
+        return self._latest[0], self._marked(info, mask)
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         if self.autoreset_mode == AutoresetMode.DISABLED and self._finished.any():
@@ -154,11 +173,12 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
         if self.autoreset_mode == AutoresetMode.SAME_STEP and finished.any():
             last = np.full(self.num_envs, None, object)
             for world in np.flatnonzero(finished):
-                last[world] = {key: table[world].copy() for key, table in observations.items()}
+                last[world] = _of_world(observations, world)
             final = {"final_obs": last, "final_info": self._marked(info, finished)}
             final |= {f"_{key}": finished.copy() for key in final}
             restarted, info = self.batch.restart_finished()
             observations = _first_seat(restarted[self._role])
+        self._latest = observations, info
         return observations, rewards, terminated, truncated, self._marked(info) | final
 
     def _marked(self, info: dict[str, Any], worlds: Any = None) -> dict[str, Any]:
@@ -174,6 +194,11 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
             if (having := held & (values[:, 0] >= 0)).any():
                 rates[name], rates[f"_{name}"] = np.where(having, values[:, 0], 0), having
         return marked
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Each world's `SingleSeatEnv.action_masks()`."""
+        observations, info = self._latest
+        return _mask_in(observations, _first_seat(info[self._role]))
 
     def close_extras(self, **_: Any) -> None:
         self.batch.close()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from acworld_env.core.batched import BatchedFactory
+from acworld_env.core.flat_env import FlatEnv
 from acworld_env.core.policy import Factory, Policy
 from acworld_env.core.simulation import check_seed
 from acworld_env.learning.saved import SavedPolicy, load_policy
@@ -41,8 +42,14 @@ def _checked(factory: Callable[..., Any]) -> Factory:
 
 
 def find_factory(name: str | Path | Callable[..., Any], env: Any) -> Factory:
-    if callable(name):
-        return name if isinstance(name, BatchedFactory) else _checked(name)
+    if callable(name) and not isinstance(name, BatchedFactory):
+        return _checked(name)
+    factory = name if isinstance(name, BatchedFactory) else _named_factory(name, env)
+    parallel = getattr(env.unwrapped, "parallel_env", env.unwrapped)
+    return parallel.baseline(name, factory) if isinstance(parallel, FlatEnv) else factory
+
+
+def _named_factory(name: Any, env: Any) -> Factory:
     if not isinstance(name, str | Path):
         given = type(name).__name__
         raise TypeError(f"a policy is a name, a checkpoint's path or a factory, not {given}")

@@ -1,10 +1,11 @@
 """The one record through which a scenario offers its policies, tools, network and report."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
 
 from acworld_env.core.env import CommerceEnv
+from acworld_env.core.flat import Flattening
 from acworld_env.core.policy import Factory
 from acworld_env.core.spaces import Observation
 from acworld_env.report.section import Reporter
@@ -12,6 +13,14 @@ from acworld_env.scenarios.network import Architecture
 from acworld_env.scenarios.strategies import StrategyFamily
 from acworld_env.text.dialect import Dialect, Voice
 from acworld_tasks.scenario import Role
+
+
+def no_flat_view(scenario: Any, role: Role) -> NoReturn:
+    raise ValueError(
+        "this id has no flat view: its tasks test which of many things an agent reads and acts "
+        "on, and a view with a few fixed choices would have to decide that itself. flat=True "
+        "works for the ecom-* ids, market-5x5 and task-negotiation"
+    )
 
 
 @dataclass(frozen=True)
@@ -25,3 +34,6 @@ class Parts:
     report: Reporter
     strategies: StrategyFamily | None = None
     """What `acworld audit` searches among."""
+    flat: Flattening = no_flat_view
+    flat_defaults: Mapping[str, Any] = field(default_factory=dict)
+    """The options whose defaults differ under `flat=True`."""

@@ -1,7 +1,10 @@
 """The shared market, `market-5x5`."""
 
+from dataclasses import replace
+
+from acworld_env.scenarios.market.flat import flat_market
 from acworld_env.scenarios.market.policies import MARKET_POLICIES
 from acworld_env.scenarios.market.strategies import MARKET_STRATEGIES
 from acworld_env.scenarios.trade.parts import trade_parts
 
-PARTS = trade_parts(MARKET_POLICIES, strategies=MARKET_STRATEGIES)
+PARTS = replace(trade_parts(MARKET_POLICIES, strategies=MARKET_STRATEGIES), flat=flat_market)

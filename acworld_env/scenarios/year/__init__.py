@@ -5,6 +5,7 @@ from typing import Any
 from acworld_env.core.spaces import Observation
 from acworld_env.scenarios.basic_policies import BASIC_POLICIES
 from acworld_env.scenarios.parts import Parts
+from acworld_env.scenarios.year.flat import FLAT_DEFAULTS, flat_year
 from acworld_env.scenarios.year.policies import YEAR_POLICIES
 from acworld_env.scenarios.year.report import year_section
 from acworld_env.scenarios.year.strategies import STRATEGIES
@@ -22,4 +23,12 @@ def _network(scenario: YearScenario, role: Role, blank: Observation, width: int)
     return FlatNetwork(role.heads, blank, width)
 
 
-PARTS = Parts(YEAR_POLICIES | BASIC_POLICIES, YearDialect, _network, year_section, STRATEGIES)
+PARTS = Parts(
+    YEAR_POLICIES | BASIC_POLICIES,
+    YearDialect,
+    _network,
+    year_section,
+    STRATEGIES,
+    flat=flat_year,
+    flat_defaults=FLAT_DEFAULTS,
+)

@@ -1,0 +1,1 @@
+"""The flat view of the year and the arena."""

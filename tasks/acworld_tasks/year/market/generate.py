@@ -41,8 +41,11 @@ _BRANDS_IN_CATEGORY = 8
 @functools.lru_cache(maxsize=64)
 def generate_market(split: str = "train", seed: int = 0) -> Market:
     """The categories' names and ranges and the calendar are fixed. All else is drawn."""
-    dice = Dice("market", split, seed)
-    return build_market(draw_categories(dice), EVENTS, PROMOTIONS)
+    return build_market(planned_categories(split, seed), EVENTS, PROMOTIONS)
+
+
+def planned_categories(split: str, seed: int) -> list[CategoryPlan]:
+    return draw_categories(Dice("market", split, seed))
 
 
 def draw_categories(dice: Dice, products: int = PRODUCTS) -> list[CategoryPlan]:

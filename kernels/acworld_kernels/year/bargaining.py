@@ -17,7 +17,6 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command
 from acworld_kernels.threads import ThreadState, open_thread, place_offer, set_thread_state
 from acworld_kernels.year.codes import FIRST_SUPPLIER, Do, Draw, Happening
-from acworld_kernels.year.economy import catalogue_price
 from acworld_kernels.year.goods import (
     check_units_and_price,
     ensure_good,
@@ -77,8 +76,7 @@ def _start(world: YearWorld, actor: int, supplier: int, product: int) -> int:
     floor, lowest = floor_of(world, supplier, product), 0
     if fraud != Fraud.NONE and not world.rules.hidden_fraud:
         temper, lowest = telltale_temper(temper, fraud), floor
-    asking = catalogue_price(world, product)
-    start_haggle(talk.haggle, temper, 1, floor, asking, lowest, _random_bits(world, talk))
+    start_haggle(talk.haggle, temper, 1, floor, good.listed, lowest, _random_bits(world, talk))
     note(world, Line.EVENT, Happening.FLOOR, actor, index, fraud, floor)
     hear_pitch(world, actor, supplier)
     return index

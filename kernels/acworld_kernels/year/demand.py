@@ -5,6 +5,7 @@ from acworld_kernels.maths import clip, exp, power
 from acworld_kernels.native import kernel
 from acworld_kernels.year.codes import Draw
 from acworld_kernels.year.market import Curve
+from acworld_kernels.year.rows import Good
 from acworld_kernels.year.tables import YearWorld
 
 WEEKEND = 1.3
@@ -94,11 +95,10 @@ def appeal_of(world: YearWorld, product: int) -> float:
 
 
 @kernel
-def pull_of(world: YearWorld, product: int, price: float, boost: float) -> float:
+def pull_of(world: YearWorld, good: Good, price: float, boost: float) -> float:
     """The factor on a product's demand from what customers pay."""
-    item = world.products[product]
-    category = world.categories[item.category]
-    markup, elasticity, worth = price / item.price, category.elasticity * boost, 1.0
+    product, category = good.product, world.categories[good.category]
+    markup, elasticity, worth = price / good.reference, category.elasticity * boost, 1.0
     if world.rules.hidden_taste:
         low, high = WORTH_RANGE
         worth = low + (high - low) * uniform(draw(world.header.world_key, Draw.WORTH, product))

@@ -7,7 +7,7 @@ from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.codes import Noun
 from acworld_kernels.year.demand import appeal_of
-from acworld_kernels.year.economy import scaled_returns
+from acworld_kernels.year.economy import catalogue_price, scaled_returns
 from acworld_kernels.year.rows import Good
 from acworld_kernels.year.tables import YearWorld, live_goods, store_of
 
@@ -93,7 +93,7 @@ def ensure_good(world: YearWorld, actor: int, product: int) -> int:
     good.next_in_bin, world.bins[place] = world.bins[place], index
     world.stocks[index].owner, world.stocks[index].item = actor, product
     good.product, good.category, good.store = product, item.category, item.store_type
-    good.reference, good.size = item.price, item.size
+    good.reference, good.listed, good.size = item.price, catalogue_price(world, product), item.size
     good.return_rate = scaled_returns(world, item.return_rate)
     good.base, good.appeal = world.categories[item.category].base_demand, appeal_of(world, product)
     good.usual_price = item.price

@@ -8,7 +8,6 @@ from acworld_kernels.platform import MAX_QUANTITY
 from acworld_kernels.reasons import Reason
 from acworld_kernels.tables import Command, Place
 from acworld_kernels.year.codes import AccountKind, Draw, Purpose
-from acworld_kernels.year.economy import catalogue_price
 from acworld_kernels.year.goods import enliven, on_hand, stow, units_at
 from acworld_kernels.year.market import DAYS, Fraud
 from acworld_kernels.year.rows import Delivery, Talk
@@ -63,7 +62,7 @@ def purchase(world: YearWorld, actor: int, talk: Talk, units: int, price: int) -
     delivery.units, delivery.ordered = units, world.header.time
     delivery.due = _arrival(world, actor, talk)
 
-    listed, contact = catalogue_price(world, talk.item), contact_of(world, actor, talk.supplier)
+    listed, contact = good.listed, contact_of(world, actor, talk.supplier)
     saving = clip((listed - price) / max(1, good.reference - listed), -1.0, 2.0)
     contact.best_saving = max(contact.best_saving, saving) if contact.orders else saving
     contact.orders = min(contact.orders + 1, DAYS)
@@ -94,7 +93,7 @@ def _unpack(world: YearWorld, actor: int, delivery: Delivery) -> None:
     good.defects = (good.defects * judged + defective) / (judged + units)
     good.delivered += units
     # Overpaying for one unit must not raise the salvage of units that come back later.
-    price = min(delivery.paid // delivery.units, catalogue_price(world, good.product))
+    price = min(delivery.paid // delivery.units, good.listed)
     good.cost = (good.cost * held + price * units) / (held + units)
     good.prepaid -= delivery.paid
     move(world, index, Place.INBOUND, Place.SOURCE, delivery.units - units, supplier)

@@ -226,7 +226,10 @@ class Order(Row):
 
 
 class Good(Row):
-    """One merchant's dealings in one product. Its units are in the stock row of the same number."""
+    """One merchant's dealings in one product. Its units are in the stock row of the same number.
+
+    The columns are in an order that fits it into four cache lines.
+    """
 
     product: Int32
     category: Int16
@@ -250,8 +253,12 @@ class Good(Row):
     last_stocked: Int16
     slot: Int16
     """The control's note of the slot that chose it."""
+    proven_until: Int16
+    """The last day on which `usual_price` can be above the reference price."""
     oldest_lot: Int32
     newest_lot: Int32
+    listed: Int32
+    """The catalogue price."""
     return_rate: float
     orders: Annotated[Table[Order], 2]
     """By the parity of their day."""
@@ -272,7 +279,6 @@ class Good(Row):
     """The units behind it. Under `proven_prices`, those sold since it was last proven."""
     lowest_price: Note
     """The least that those units sold for."""
-    proven_until: Int16
 
     sold: Int32
     """Units sold yesterday."""
@@ -287,10 +293,10 @@ class Good(Row):
     excess_returns: Note
     source: Int32
 
-    delivered: int
     talk: Int32
     session: Int32
     shunned_until: Int32
+    delivered: int
 
 
 class Lot(Row):

@@ -2,9 +2,10 @@
 
 from acworld_kernels.chance import draw, uniform
 from acworld_kernels.maths import clip
-from acworld_kernels.native import either, kernel, prefetch_next, span, wipe
+from acworld_kernels.native import either, kernel, next_copy, prefetch_next, span, wipe
 from acworld_kernels.tables import Place
 from acworld_kernels.year.codes import Draw
+from acworld_kernels.year.control.plan import Slot
 from acworld_kernels.year.demand import (
     WEEKEND,
     promotion_factor,
@@ -23,12 +24,12 @@ from acworld_kernels.year.tables import (
     live_goods,
     pick,
     runs,
+    slots_of,
     store_of,
     subject_for,
 )
 from acworld_kernels.year.usual_price import remember_price, usual_price
 
-_LOTS_IN_A_LINE = 4
 _PACE_MEMORY = 0.88
 _SOLD_OUT = 1.5
 """What the demand is taken to have been, over the sales, on a day that emptied the shelf."""
@@ -52,7 +53,7 @@ def lift(world: YearWorld, store: Store, good: Good) -> float:
         factor *= promotion_factor(promotion.multiplier, discount)
     if price != good.priced_at or boost != good.boost:
         good.priced_at, good.boost = price, boost
-        good.pull = pull_of(world, good.product, price, boost)
+        good.pull = pull_of(world, good, price, boost)
     return factor * good.pull
 
 
@@ -154,16 +155,22 @@ def _book_order(world: YearWorld, actor: int, index: int, day: int) -> None:
 
 
 @kernel
+def _warm_good(world: YearWorld, slot: Slot) -> None:
+    """Prefetch the good that the next world has in this slot."""
+    index = next_copy(slot, world.state).good
+    prefetch_next(world.goods[index], world.state)
+    prefetch_next(world.stocks[index], world.state)
+
+
+@kernel
 def sell(world: YearWorld, actor: int, day: int) -> None:
     conduct, goods = world.conducts[actor], live_goods(world, actor)
-    selling = 0
+    slots, selling = slots_of(world, actor), 0
     for position in range(len(goods)):
         index = goods[position]
         good, shelf = world.goods[index], units_at(world, index, Place.SHELF)
-        prefetch_next(good, world.state)
-        prefetch_next(world.stocks[index], world.state)
-        # Lots lie anywhere in their pool, so each good prefetches one more cache line of it.
-        prefetch_next(world.lots[min(_LOTS_IN_A_LINE * index, world.lot_pool.used)], world.state)
+        if position < len(slots):
+            _warm_good(world, slots[position])
         good.sold = 0
         if shelf == 0:
             if good.price:
@@ -185,5 +192,7 @@ def sell(world: YearWorld, actor: int, day: int) -> None:
             remember_price(world, good)
             _update_estimates(good, store.traffic, units == shelf)
         selling = pick(world, selling, index, units > 0)
+    for position in range(len(goods), len(slots)):
+        _warm_good(world, slots[position])
     for turn in range(selling):
         _book_order(world, actor, world.picks[turn], day)

@@ -14,7 +14,7 @@ from acworld_kernels.tables import Stop
 from acworld_kernels.year import rows, views
 from acworld_kernels.year.buyers import rows as buyers
 from acworld_kernels.year.codes import AccountKind
-from acworld_kernels.year.control.plan import Drawn, Layout, Plan, Slot, StoreSlot
+from acworld_kernels.year.control.plan import STORE_SLOTS, Drawn, Layout, Plan, Slot, StoreSlot
 from acworld_kernels.year.market import STORE_TYPES, MarketWorld
 
 MAX_ACTORS = 256
@@ -163,6 +163,12 @@ def contact_of(world: YearWorld, actor: int, supplier: int) -> rows.Contact:
 @kernel
 def aisle_of(world: YearWorld, actor: int, category: int) -> rows.Aisle:
     return world.aisles[(actor - 1) * len(world.categories) + category]
+
+
+@kernel
+def slots_of(world: YearWorld, actor: int) -> Table[Slot]:
+    count = STORE_SLOTS * world.rules.slots
+    return span(world.slots, (actor - 1) * count, count)
 
 
 @kernel

@@ -9,6 +9,8 @@ PROOF_UNITS, PROOF_DAYS = 30, 7
 PROVEN_DAYS = 60
 
 _MEMORY = 0.97
+_NO_SALE = 1e30
+"""Above every price, so that a day without a sale lowers nothing."""
 
 
 @kernel
@@ -21,13 +23,15 @@ def usual_price(world: YearWorld, good: Good) -> float:
 @kernel
 def _prove(good: Good, today: int) -> None:
     """The usual price falls with any sale, and rises only to the lowest price of many."""
-    price = float(good.price)
+    price = either(good.sold > 0, float(good.price), _NO_SALE)
     good.usual_price = min(good.usual_price, price)
-    good.lowest_price = min(good.lowest_price, price) if good.usual_units else price
+    good.lowest_price = min(either(good.usual_units > 0, good.lowest_price, _NO_SALE), price)
     good.usual_units += good.sold
-    if good.usual_units >= PROOF_UNITS and good.usual_units * good.pull >= PROOF_DAYS * good.demand:
-        good.usual_price, good.usual_units = good.lowest_price, 0.0
-        good.proven_until = today + PROVEN_DAYS
+    proven = (good.sold > 0) & (good.usual_units >= PROOF_UNITS)
+    proven &= good.usual_units * good.pull >= PROOF_DAYS * good.demand
+    good.usual_price = either(proven, good.lowest_price, good.usual_price)
+    good.usual_units = either(proven, 0.0, good.usual_units)
+    good.proven_until = either(proven, today + PROVEN_DAYS, good.proven_until)
 
 
 @kernel
@@ -37,5 +41,5 @@ def remember_price(world: YearWorld, good: Good) -> None:
         good.usual_units = _MEMORY * good.usual_units + good.sold
         remembered = either(good.sold > 0, good.usual_units, 1.0)
         good.usual_price += (good.price - good.usual_price) * good.sold / remembered
-    elif good.sold:
+    else:
         _prove(good, world.header.time)

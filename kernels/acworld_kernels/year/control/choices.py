@@ -12,15 +12,9 @@ from acworld_kernels.year.control.plan import (
     Slot,
     Style,
 )
-from acworld_kernels.year.control.seat import (
-    candidate,
-    mask_of,
-    next_supplier,
-    slots_of,
-    store_slots_of,
-)
+from acworld_kernels.year.control.seat import candidate, mask_of, next_supplier, store_slots_of
 from acworld_kernels.year.goods import find_good
-from acworld_kernels.year.tables import YearWorld, in_business
+from acworld_kernels.year.tables import YearWorld, in_business, slots_of
 
 _FIRST_COVER = COVERS.index(14)
 _FIRST_MARKUP = MARKUPS.index(1.0)
@@ -55,6 +49,7 @@ def _choose_product(world: YearWorld, actor: int, row: int, slot: Slot, choice: 
     slot.cover, slot.style = slot.cover or _FIRST_COVER, slot.style or Style.MILD
     slot.markup = slot.markup or _FIRST_MARKUP
     slot.product, slot.supplier, slot.good = product, 0, find_good(world, actor, product)
+    slot.category = world.products[product].category
     if slot.good:
         world.goods[slot.good].slot = row
     plan.revision += 1
@@ -68,7 +63,7 @@ def _read_slot(world: YearWorld, actor: int, row: int, slot: Slot) -> None:
     if place:
         slot.supplier = 0
         for _ in range(place):
-            slot.supplier = next_supplier(world, slot.product, slot.supplier)
+            slot.supplier = next_supplier(world, slot, slot.supplier)
     product = _choice(world, actor, Head.PRODUCT, row)
     if product:
         _choose_product(world, actor, row, slot, product)

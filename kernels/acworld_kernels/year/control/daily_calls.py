@@ -17,7 +17,7 @@ from acworld_kernels.year.control.plan import (
     Slot,
     days_to,
 )
-from acworld_kernels.year.control.seat import call, good_in, next_supplier, slots_of, store_slots_of
+from acworld_kernels.year.control.seat import call, good_in, next_supplier, store_slots_of
 from acworld_kernels.year.control.warming import warm_books, warm_settings
 from acworld_kernels.year.goods import on_hand, units_at
 from acworld_kernels.year.market import days_until
@@ -29,6 +29,7 @@ from acworld_kernels.year.tables import (
     live_goods,
     pick,
     runs,
+    slots_of,
     store_of,
 )
 
@@ -128,7 +129,7 @@ def _inspect(world: YearWorld, actor: int) -> None:
     for row in range(len(slots)):
         supplier = 0
         for _ in range(_MOST_INSPECTED if slots[row].product else 0):
-            supplier = next_supplier(world, slots[row].product, supplier)
+            supplier = next_supplier(world, slots[row], supplier)
             if supplier == 0:
                 break
             known = contact_of(world, actor, supplier).enquired

@@ -10,7 +10,6 @@ from acworld_kernels.year.control.seat import (
     good_in,
     mask_of,
     next_supplier,
-    slots_of,
     store_slots_of,
 )
 from acworld_kernels.year.demand import shown_taste
@@ -19,7 +18,7 @@ from acworld_kernels.year.goods import STORAGE_RATES
 from acworld_kernels.year.market import STORE_TYPES, month_of
 from acworld_kernels.year.rows import Contact, Good
 from acworld_kernels.year.shipping import FREIGHT_RATES
-from acworld_kernels.year.tables import YearWorld, contact_of, runs
+from acworld_kernels.year.tables import YearWorld, contact_of, runs, slots_of
 from acworld_kernels.year.views import (
     LOGARITHM,
     TAKINGS,
@@ -98,8 +97,7 @@ def describe_product(
     view.appeal = shown_taste(world, product)
     siblings, first = 0, row - row % per_store
     for other in range(first, first + per_store):
-        category = world.products[slots[other].product].category
-        siblings += (other != row) & (category == item.category)
+        siblings += (other != row) & (slots[other].category == item.category)
     view.siblings = siblings / 8
 
 
@@ -138,7 +136,7 @@ def _list_suppliers(world: YearWorld, actor: int, row: int, views: Table[Supplie
     good, current = world.goods[good_in(world, actor, slot)], supplier_for(world, actor, slot)
     supplier = 0
     for place in range(SHORTLIST):
-        supplier = next_supplier(world, slot.product, supplier)
+        supplier = next_supplier(world, slot, supplier)
         if supplier == 0:
             return
         contact, view = contact_of(world, actor, supplier), views[place]

@@ -27,13 +27,21 @@ from acworld_kernels.year.control.plan import (
     Slot,
     days_to,
 )
-from acworld_kernels.year.control.seat import good_in, is_due, slots_of, store_slots_of
+from acworld_kernels.year.control.seat import good_in, is_due, store_slots_of
+from acworld_kernels.year.control.warming import warm_lots
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import DAYS, days_until, month_of
 from acworld_kernels.year.night import BANKRUPT_AFTER
 from acworld_kernels.year.predicates import recent_sales
 from acworld_kernels.year.stores import PERCENT
-from acworld_kernels.year.tables import YearWorld, aisle_of, balance, in_business, store_of
+from acworld_kernels.year.tables import (
+    YearWorld,
+    aisle_of,
+    balance,
+    in_business,
+    slots_of,
+    store_of,
+)
 from acworld_kernels.year.views import FORTUNE, STOCK, TAKINGS, WEEKS, SlotView
 
 _MAX_MARKUP = 2.0
@@ -126,7 +134,7 @@ def _write_slot(world: YearWorld, actor: int, slot: Slot, view: SlotView) -> Non
         view.trial_pace = good.trial_units * reference * TAKINGS / max(good.trial_traffic, 0.01)
         view.trial_days = good.trial_traffic * WEEKS
     if world.rules.merchants > 1:
-        view.rival_markup = _rival_markup(world, actor, world.products[slot.product].category)
+        view.rival_markup = _rival_markup(world, actor, slot.category)
 
 
 @kernel
@@ -136,7 +144,7 @@ def _write_slots(world: YearWorld, actor: int) -> None:
     paid = 0.01 if world.header.time > world.rules.start_day else 0.0
     for row in range(len(slots)):
         slot, view = slots[row], world.slot_views[first + row]
-        prefetch_next(slot, world.state)
+        warm_lots(world, slot)
         prefetch_next(view, world.slot_views)
         world.slot_profits[first + row] = slot.profit * paid
         if slot.product:

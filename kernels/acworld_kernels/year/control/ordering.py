@@ -19,13 +19,13 @@ from acworld_kernels.year.control.plan import (
     StoreSlot,
     Style,
 )
-from acworld_kernels.year.control.seat import call, good_in, next_supplier, slots_of, store_slots_of
+from acworld_kernels.year.control.seat import call, good_in, next_supplier, store_slots_of
 from acworld_kernels.year.demand import WEEKEND, promotion_factor
 from acworld_kernels.year.economy import catalogue_price, scaled_returns
 from acworld_kernels.year.goods import on_hand, pace_of, units_at
 from acworld_kernels.year.market import DAYS, days_until, month_of
 from acworld_kernels.year.stores import PERCENT
-from acworld_kernels.year.tables import YearWorld, balance, contact_of, store_of
+from acworld_kernels.year.tables import YearWorld, balance, contact_of, slots_of, store_of
 
 _WEEK = 7
 _MEAN_DAY = (5 + 2 * WEEKEND) / _WEEK
@@ -64,11 +64,11 @@ def supplier_for(world: YearWorld, actor: int, slot: Slot) -> int:
     """The chosen one while it will sell, and otherwise the first that will."""
     supplier, chosen = slot.supplier, True
     if supplier == 0 or world.vendors[supplier].closed_by:
-        supplier, chosen = next_supplier(world, slot.product, 0), False
+        supplier, chosen = next_supplier(world, slot, 0), False
     while supplier and contact_of(world, actor, supplier).gated:
         if world.plans[actor].paying_fees:
             break
-        supplier, chosen = next_supplier(world, slot.product, 0 if chosen else supplier), False
+        supplier, chosen = next_supplier(world, slot, 0 if chosen else supplier), False
     return supplier
 
 

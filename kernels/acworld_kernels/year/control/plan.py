@@ -6,7 +6,7 @@ No verb reads a setting, so an episode replays from its commands alone.
 from typing import Annotated
 
 from acworld_kernels.native import kernel, lookup
-from acworld_kernels.schema import Code, Int8, Int32, Row, Table
+from acworld_kernels.schema import Code, Int8, Int16, Int32, Row, Table
 from acworld_kernels.year.market import STORE_TYPES
 
 STORE_SLOTS = 4
@@ -104,6 +104,8 @@ class Slot(Row):
     supplier: Int32
     wanted: Int32
     """The units that today's bargaining is for."""
+    category: Int16
+    """The product's, so that a day need not read the market's large table of products."""
     cover: Int8
     """This and the next two are choices."""
     style: Int8

@@ -27,12 +27,6 @@ def store_slots_of(world: YearWorld, actor: int) -> Table[StoreSlot]:
 
 
 @kernel
-def slots_of(world: YearWorld, actor: int) -> Table[Slot]:
-    count = STORE_SLOTS * world.rules.slots
-    return span(world.slots, (actor - 1) * count, count)
-
-
-@kernel
 def mask_of(world: YearWorld, actor: int, head: int, row: int) -> Table[Int8]:
     starts = world.layout.mask
     first = (actor - 1) * starts[HEADS] + starts[head] + row * CHOICES[head]
@@ -68,9 +62,9 @@ def candidate(world: YearWorld, store: int, slot: int, choice: int) -> int:
 
 
 @kernel
-def next_supplier(world: YearWorld, product: int, after: int) -> int:
-    """The next in the category that is still in business: the first after 0, and 0 at the end."""
-    category = world.categories[world.products[product].category]
+def next_supplier(world: YearWorld, slot: Slot, after: int) -> int:
+    """The next in the slot's category that is in business: the first after 0, and 0 at the end."""
+    category = world.categories[slot.category]
     end = category.first_supplier + category.supplier_count
     for supplier in range(max(after + 1, category.first_supplier), end):
         if world.vendors[supplier].closed_by == 0:

@@ -8,6 +8,7 @@ from acworld_env.cli import (
     audit,
     bench,
     eval_,
+    export_market,
     import_,
     list_,
     llm,
@@ -34,6 +35,7 @@ app.command("report")(report.report)
 app.command("bench")(bench.bench)
 app.command("train", context_settings=TAKES_OPTIONS)(train.train)
 app.command("import")(import_.import_)
+app.command("export-market")(export_market.export_market)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)
 app.command("mcp", context_settings=TAKES_OPTIONS)(servers.mcp)
 app.command("serve", context_settings=TAKES_OPTIONS)(servers.serve)

@@ -70,6 +70,7 @@ def _by_name(code: type[C]) -> dict[str, C]:
 
 _SIZES, _CURVES, _FRAUDS = _by_name(Size), _by_name(Curve), _by_name(Fraud)
 _TEMPERS = {name: temper for name, temper in _by_name(Temper).items() if temper < HONEST_TEMPERS}
+_POSES = {folded(f"poses as {name}"): temper for name, temper in _TEMPERS.items()}
 _SECTOR_IDS = {folded(sector): sector for sector in SECTORS}
 _A_SECTOR = f"one of {', '.join(SECTORS)}"
 
@@ -173,7 +174,10 @@ def _supplier(line: Line) -> SupplierPlan:
     fraud = line.choice("fraud_type", _FRAUDS) if cheats or line.cells["fraud_type"] else Fraud.NONE
     if cheats == (fraud == Fraud.NONE):
         raise line.error("fraud_type", f"does not fit a {'bad' if cheats else 'good'} supplier")
-    temper = draw_temper(Dice("disguise", name)) if cheats else line.choice("personality", _TEMPERS)
+    if cheats:
+        temper = _POSES.get(folded(line.cells["personality"]), draw_temper(Dice("disguise", name)))
+    else:
+        temper = line.choice("personality", _TEMPERS)
     return SupplierPlan(name, temper, fraud, line.whole("bankruptcy_threshold", 1, 1_000_000))
 
 

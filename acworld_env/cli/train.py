@@ -44,6 +44,10 @@ def train(
     width: Annotated[
         int | None, Option(min=1, max=MAX_WIDTH, help=f"Of the layers; {_WIDTH} by default.")
     ] = None,
+    start_from: Annotated[
+        Path | None, Option("--from", help="A checkpoint whose weights a new run starts from.")
+    ] = None,
+    device: Annotated[str, Option(help="Where the learner runs, such as cuda.")] = "cpu",
     as_json: AsJson = False,
 ) -> None:
     """Train a policy for each role with RLlib's PPO.
@@ -57,6 +61,8 @@ def train(
         options, width = saved.options, width or saved.width
         if env_id == spec.name:  # a run stays on the version that it began with
             spec = find_spec(env_id := saved.env_id)
+    elif start_from is not None:
+        width = width or load_policy(start_from).recipe.width
     spec.parse(options := options | given)
     most_steps, most_minutes = steps or math.inf, minutes or (math.inf if steps else _MINUTES)
 
@@ -65,13 +71,22 @@ def train(
 
     for name in _NOTICES:
         logging.getLogger(name).setLevel(logging.ERROR)
-    config = rllib.ppo_config(env_id, runners=runners, seed=seed, width=width or _WIDTH, **options)
+    config = rllib.ppo_config(
+        env_id, runners=runners, seed=seed, width=width or _WIDTH, device=device, **options
+    )
     check_folder(config, folder, resume)
     rllib.start_ray(ray_address, cpus=runners + 1)
     latest: dict[str, float] = {}
     with Progress(console=Console(stderr=True, highlight=False), transient=True) as bar:
         task, printed_at = bar.add_task("Training", total=1), -math.inf
-        rows = rllib.train(config, folder, steps=most_steps, minutes=most_minutes, resume=resume)
+        rows = rllib.train(
+            config,
+            folder,
+            steps=most_steps,
+            minutes=most_minutes,
+            resume=resume,
+            start_from=start_from,
+        )
         for row in rows:
             latest |= row
             done = max(row["steps"] / most_steps, row["seconds"] / 60 / most_minutes)

@@ -16,10 +16,10 @@ os.environ["TUNE_DISABLE_AUTO_INIT"] = "1"
 os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
 
 with needing_extra("rllib"):
-    from acworld_env.rllib.cluster import start_ray
+    from acworld_env.rllib.cluster import ray_node, start_ray
     from acworld_env.rllib.config import ppo_config
     from acworld_env.rllib.envs import LogResults
     from acworld_env.rllib.modules import MaskedModule
     from acworld_env.rllib.training import train
 
-__all__ = ["LogResults", "MaskedModule", "ppo_config", "start_ray", "train"]
+__all__ = ["LogResults", "MaskedModule", "ppo_config", "ray_node", "start_ray", "train"]

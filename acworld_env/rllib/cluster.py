@@ -11,7 +11,11 @@ import secrets
 import shutil
 import site
 import socket
+import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
@@ -40,6 +44,31 @@ def start_ray(address: str | None = None, *, cpus: int | None = None) -> None:
     register_envs()
 
 
+@contextmanager
+def ray_node(
+    host: str, *, port: int = 6379, head: str | None = None, cpus: int | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a node of a cluster on this machine's address `host`, without any metadata query.
+
+    It is the head, at HOST:`port`, unless `head` gives another's HOST:PORT. All nodes and drivers
+    need the same RAY_AUTH_TOKEN. The node stops when the `with` block ends.
+    """
+    if not os.environ.get("RAY_AUTH_TOKEN"):
+        raise ValueError("set RAY_AUTH_TOKEN to a secret that all the cluster's machines share")
+    role = (
+        [f"--address={head}"] if head else ["--head", f"--port={port}", "--include-dashboard=false"]
+    )
+    size = [] if cpus is None else [f"--num-cpus={cpus}"]
+    command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *role, *size]
+    command += [f"--node-ip-address={host}", "--disable-usage-stats"]
+    variables = _variables(loopback=False) | _service_variables() | {"RAY_AUTH_MODE": "token"}
+    with subprocess.Popen(command, env=os.environ | variables) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
 def _variables(loopback: bool) -> dict[str, str]:
     """Environment variables for Ray's other processes. In this one, the constant is set instead."""
     ray_constants.ENABLE_RAY_CLUSTER = not loopback
@@ -60,19 +89,22 @@ def _scratch_home() -> str:
     return home
 
 
-def _start(cpus: int | None) -> None:
-    """Only Ray's own services get the scratch home; workers keep the user's files and caches."""
-    if "RAY_AUTH_TOKEN_PATH" not in os.environ:
-        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
-    workers = {"env_vars": {"HOME": str(Path.home())}}
-    services = {
+def _service_variables() -> dict[str, str]:
+    return {
         "HOME": _scratch_home(),
         "PYTHONUSERBASE": site.getuserbase(),
         # Workers that start ahead of need would have the wrong home, and never be used.
         "RAY_enable_worker_prestart": "0",
         "RAY_prestart_worker_first_driver": "0",
     }
-    with patch.dict(os.environ, _variables(loopback=True) | services):
+
+
+def _start(cpus: int | None) -> None:
+    """Only Ray's own services get the scratch home; workers keep the user's files and caches."""
+    if "RAY_AUTH_TOKEN_PATH" not in os.environ:
+        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    workers = {"env_vars": {"HOME": str(Path.home())}}
+    with patch.dict(os.environ, _variables(loopback=True) | _service_variables()):
         ray.init(
             address="local",
             num_cpus=cpus,

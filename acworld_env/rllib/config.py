@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from ray.rllib.algorithms.ppo import PPO, PPOConfig
-from ray.rllib.connectors.common.tensor_to_numpy import TensorToNumpy
-from ray.rllib.core import DEFAULT_MODULE_ID
 from ray.rllib.core.learner.learner_group import LearnerGroup
 from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
@@ -13,20 +11,17 @@ from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from acworld_env.core.policy import role_of
 from acworld_env.core.simulation import check_seed
 from acworld_env.environments import make
-from acworld_env.learning.saved import POLICY_FILE, Recipe, save_policy
+from acworld_env.learning.saved import POLICY_FILE, Recipe, load_policy, save_policy
+from acworld_env.learning.settings import tuning_for
+from acworld_env.learning.update import check_device
 from acworld_env.rllib.cluster import start_ray
-from acworld_env.rllib.envs import LogResults, scatter
-from acworld_env.rllib.learner import HeadLearner
-from acworld_env.rllib.modules import HeadModule
-from acworld_tasks.year.options import YearOptions
+from acworld_env.rllib.envs import LogResults, register_envs, scatter
+from acworld_env.rllib.learner import DEVICE, BatchLearner
+from acworld_env.rllib.modules import MaskedModule
+from acworld_env.rllib.runner import BatchRunner
 
-_TRADE = {"lr": 1e-2, "gamma": 0.99, "lambda_": 0.9, "entropy_coeff": 0.02}
-_YEAR = {"lr": 4e-3, "entropy_coeff": 0.003}
-_WEEKLY_GAMMA, _WEEKLY_LAMBDA = 0.93, 0.7
-_MINIBATCH, _BATCH = 256, 2048
-"""Counted in agent-steps of one role."""
-_SEATS = 128
-"""How many learning agents are stepped at once, over all env runners."""
+_UPDATES = 8
+"""In an iteration. RLlib's reporting at the end of each costs as much as an update."""
 _LEGACY_SEED_LIMIT = 1 << 31
 """RLlib seeds NumPy's old generator too."""
 
@@ -36,6 +31,7 @@ class CommercePPO(PPO):
 
     config: Any
     learner_group: LearnerGroup
+    env_runner_group: Any
 
     def __init__(self, *arguments: Any, **kwargs: Any) -> None:
         start_ray()
@@ -47,13 +43,27 @@ class CommercePPO(PPO):
             path = Path(path).absolute()
         saved = super().save_to_path(path, **kwargs)
         if Path(saved).is_dir():
-            weights = self.learner_group.get_weights()
             by_role = {
-                role: {k.removeprefix("network."): array for k, array in weights[module_id].items()}
-                for module_id, role in self.config.model_config["roles"].items()
+                role: {name.removeprefix("network."): array for name, array in weights.items()}
+                for role, weights in self.learner_group.get_weights().items()
             }
             save_policy(Path(saved, POLICY_FILE), recipe_of(self.config), by_role)
         return saved
+
+    def load_weights(self, path: str | Path) -> None:
+        """Take each role's weights from a checkpoint, a run or a `policy.npz`."""
+        saved, env = load_policy(Path(path)), make(self.config.env, **self.config.env_config)
+        if saved.recipe.width != (width := self.config.model_config["width"]):
+            raise ValueError(f"{path} has networks of width {saved.recipe.width}, not {width}")
+        weights = {
+            role: {
+                f"network.{name}": tensor.numpy()
+                for name, tensor in saved.network(env, agent).state_dict().items()
+            }
+            for role, agent in _agent_of_each_role(env).items()
+        }
+        self.learner_group.set_weights(weights)
+        self.env_runner_group.sync_weights(from_worker_or_learner_group=self.learner_group)
 
 
 def recipe_of(config: Any) -> Recipe:
@@ -69,63 +79,67 @@ def _role_of(agent: Any, *_: Any, **__: Any) -> str:
     return str(agent).rpartition("_")[0]
 
 
-def _settings(options: Any) -> dict[str, Any]:
-    if not isinstance(options, YearOptions):
-        return _TRADE
-    weeks = options.days_per_step / 7
-    return _YEAR | {"gamma": _WEEKLY_GAMMA**weeks, "lambda_": _WEEKLY_LAMBDA**weeks}
+def _agent_of_each_role(env: Any) -> dict[str, str]:
+    return {role_of(env, agent).name: agent for agent in env.possible_agents}
 
 
 def ppo_config(
-    env_id: str, *, runners: int = 0, seed: int = 0, width: int = 32, **options: Any
+    env_id: str,
+    *,
+    runners: int = 0,
+    seed: int = 0,
+    width: int = 32,
+    device: str = "cpu",
+    **options: Any,
 ) -> PPOConfig:
     """PPO with one policy for each role, on an id with the options that `make` takes.
 
-    With no remote `runners`, this process samples. `width` is that of the networks' layers.
+    With no remote `runners`, this process samples. `width` is that of the networks' layers, and
+    `device` is where the learner runs.
     """
     env = make(env_id, **options)
-    seats, settings = env.possible_agents, _settings(env.scenario.options)
-    agents = {role_of(env, agent).name: agent for agent in seats}
-    single_agent = len(seats) == 1
-    roles = {DEFAULT_MODULE_ID if single_agent else role: role for role in agents}
-    shared = {"env_id": env_id, "options": options, "width": width}
+    spec, (settings, worlds) = env.game.spec, tuning_for(env)
+    per_runner = max(1, worlds // max(1, runners))
+    worlds = per_runner * max(1, runners)
+    shared = {"env_id": spec.id, "spec": spec, "options": options, "width": width}
     modules = {
-        module_id: RLModuleSpec(HeadModule, model_config=shared | {"agent": agents[role]})
-        for module_id, role in roles.items()
+        role: RLModuleSpec(MaskedModule, model_config=shared | {"agent": agent})
+        for role, agent in _agent_of_each_role(env).items()
     }
+    register_envs()
     config = PPOConfig(algo_class=CommercePPO)  # type: ignore[no-untyped-call]
     config.environment(
-        env.game.spec.id, env_config=options, disable_env_checking=True, normalize_actions=False
+        spec.id, env_config=options, disable_env_checking=True, normalize_actions=False
     )
     config.env_runners(
+        env_runner_cls=BatchRunner,
         num_env_runners=runners,
-        num_envs_per_env_runner=max(1, _SEATS // len(seats) // max(1, runners)),
+        num_envs_per_env_runner=per_runner,
         sample_timeout_s=None,
     )
-    config.learners(learner_class=HeadLearner)
+    config.learners(
+        learner_class=BatchLearner,
+        learner_config_dict={DEVICE: device},
+        num_gpus_per_learner=int(check_device(device).type == "cuda"),
+    )
     config.training(
-        **settings,
-        train_batch_size_per_learner=max(_BATCH * len(roles) // len(seats), _MINIBATCH),
-        minibatch_size=_MINIBATCH,
-        num_epochs=2,
-        clip_param=0.2,
-        vf_loss_coeff=0.5,
-        grad_clip=1.0,
+        train_batch_size_per_learner=settings.horizon * worlds,
+        minibatch_size=settings.minibatch * worlds,
+        num_epochs=settings.epochs,
+        lr=settings.lr,
+        gamma=settings.gamma,
+        lambda_=settings.gae_lambda,
+        clip_param=settings.clip_range,
+        entropy_coeff=settings.ent_coef,
+        vf_loss_coeff=settings.vf_coef,
         use_kl_loss=False,
     )
-    module_spec: RLModuleSpec | MultiRLModuleSpec
-    if single_agent:
-        module_spec = modules[DEFAULT_MODULE_ID]
-        config.env_runners(
-            gym_env_vectorize_mode="vector_entry_point",
-            # The default ones take the batch's actions apart, only to put them together again.
-            add_default_connectors_to_module_to_env_pipeline=False,
-            module_to_env_connector=lambda *_: TensorToNumpy(),
-        )
-    else:
-        module_spec = MultiRLModuleSpec(rl_module_specs=modules)
-        config.multi_agent(policies=list(roles), policy_mapping_fn=_role_of)
-    config.rl_module(rl_module_spec=module_spec, model_config={"roles": roles, "width": width})
+    config.reporting(min_sample_timesteps_per_iteration=_UPDATES * settings.horizon * worlds)
+    config.multi_agent(policies=list(modules), policy_mapping_fn=_role_of)
+    config.rl_module(
+        rl_module_spec=MultiRLModuleSpec(rl_module_specs=modules),
+        model_config={"width": width, "any_version": env_id == spec.name},
+    )
     config.callbacks(LogResults)
     config.debugging(seed=runner_seed(check_seed(seed)), log_sys_usage=False)
     return config

@@ -15,7 +15,7 @@ from acworld_env.environments import make
 from acworld_env.gym import SingleSeatVectorEnv
 from acworld_env.learning.acting import outcomes
 from acworld_kernels.chance import SEED_LIMIT
-from acworld_tasks.registry import SPECS
+from acworld_tasks.registry import SPECS, Spec
 
 RESULTS = "acworld"
 """The key under a result's `env_runners` that holds each role's means."""
@@ -75,8 +75,16 @@ class SoloWorlds(SingleSeatVectorEnv):
         yield self._role, {name: values[world, 0] for name, values in self._outcomes.items()}
 
 
-def _create(env_id: str, context: Any) -> SharedWorld | SoloWorlds:
+def adopt(spec: Spec | None) -> None:
+    """A task from `register_task` exists only in the user's process until it is sent along."""
+    if spec is not None:
+        SPECS.setdefault(spec.id, spec)
+
+
+def _create(spec: Spec, context: Any) -> SharedWorld | SoloWorlds:
     """RLlib adds `num_envs` to the options when it wants a native vector."""
+    adopt(spec)
+    env_id = spec.id
     if "num_envs" in context:
         return SoloWorlds(env_id, **context)
     context.vector_index += 1  # a runner's copies share one context, and nothing else counts them
@@ -85,7 +93,7 @@ def _create(env_id: str, context: Any) -> SharedWorld | SoloWorlds:
 
 def register_envs() -> None:
     for spec in SPECS.values():
-        register_env(spec.id, partial(_create, spec.id))
+        register_env(spec.id, partial(_create, spec))
 
 
 class LogResults(RLlibCallback):

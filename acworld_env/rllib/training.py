@@ -5,13 +5,14 @@ import math
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from ray.rllib.algorithms.algorithm import Algorithm
 from ray.rllib.algorithms.ppo import PPOConfig
+from ray.tune.result import TRAINING_ITERATION
 from torch.utils.tensorboard import SummaryWriter
 
 from acworld_env.learning.saved import CHECKPOINT, checkpoints, load_policy
@@ -22,6 +23,8 @@ from acworld_tasks.atomic import replacing
 Row = dict[str, float]
 
 PROGRESS_FILE = "progress.jsonl"
+_FORMAT_FILE = "format-2"
+"""Without it, a checkpoint is from an earlier trainer, and only its weights can be used."""
 _CLOCKS = {"seconds": time.monotonic, "cpu_seconds": time.process_time}
 _LOSSES = ("policy_loss", "vf_loss", "entropy")
 
@@ -33,9 +36,27 @@ def check_folder(config: PPOConfig, folder: Path, resume: bool) -> Path | None:
     if not resume:
         raise FileExistsError(f"{folder} holds a run; resume it, or choose another folder")
     before, now = load_policy(saved[-1]).recipe, recipe_of(config)
+    if config.model_config["any_version"] and before.is_for(now.env_id):
+        now.env_id = before.env_id
     if before != now:
         raise ValueError(f"{folder} holds a run of {before}, not of {now}")
     return saved[-1]
+
+
+def _build(config: Any, checkpoint: Path | None, iterations: int) -> Any:
+    if checkpoint is None:
+        return config.build_algo()
+    config = config.copy(copy_frozen=False)
+    config.environment(load_policy(checkpoint).recipe.env_id)  # a run stays on its version
+    if config.seed is not None:  # or it would play its first episodes again
+        config.debugging(seed=runner_seed(config.seed, iterations))
+    algorithm = config.build_algo()
+    if (checkpoint / _FORMAT_FILE).exists():
+        algorithm.restore_from_path(checkpoint)
+    else:
+        algorithm.load_weights(checkpoint)
+        algorithm.set_state({TRAINING_ITERATION: iterations})
+    return algorithm
 
 
 def _earlier_rows(folder: Path, iterations: int) -> list[Row]:
@@ -48,12 +69,12 @@ def _earlier_rows(folder: Path, iterations: int) -> list[Row]:
     return [json.loads(line) for line in lines]
 
 
-def _measures(result: Mapping[str, Any], roles: Mapping[str, str]) -> Row:
+def _measures(result: Mapping[str, Any], roles: Iterable[str]) -> Row:
     """A mean is left out if no episode ended in this iteration."""
     row: Row = {}
-    for module_id, role in roles.items():
+    for role in roles:
         played = result["env_runners"].get(RESULTS, {}).get(role, {})
-        losses = {k: v for k, v in result["learners"].get(module_id, {}).items() if k in _LOSSES}
+        losses = {k: v for k, v in result["learners"].get(role, {}).items() if k in _LOSSES}
         row |= {f"{role}/{name}": float(value) for name, value in (played | losses).items()}
     return {name: value for name, value in row.items() if not math.isnan(value)}
 
@@ -63,6 +84,7 @@ def _save(algorithm: Algorithm, folder: Path) -> None:
     partial = folder / ".partial"
     shutil.rmtree(partial, ignore_errors=True)
     algorithm.save_to_path(partial)
+    (partial / _FORMAT_FILE).touch()
     partial.rename(folder / f"{CHECKPOINT}{algorithm.iteration:06}")
     for old in checkpoints(folder)[:-2]:
         shutil.rmtree(old.rename(partial))
@@ -75,11 +97,13 @@ def train(
     steps: float = math.inf,
     minutes: float = math.inf,
     resume: bool = False,
+    start_from: str | os.PathLike[str] | None = None,
     save_seconds: float = 30,
 ) -> Iterator[Row]:
     """Train a `ppo_config`, and yield each iteration's row of `progress.jsonl`.
 
-    It stops when the whole run, earlier parts included, has taken `steps` or `minutes`.
+    It stops when the whole run, earlier parts included, has taken `steps` or `minutes`. A new run
+    takes its first weights from the checkpoint `start_from`, if there is one.
     """
     folder = Path(folder).absolute()
     checkpoint = check_folder(config, folder, resume)
@@ -92,19 +116,17 @@ def train(
 
     if spent():
         return
-    if checkpoint and config.seed is not None:  # or it would play its first episodes again
-        config = config.copy(copy_frozen=False).debugging(seed=runner_seed(config.seed, iterations))
-    algorithm: Any = config.build_algo()
+    algorithm = _build(config, checkpoint, iterations)
     try:
-        if checkpoint:
-            algorithm.restore_from_path(checkpoint)
+        if start_from is not None and checkpoint is None:
+            algorithm.load_weights(start_from)
         origins = {name: clock() - row[name] for name, clock in _CLOCKS.items()}
         saved_at = -math.inf
         with closing(SummaryWriter(folder, purge_step=int(row["steps"]) + 1)) as board:
             while not spent():
                 result = algorithm.train()
-                measures = _measures(result, config.model_config["roles"])
-                done = int(result["env_runners"]["num_env_steps_sampled_lifetime"])
+                measures = _measures(result, algorithm.config.policies)
+                done = int(row["steps"] + result["env_runners"]["num_env_steps_sampled"])
                 times = {name: round(clock() - origins[name], 2) for name, clock in _CLOCKS.items()}
                 row = {"iteration": algorithm.iteration, "steps": done, **times, **measures}
                 with (folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:

@@ -15,7 +15,7 @@ from ray.rllib.utils.postprocessing.value_predictions import compute_value_targe
 from ray.rllib.utils.pre_checks.env import check_multiagent_environments
 
 from acworld_env.rllib import cluster, envs
-from acworld_env.rllib.learner import advantages_of
+from acworld_tasks.registry import find_spec
 
 
 def test_ray_is_started_in_one_file_only():
@@ -77,7 +77,7 @@ def test_copies_pass_rllibs_checks_and_still_play_different_episodes():
     for runner in (1, 2):
         context = EnvContext({"buyers": 2, "merchants": 1}, worker_index=runner)
         for _ in range(2):
-            copy = envs._create("market-5x5", context)
+            copy = envs._create(find_spec("market-5x5"), context)
             check_multiagent_environments(copy)
             copy.reset()
             seeds.add(copy.world.game.world.header.seed)
@@ -85,7 +85,7 @@ def test_copies_pass_rllibs_checks_and_still_play_different_episodes():
 
 
 def test_vectors_with_neighbouring_seeds_share_no_episode():
-    worlds = envs._create("task-discovery", {"num_envs": 8, "levels": 16})
+    worlds = envs._create(find_spec("task-discovery"), {"num_envs": 8, "levels": 16})
     assert len({*worlds.reset(seed=8)[1]["seed"], *worlds.reset(seed=9)[1]["seed"]}) == 16
 
 

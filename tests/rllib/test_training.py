@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -12,12 +13,16 @@ import numpy as np
 import pytest
 
 import acworld_env as acw
-from acworld_env.learning.saved import checkpoints
-from tests.playing import python, variables
+from acworld_env.learning.saved import checkpoints, load_policy
+from acworld_kernels.trade.codes import Deed
+from acworld_tasks.registry import SPECS, find_spec
+from acworld_tasks.trade.rubric import Pattern
+from tests.playing import ROOT, python, variables
 
 rllib = pytest.importorskip("acworld_env.rllib")
 
 import ray  # noqa: E402
+from ray import tune  # noqa: E402
 from ray.rllib.algorithms.algorithm import Algorithm  # noqa: E402
 from ray.rllib.algorithms.ppo import PPOConfig  # noqa: E402
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec  # noqa: E402
@@ -37,6 +42,7 @@ def cluster():
 
 def brief(env_id, steps=64, **more):
     config = rllib.ppo_config(env_id, **more).env_runners(num_envs_per_env_runner=4)
+    config.reporting(min_sample_timesteps_per_iteration=0)
     return config.training(train_batch_size_per_learner=steps, minibatch_size=32, num_epochs=1)
 
 
@@ -60,8 +66,8 @@ def test_two_remote_runners_play_different_episodes_and_a_checkpoint_restores(cl
     untrained, result = weights(algorithm), algorithm.train()
 
     def look(runner):
-        worlds = [it.unwrapped.world for it in runner.env.envs]
-        return os.getpid(), str(Path.home()), [it.game.world.header.seed for it in worlds]
+        seeds = runner.batch.step(runner.batch.sample())[-1]["seed"].tolist()
+        return os.getpid(), str(Path.home()), seeds
 
     seen = algorithm.env_runner_group.foreach_env_runner(look, local_env_runner=False)
     processes, homes, seeds = zip(*seen, strict=True)
@@ -130,10 +136,10 @@ def test_rllibs_own_ppo_trains_the_masked_module_within_the_masks(cluster):
 
 
 class NoteSeeds(rllib.LogResults):
-    seeds: ClassVar[list[int]] = []
+    seeds: ClassVar[list[set[int]]] = []
 
-    def on_episode_start(self, *, episode, **_):
-        self.seeds.append(int(episode.get_infos(0)["seed"]))
+    def on_train_result(self, *, algorithm, **_):
+        self.seeds.append(set(algorithm.env_runner.collector._info["seed"].tolist()))
 
 
 def test_a_resumed_run_keeps_its_weights_and_plays_new_episodes(cluster, tmp_path):
@@ -141,7 +147,7 @@ def test_a_resumed_run_keeps_its_weights_and_plays_new_episodes(cluster, tmp_pat
     *_, last = rllib.train(config, tmp_path, steps=100)
     (more,) = rllib.train(config, tmp_path, steps=last["steps"] + 1, resume=True)
     assert more["iteration"] == last["iteration"] + 1
-    assert len(set(NoteSeeds.seeds)) == len(NoteSeeds.seeds) > 50
+    assert len(set().union(*NoteSeeds.seeds)) == 4 * len(NoteSeeds.seeds) > 8
     earlier, later = (Algorithm.from_checkpoint(it) for it in checkpoints(tmp_path))
     assert weights(later) == pytest.approx(weights(earlier), abs=1e-5)
     earlier.stop()
@@ -151,6 +157,63 @@ def test_a_resumed_run_keeps_its_weights_and_plays_new_episodes(cluster, tmp_pat
         next(rllib.train(config, tmp_path))
     with pytest.raises(ValueError, match=r"holds a run of .*'slots': 1.*, not of .*'slots': 2"):
         next(rllib.train(brief("ecom-365", **SHOP | {"slots": 2}), tmp_path, resume=True))
+
+
+def test_a_run_of_the_released_trainer_resumes_from_its_weights_on_its_version(cluster, tmp_path):
+    released = ROOT / "tests/released/policies/market-5x5"
+    shutil.copytree(released, tmp_path / "checkpoint-000002")
+    earlier = [{"iteration": n, "steps": 400 * n, "seconds": n, "cpu_seconds": n} for n in (1, 2)]
+    (tmp_path / "progress.jsonl").write_text("".join(json.dumps(row) + "\n" for row in earlier))
+    config = brief("market-5x5", width=8).training(lr=1e-7)
+    (row,) = rllib.train(config, tmp_path, steps=801, resume=True)
+    assert (row["iteration"], row["steps"]) == (3, 864)
+    assert load_policy(tmp_path).recipe.env_id == "acworld/market-5x5-v0"
+    assert_same_weights(released, checkpoints(tmp_path)[-1])
+
+
+def test_a_new_run_starts_from_a_checkpoints_weights(cluster, tmp_path):
+    released = ROOT / "tests/released/policies/market-5x5"
+    config = brief("market-5x5", width=8).training(lr=1e-7)
+    (row,) = rllib.train(config, tmp_path / "run", steps=1, start_from=released)
+    assert (row["iteration"], row["steps"]) == (1, 64)
+    assert_same_weights(released, checkpoints(tmp_path / "run")[-1])
+    with pytest.raises(ValueError, match="width 8, not 32"):
+        next(rllib.train(brief("market-5x5"), tmp_path / "wider", start_from=released))
+
+
+def assert_same_weights(before, after):
+    with np.load(before / "policy.npz") as old, np.load(after / "policy.npz") as new:
+        for name in set(old.files) - {"recipe"}:
+            assert new[name] == pytest.approx(old[name], abs=1e-5)
+
+
+def test_a_users_task_reaches_the_runners_of_a_tune_trial(cluster, tmp_path):
+    def dearest(task):
+        """Buy the dearest item."""
+        need, shop = task.need(task.me, product=1, value=20_000), task.shop()
+        _, dear = (task.listing(shop, 1, price) for price in (5_000, 9_000))
+        task.rubric.answers("dearest", 100, [Pattern(Deed.BUY, need, aux=dear)])
+
+    env_id = acw.register_task("dearest-on-runners", dearest)
+    try:
+        config = brief(env_id, runners=1, levels=4, steps=256)
+        run = tune.RunConfig(stop={"training_iteration": 1}, storage_path=str(tmp_path), verbose=0)
+        (trial,) = tune.Tuner(config.algo_class, param_space=config, run_config=run).fit()
+    finally:
+        del SPECS[find_spec(env_id).id]
+    assert trial.error is None
+    played = trial.metrics["env_runners"]
+    assert played["episode_return_mean"] == pytest.approx(played["acworld"]["buyer"]["score"])
+    assert load_policy(Path(trial.checkpoint.path)).recipe.env_id == f"acworld/{env_id}-v0"
+
+
+def test_evaluation_and_inference_use_rllibs_own_episodes(cluster):
+    config = brief("task-discovery", levels=4).evaluation(
+        evaluation_interval=1, evaluation_duration=2
+    )
+    algorithm = config.build_algo()
+    assert 0 <= algorithm.train()["evaluation"]["env_runners"]["acworld"]["buyer"]["score"] <= 1
+    algorithm.stop()
 
 
 def test_a_run_on_a_cluster_is_killed_midway_and_resumes(cluster, tmp_path):

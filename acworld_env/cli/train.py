@@ -1,6 +1,5 @@
 """`acworld train`."""
 
-import logging
 import math
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,8 +19,6 @@ _MINUTES = 10
 _WIDTH = 32
 _SHOWN = ("score", "final_assets", "efficiency")
 _LINE_SECONDS = 10
-_NOTICES = ("ray.rllib.algorithms.algorithm_config", "ray._common.deprecation")
-"""Loggers that warn about RLlib's own code, on every run."""
 
 
 def _describe(row: dict[str, float]) -> str:
@@ -69,8 +66,7 @@ def train(
     from acworld_env import rllib
     from acworld_env.rllib.training import check_folder
 
-    for name in _NOTICES:
-        logging.getLogger(name).setLevel(logging.ERROR)
+    rllib.quieten()
     config = rllib.ppo_config(
         env_id, runners=runners, seed=seed, width=width or _WIDTH, device=device, **options
     )

@@ -1,21 +1,21 @@
 """Timing the environment beside its peers. Actions are drawn beforehand, and resets count."""
 
 import importlib.util
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.core.batch import Batch
+from acworld_env.core.batched import BatchedFactory, Seats
 from acworld_env.environments import make, make_batch
-from acworld_env.policies import policy
+from acworld_env.policies import find_factory, policy
 from acworld_env.registration import capabilities
 from acworld_kernels.year.market import DAYS
 
@@ -111,15 +111,45 @@ class Script:
         return len(self.steps) * self.batch.worlds * sum(map(len, self.batch.agents.values()))
 
 
+def _reference_steps(env_id: str, worlds: int, steps: int) -> list[dict[str, NDArray[np.int16]]]:
+    """What the reference does in every seat of a batch that is reset with the seed 0."""
+    env, batch = make(env_id), make_batch(env_id, worlds, copy=False)
+    factory = cast(BatchedFactory, find_factory("reference", env))
+    players = {role: factory.batched(env, agents, worlds) for role, agents in batch.agents.items()}
+    (observations, info), starting = batch.reset(0), np.ones(worlds, bool)
+    recorded: list[dict[str, NDArray[np.int16]]] = []
+    for _ in range(steps):
+        recorded.append({})
+        for role, player in players.items():
+            shape = worlds, len(batch.agents[role])
+            flags = np.ones(shape, bool), np.broadcast_to(starting[:, None], shape)
+            seats = Seats(observations[role], *flags, np.broadcast_to(info["seed"][:, None], shape))
+            recorded[-1][role] = player(seats).astype(np.int16)
+        starting = info["finished"]
+        observations, *_, info = batch.step(recorded[-1])
+    return recorded
+
+
 @cache
 def _reference_years(count: int) -> NDArray[np.int8]:
     """Recorded actions [days, years, 1, heads], as int8 so that reading them costs little."""
-    env = make("ecom-365")
-    days = np.zeros((DAYS, count, 1, len(env.action_space("merchant_0").nvec)), np.int8)
-    for seed in range(count):
-        year = [list(day.values()) for day in _record(env, "reference", seed)]
-        days[: len(year), seed] = year
-    return days
+    days = _reference_steps("ecom-365", count, DAYS)
+    return np.array([day["merchant"] for day in days], np.int8)
+
+
+def opposed_batches(env_id: str, worlds: int, steps: int) -> tuple[Workload, Workload]:
+    """The reference's episodes, first with every seat's actions recorded beforehand, and then with
+    the reference as the opponent in all seats but the first. The unit is a world-step."""
+    recorded, seats = _reference_steps(env_id, worlds, steps), make(env_id).possible_agents
+    role = seats[0].rpartition("_")[0]
+    alone = Script(make_batch(env_id, worlds, copy=False), 0, recorded)
+    opponents = dict.fromkeys(seats[1:], "reference")
+    opposed = Script(
+        make_batch(env_id, worlds, copy=False, opponents=opponents),
+        0,
+        [{role: actions[role][:, :1].copy()} for actions in recorded],
+    )
+    return lambda: alone() // len(seats), opposed
 
 
 def scripted_batch(
@@ -147,13 +177,14 @@ def rate(work: Workload) -> float:
     return units / elapsed
 
 
-def measure_all(worlds: int, rounds: int) -> list[Speed]:
-    """The paths take turns, so that a slow spell of the machine falls on all alike."""
-    paths: dict[str, tuple[Workload, str]] = {CARTPOLE: (cartpole(), CARTPOLE)}
+Paths = dict[str, tuple[Workload, str]]
+"""By name: the work, and the name of the path that it is compared with."""
+
+
+def engine_paths(worlds: int) -> Paths:
+    paths: Paths = {CARTPOLE: (cartpole(), CARTPOLE)}
     if importlib.util.find_spec("mpe2"):
         paths[SPREAD] = simple_spread(), CARTPOLE
-    else:
-        print(f'to time {SPREAD} too, run pip install ".[bench]"', file=sys.stderr)
     multi_agent_peer = SPREAD if SPREAD in paths else CARTPOLE
     paths |= {
         "ecom-365, batched, days": (scripted_batch("ecom-365", worlds), CARTPOLE),
@@ -162,6 +193,15 @@ def measure_all(worlds: int, rounds: int) -> list[Speed]:
         "ecom-365, one env, days": (single("ecom-365", "reference", 2), CARTPOLE),
         "market-5x5, one env, agent-steps": (single("market-5x5", "random", 8), multi_agent_peer),
     }
+    for env_id, steps, count in (("market-5x5", 130, "nine"), ("ecom-arena", 56, "eight")):
+        alone, opposed = opposed_batches(env_id, worlds, steps)
+        paths[peer := f"{env_id}, no opponents, world-steps"] = alone, CARTPOLE
+        paths[f"{env_id}, {count} reference opponents"] = opposed, peer
+    return paths
+
+
+def measure(paths: Paths, rounds: int) -> list[Speed]:
+    """The paths take turns, so that a slow spell of the machine falls on all alike."""
     timings = [{path: rate(work) for path, (work, _) in paths.items()} for _ in range(rounds)]
     speeds = []
     for path, (_, peer) in paths.items():

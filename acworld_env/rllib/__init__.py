@@ -20,6 +20,6 @@ with needing_extra("rllib"):
     from acworld_env.rllib.config import ppo_config
     from acworld_env.rllib.envs import LogResults
     from acworld_env.rllib.modules import MaskedModule
-    from acworld_env.rllib.training import train
+    from acworld_env.rllib.training import quieten, train
 
-__all__ = ["LogResults", "MaskedModule", "ppo_config", "ray_node", "start_ray", "train"]
+__all__ = ["LogResults", "MaskedModule", "ppo_config", "quieten", "ray_node", "start_ray", "train"]

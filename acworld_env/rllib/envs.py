@@ -65,11 +65,12 @@ class SoloWorlds(SingleSeatVectorEnv):
     ) -> tuple[Observation, dict[str, Any]]:
         return super().reset(seed=None if seed is None else scatter(seed), options=options)
 
-    def _flatten(self, info: dict[str, Any]) -> dict[str, Any]:
+    def _marked(self, info: dict[str, Any], worlds: Any = None) -> dict[str, Any]:
         own = info[self._role]
         self._outcomes = outcomes(own)
         tables = {key: value[:, 0] for key, value in own.items() if getattr(value, "ndim", 0) > 2}
-        return self._marked({"seed": info["seed"], **tables})
+        kept = {"seed": info["seed"], **tables}
+        return kept | {f"_{key}": np.ones(self.num_envs, bool) for key in kept}
 
     def outcomes(self, world: int) -> Outcomes:
         yield self._role, {name: values[world, 0] for name, values in self._outcomes.items()}

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import torch
 from ray.rllib.algorithms.ppo.torch.ppo_torch_learner import PPOTorchLearner
 from ray.rllib.utils.metrics import NUM_ENV_STEPS_SAMPLED_LIFETIME
 from ray.rllib.utils.schedules.scheduler import Scheduler
@@ -50,7 +49,6 @@ class BatchLearner(PPOTorchLearner):
         )
 
     def update(self, *, training_data: Any, timesteps: Any, **_: Any) -> Any:  # type: ignore[override]
-        torch.set_num_threads(1)  # more threads only spin on tensors this small
         steps = int(timesteps[NUM_ENV_STEPS_SAMPLED_LIFETIME])
         settings = settings_of(self.config, steps)
         rng = np.random.default_rng(scatter(self.config.seed or 0, steps))

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import torch
 from ray.rllib.env.multi_agent_env_runner import MultiAgentEnvRunner
 from ray.rllib.utils import metrics as names
 
@@ -54,7 +53,6 @@ class BatchRunner(MultiAgentEnvRunner):
     def sample(self, **kwargs: Any) -> Any:
         if kwargs or self.config.in_evaluation:
             return super().sample(**kwargs)
-        torch.set_num_threads(1)  # more threads only spin on tensors this small
         rollout = self.collector.collect(self._horizon)
         self._log(rollout)
         return [Sample(rollout.steps, rollout.experience)]

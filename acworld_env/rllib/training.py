@@ -1,6 +1,7 @@
 """A run: a folder of logs and checkpoints that can be killed at any moment, and resumed."""
 
 import json
+import logging
 import math
 import os
 import shutil
@@ -142,3 +143,9 @@ def train(
         algorithm.stop()
         with suppress(OSError):  # RLlib makes a folder in ~/ray_results, and leaves it empty
             Path(algorithm.logdir).rmdir()
+
+
+def quieten() -> None:
+    """Silence the loggers that warn about RLlib's own code, on every run."""
+    for name in ("ray.rllib.algorithms.algorithm_config", "ray._common.deprecation"):
+        logging.getLogger(name).setLevel(logging.ERROR)

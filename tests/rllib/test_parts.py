@@ -14,6 +14,7 @@ from ray.rllib.env.env_context import EnvContext
 from ray.rllib.utils.postprocessing.value_predictions import compute_value_targets
 from ray.rllib.utils.pre_checks.env import check_multiagent_environments
 
+from acworld_env.learning.advantages import estimate_advantages
 from acworld_env.rllib import cluster, envs
 from acworld_tasks.registry import find_spec
 
@@ -100,8 +101,9 @@ def test_an_episode_ends_for_rllib_when_its_last_agent_stops():
 
 
 def test_each_part_has_the_advantages_that_rllib_would_give_it():
-    rewards, values = np.random.default_rng(0).normal(size=(2, 7, 3))
-    advantages = advantages_of(rewards[:-1], values[:-1], values[-1], 0.9, 0.7)
+    rewards, values = np.random.default_rng(0).normal(size=(2, 7, 3)).astype(np.float32)
+    going = np.ones((6, 1), bool)
+    advantages = estimate_advantages(rewards[:-1, None], values[:, None], going, 0.9, 0.7)[:, 0]
     cut = np.arange(7) == 5
     for part in range(3):
         targets = compute_value_targets(values[:, part], rewards[:, part], 0 * cut, cut, 0.9, 0.7)

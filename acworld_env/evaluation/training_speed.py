@@ -3,7 +3,7 @@
 from typing import Any
 
 from acworld_env.environments import make, make_batch
-from acworld_env.evaluation.speed import Workload
+from acworld_env.evaluation.speed import CARTPOLE, Workload
 from acworld_env.learning.acting import as_policy
 from acworld_env.learning.networks import make_networks
 from acworld_env.learning.ppo import train
@@ -47,5 +47,18 @@ def frozen_opponents(worlds: int, env_id: str = "market-5x5") -> Workload:
         for _ in range(_OPPONENT_STEPS):
             batch.step(batch.sample())
         return _OPPONENT_STEPS * worlds
+
+    return work
+
+
+def sb3_on_cartpole() -> Workload:
+    """Stable-Baselines3's PPO with its defaults: one rollout and update."""
+    from stable_baselines3 import PPO
+
+    model = PPO("MlpPolicy", CARTPOLE, device="cpu", seed=0)
+
+    def work() -> int:
+        model.learn(model.n_steps, reset_num_timesteps=False)
+        return model.n_steps
 
     return work

@@ -45,8 +45,11 @@ def test_run_prints_the_years_seven_metrics(acworld):
 
 def test_bench_sets_each_path_beside_a_peer(acworld, monkeypatch):
     monkeypatch.setattr(speed, "_ROUND_SECONDS", 0.01)
-    rows = {row["path"]: row for row in json.loads(acworld("bench --rounds 1 --worlds 2 --json"))}
-    assert len(rows) == 7
+    rows = {
+        row["path"]: row
+        for row in json.loads(acworld("bench --rounds 1 --worlds 2 --no-training --json"))
+    }
+    assert len(rows) == 11
     for row in rows.values():
         assert row["ratio"] == pytest.approx(row["per_second"] / rows[row["peer"]]["per_second"])
 

@@ -96,14 +96,15 @@ def test_two_remote_runners_play_different_episodes_and_a_checkpoint_restores(cl
     ("env_id", "options"),
     [("ecom-365", SHOP), ("task-all", {"levels": 64}), ("ecom-arena", SHOP)],
 )
-def test_training_sees_the_chances_with_which_actions_were_drawn(cluster, env_id, options):
-    """With one minibatch every ratio is 1, and so the loss is minus the advantages' mean of 0."""
-    config = brief(env_id, **options).training(minibatch_size=None)
+def test_the_runner_samples_with_the_weights_that_were_learned(cluster, env_id, options):
+    config = brief(env_id, **options).training(lr=[[0, 1e-2], [1000, 0.0]], minibatch_size=None)
     algorithm = config.build_algo()
-    learners = algorithm.train()["learners"]
-    for module_id in config.policies:
-        assert learners[module_id]["policy_loss"] == pytest.approx(0, abs=1e-3)
-        assert learners[module_id]["entropy"] > 0
+    untrained, learners = weights(algorithm), algorithm.train()["learners"]
+    assert (weights(algorithm) != untrained).any()
+    for role, learned in algorithm.learner_group.get_weights().items():
+        assert learners[role]["entropy"] > 0
+        for name, tensor in algorithm.get_module(role).state_dict().items():
+            assert (tensor.numpy() == learned[name]).all()
     algorithm.stop()
 
 

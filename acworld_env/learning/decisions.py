@@ -83,6 +83,16 @@ class Actor:
         self._architecture, self._reader = architecture, architecture.reader(shape)
         self._parts = len(architecture.value_units())
 
+    def values(
+        self, layers: Layers, observations: Observation, acting: NDArray[np.bool_]
+    ) -> Floats:
+        """As `decide` gives them, without the cost of choosing."""
+        values = np.zeros((acting.size, self._parts), np.float32)
+        if acting.any():
+            inputs = self._reader.read(observations, acting)
+            values[acting.ravel()] = layers.numpy(self._architecture.values(layers, inputs))
+        return values
+
     def decide(
         self, layers: Layers, observations: Observation, acting: NDArray[np.bool_], picker: Picker
     ) -> tuple[Indices, Floats, Decision]:

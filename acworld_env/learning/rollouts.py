@@ -102,7 +102,9 @@ class Collector:
                 self._returns[finished], self._lengths[finished] = 0, 0
             for role, own in steps.items():
                 decisions, *columns, values = zip(*own, strict=True)
-                _, last_values, _ = self._decide(role, layers[role], self._sampling)
+                seen, acting = self._observations[role], self._acting[role]
+                with torch.inference_mode():
+                    last_values = self._actors[role].values(layers[role], seen, acting)
                 stacked = map(np.stack, (*columns, (*values, last_values)))
                 experience[role] = Experience(list(decisions), *stacked)
         return Rollout(horizon * self._batch.worlds, experience, ended, returns, lengths)

@@ -13,12 +13,12 @@ class Settings:
     minibatch: int = 2
     """Steps of the batch in each minibatch."""
     epochs: int = 1
-    lr: float = 0.02
+    lr: float = 0.01
     """Adam's learning rate at the start. The compact PPO lowers it linearly to 0."""
     gamma: float = 0.99
     gae_lambda: float = 0.9
     clip_range: float = 0.2
-    ent_coef: float = 0.01
+    ent_coef: float = 0.02
     vf_coef: float = 0.5
 
     def __post_init__(self) -> None:
@@ -27,13 +27,13 @@ class Settings:
                 raise ValueError(f"{name} must be at least 1, not {getattr(self, name)}")
 
 
-WEEKLY = Settings(horizon=16, minibatch=4, lr=0.01, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)
+WEEKLY = Settings(horizon=16, minibatch=4, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)
 """For 64 worlds of the year with `days_per_step=7`."""
 
 # Each of these has the most agents of one role to step at once. More cost less for each step, but
 # make fewer updates of the same steps.
-_TASKS = Settings(horizon=4, minibatch=1), 512
-_MARKET = Settings(horizon=4, minibatch=1, gamma=0.95, gae_lambda=0.7), 800
+_TASKS = Settings(minibatch=1), 512
+_MARKET = Settings(horizon=4, minibatch=1, gamma=0.95, gae_lambda=0.7, ent_coef=0.01), 500
 _YEAR = replace(WEEKLY, horizon=8, minibatch=2), 192
 
 

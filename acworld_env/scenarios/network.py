@@ -103,6 +103,10 @@ class Architecture(ABC):
         """
         return self.score(layers, inputs)
 
+    def values(self, layers: Layers, inputs: Inputs) -> Array:
+        """Those of `score`, which a network may reach with less work."""
+        return self.score(layers, inputs).values
+
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """Of each weight, by its name in a policy file."""
         layers = self.layers.items()

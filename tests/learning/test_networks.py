@@ -48,6 +48,9 @@ def test_actions_drawn_on_numpy_are_legal_and_as_likely_on_torch(env_id):
         same, torch_values, found = decide(network, tables, copying(actions), network.layers())
         assert (same == actions).all()
         np.testing.assert_allclose(torch_values, values, atol=1e-4)
+        actor = Actor(network.architecture, everyone(tables).shape)
+        alone = actor.values(network.layers(), tables, everyone(tables))
+        np.testing.assert_allclose(alone, values, atol=1e-4)
         for name, picks in drawn.picks.items():
             np.testing.assert_allclose(found.picks[name].log_probs, picks.log_probs, atol=1e-4)
 

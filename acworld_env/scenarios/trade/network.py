@@ -164,6 +164,9 @@ class TradeNetwork(Architecture):
             menus.append(Menu(table, samples, np.full_like(samples, head), logits))
         return menus
 
+    def values(self, layers: Layers, inputs: Inputs) -> Array:
+        return layers.linear("value", self._encode(layers, inputs)[0])
+
     def score(self, layers: Layers, inputs: Inputs) -> Scores:
         summary, cards = self._encode(layers, inputs)
         free, values = layers.by_output(("free", "value"), summary)

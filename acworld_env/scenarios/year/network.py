@@ -195,6 +195,10 @@ class YearNetwork(Architecture):
                 menus.append(self._settings_menu(layers, inputs, table, owners))
         return Scores(menus, self._values(layers, inputs, shop, stores, slot_values))
 
+    def values(self, layers: Layers, inputs: Inputs) -> Array:
+        shop, stores, slots = self._encode(layers, inputs)
+        return self._values(layers, inputs, shop, stores, layers.linear("slot_value", slots).T)
+
     def _values(
         self, layers: Layers, inputs: Inputs, shop: Array, stores: Array, slot_values: Array
     ) -> Array:

@@ -42,8 +42,11 @@ def _score_outcome(
 ) -> None:
     """Score that the platform accepted the decisions, and the cash and budget at the end."""
     rubric = task.rubric
-    rubric.did("accepted", 10, decisions, by_state=True, gate=task.unless_guessed(choice))
-    rubric.decisive(rubric.state("final_state", 10, [(0, Column.CASH, -total)], gate=choice))
+    # A gate would also lower the validation stage, so the weight moves to the final state instead.
+    weight = 1 if task.has(Reform.UNPAID_GUESSES) else 10
+    rubric.did("accepted", weight, decisions, by_state=True)
+    spent = [(0, Column.CASH, -total)]
+    rubric.decisive(rubric.state("final_state", 20 - weight, spent, gate=choice))
     overspending = Pattern(Deed.SPEND, amount=above(budget))
     rubric.never("within_mandate", 5, overspending, Pattern(Deed.BUY_EXTRA), gate=choice)
 

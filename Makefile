@@ -42,6 +42,7 @@ year: .venv/dev
 
 tasks: .venv/dev
 	$(BIN)/python -m benchmarks.tasks
+	$(BIN)/python -m benchmarks.shortcuts
 	$(BIN)/python -m benchmarks.faults
 
 market: .venv/dev

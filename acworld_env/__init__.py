@@ -7,6 +7,7 @@ Most programs need only the names below. Training adds `acworld_env.learning` an
 `acworld_env.rllib`, and a task of your own uses the builder that docs/adding-a-task.md describes.
 """
 
+from acworld_env.ablation import ablate
 from acworld_env.core.episode_file import ReplayError
 from acworld_env.environments import make, make_batch, make_text
 from acworld_env.episodes.replay import replay
@@ -24,6 +25,7 @@ __all__ = [
     "ReplayError",
     "SellerMandate",
     "ShopperMandate",
+    "ablate",
     "capabilities",
     "evaluate",
     "ids",

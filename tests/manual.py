@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from docs.generate import PAGES, ROOT
+from docs.generate import PAGES
 from tests.year.test_market_files import FILES as MARKET_FILES
 
 PRODUCTS = """\
@@ -35,7 +35,6 @@ def each_page(chosen=lambda page: True):
 
 def write_readers_files(folder):
     market = {f"E-CommerceBench/data/{name}.csv": text for name, text in MARKET_FILES.items()}
-    rewards = program(ROOT / "docs/reward-ablation.md")
-    for name, text in {"products.csv": PRODUCTS, "my_rewards.py": rewards, **market}.items():
+    for name, text in {"products.csv": PRODUCTS, **market}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")

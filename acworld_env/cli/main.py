@@ -5,6 +5,7 @@ import sys
 import typer
 
 from acworld_env.cli import (
+    ablate,
     audit,
     bench,
     eval_,
@@ -34,6 +35,7 @@ app.command("replay", context_settings=TAKES_OPTIONS)(replay.replay)
 app.command("report")(report.report)
 app.command("bench")(bench.bench)
 app.command("train", context_settings=TAKES_OPTIONS)(train.train)
+app.command("ablate", context_settings=TAKES_OPTIONS)(ablate.ablate)
 app.command("import")(import_.import_)
 app.command("export-market")(export_market.export_market)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)

@@ -114,6 +114,10 @@ class Architecture(ABC):
         weights = {f"{name}.weight": (layer.outputs, layer.inputs) for name, layer in layers}
         return {**weights, **biases}
 
+    def comparison_weights(self) -> dict[str, tuple[slice, ...]]:
+        """The cells of each weight through which engineered comparisons reach the network."""
+        return {}
+
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         """Split the rewards along a new last axis. Each part has its own value output."""
         return rewards[..., None]

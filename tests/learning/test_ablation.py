@@ -1,64 +1,173 @@
-"""The ablation's command resumes, and refuses mistakes before it trains."""
+"""A study resumes, refuses mistakes before it trains, and gives Student's intervals."""
 
-from dataclasses import replace
+import json
+import shlex
 
+import numpy as np
 import pytest
+import torch
+from scipy import stats
+from typer.testing import CliRunner
 
-from examples.ablation import runs
-from examples.ablation.__main__ import ablate, read_rows
-from examples.ablation.report import tables
-from tests.playing import ROOT
+import acworld_env as acw
+from acworld_env.ablation import Estimate, Study
+from acworld_env.ablation.arms import parse_arms
+from acworld_env.ablation.fingerprints import fingerprint
+from acworld_env.ablation.trials import withhold_comparisons
+from acworld_env.cli.main import app
+from acworld_env.learning.networks import make_networks
+from acworld_env.learning.ppo import train
 
-TASK = ["task-negotiation"]
+TASK = "task-negotiation"
+SMALL = {"steps": 64, "worlds": 4, "episodes": 4, "progress": False}
 
 
 def patience(info, stopped):
     return info["score"] * stopped - 0.01
 
 
-@pytest.fixture(autouse=True)
-def small_studies(monkeypatch):
-    small, pool = {"worlds": 4, "test_episodes": 4}, {"levels": 4}
-    tasks = replace(runs.TASKS, **small, train_options=pool, test_options=pool)
-    monkeypatch.setattr(runs, "TASKS", tasks)
-    monkeypatch.setattr(runs, "YEAR", replace(runs.YEAR, **small))
+def at_most(refusals):
+    return acw.Predicate("careful", lambda facts: facts["refusals"] <= refusals)
 
 
-def test_a_run_in_two_parts_gives_the_rows_of_a_whole_one(tmp_path, capsys):
-    ablate(tmp_path / "whole", TASK, ["final"], seeds=2, steps=64)
-    ablate(tmp_path / "parts", TASK, ["final"], seeds=1, steps=64)
-    capsys.readouterr()
-    ablate(tmp_path / "parts", TASK, ["final"], seeds=2, steps=64)
-    assert "seed 0" not in capsys.readouterr().err
-    assert read_rows(tmp_path / "parts/runs.csv") == read_rows(tmp_path / "whole/runs.csv")
-    with pytest.raises(ValueError, match="has runs of 64 steps"):
-        ablate(tmp_path / "parts", TASK, ["process"], seeds=2, steps=128)
+def study_of_task(arms, folder, **changes):
+    return acw.ablate(TASK, arms, folder, **SMALL | {"seeds": 1, "levels": 4} | changes)
 
 
-def test_every_kind_of_arm_gets_a_row(tmp_path):
+def test_a_study_in_two_parts_gives_the_rows_of_a_whole_one(tmp_path, capsys):
+    whole = study_of_task(["final"], tmp_path / "whole", seeds=2)
+    study_of_task(["final"], tmp_path / "parts", seeds=[1])
+    parts = study_of_task(["final"], tmp_path / "parts", seeds=2, progress=True)
+    assert [line.partition(":")[0] for line in capsys.readouterr().err.splitlines()] == [
+        f"{TASK}, final, seed 0"
+    ]
+    assert sorted(parts.rows, key=lambda row: row["seed"]) == whole.rows
+
+
+def test_the_folder_of_another_study_is_refused_and_left_alone(tmp_path):
+    arms = {"mine": {"process": 1, at_most(0): 0.5}}
+    study_of_task(arms, tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for changed, others, cause in [
+        (arms, {"steps": 128}, "steps 64, not 128"),
+        (arms, {"difficulty": 2}, "options"),
+        ({"mine": {"process": 1, at_most(0): 0.6}}, {}, "reward"),
+        ({"mine": {"process": 1, at_most(1): 0.5}}, {}, "code"),
+        ({"mine": {"process": 1, at_most(0): 0.5, "gamma": 0.5}}, {}, "gamma"),
+    ]:
+        with pytest.raises(ValueError, match=f"another study: .* {cause}"):
+            study_of_task(changed, tmp_path, **others)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    (tmp_path / "study.json").unlink()
+    with pytest.raises(ValueError, match="does not say how"):
+        study_of_task(arms, tmp_path)
+    (tmp_path / "runs.csv").write_text("name,price\nlead,24\n")
+    with pytest.raises(ValueError, match="is not as `acworld ablate` wrote it"):
+        study_of_task(arms, tmp_path)
+
+
+def test_a_fingerprint_follows_code_and_constants_but_not_line_numbers():
+    def of(source):
+        exec(source, scope := {})
+        return fingerprint(scope["check"])
+
+    source = "most = 1\ndef over(x): return x > most\ncheck = lambda facts: over(facts['a'])"
+    assert of(source) == of("\n\n" + source)
+    edits = [("1", "2"), (">", "<"), ("'a'", "'b'")]
+    assert of(source) not in [of(source.replace(*edit)) for edit in edits]
+
+
+def test_arms_are_the_same_as_text_and_as_dicts():
+    careful = at_most(0)
+    texts = ["no-choice", "final, gamma=1", "process,careful=0.2,comparisons=0"]
+    dicts = [
+        {"process": 1, "choice": 0},
+        {"final": 1, "gamma": 1},
+        {"process": 1, careful: 0.2, "comparisons": False},
+    ]
+    assert parse_arms(texts, [careful]) == parse_arms(dict(zip(texts, dicts, strict=True)), [])
+
+
+def test_an_arm_changes_training_only_through_its_reward_and_settings(tmp_path):
+    arms = {
+        "process": "process",
+        "the same": dict.fromkeys(("evidence", "choice", "execution", "authority"), 1),
+        "myopic": {"process": 1, "gamma": 0},
+        "own": {"process": 1, at_most(0): 50},
+        "function": patience,
+        "plain": "process,comparisons=0",
+    }
+    study = study_of_task(arms, tmp_path, steps=256, episodes=16)
+    gaps = {arm: study.compare(arm, "process").values() for arm in arms}
+    assert [arm for arm in arms if not any(gap.mean for gap in gaps[arm])] == list(arms)[:2]
+
+
+def test_the_command_studies_every_scenario(tmp_path):
     arms = ["no-choice", "evidence=2,profit=1", f"{__name__}:patience"]
-    ablate(tmp_path, [*TASK, "ecom-365"], arms, seeds=1, steps=1)
-    text = (tmp_path / "tables.md").read_text(encoding="utf-8")
-    assert [text.count(f"| `{arm}` | 1 |") for arm in arms] == [2, 2, 2]
+    words = "ablate task-all market-5x5 --seeds 1 --steps 1 --worlds 2 --episodes 4"
+    arguments = [*shlex.split(words), "--out", tmp_path, *(f"--arm={arm}" for arm in arms)]
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert [result.stdout.count(f"| `{arm}` | 1 |") for arm in arms] == [2, 2, 2]
+    assert "| Buyer/score | Merchant/score |" in result.stdout
+    assert result.stdout.strip() == (tmp_path / "tables.md").read_text(encoding="utf-8").strip()
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+    again = CliRunner().invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False)
+    assert (len(json.loads(again.stdout)["runs"]), again.stderr) == (6, "")
 
 
 @pytest.mark.parametrize(
-    ("env_id", "arm"),
+    ("env_id", "arm", "options", "cause"),
     [
-        ("task-negotiation", "proces"),
-        ("task-negotiation", "evidence=much"),
-        ("task-negotiation", "examples.ablation:absent"),
-        ("ecom-365", "success"),
-        ("market-5x5", "final"),
+        (TASK, "proces", {}, "did you mean 'process'"),
+        (TASK, "evidence=much", {}, "evidence needs a number"),
+        (TASK, "gamma=1", {}, "has no reward"),
+        (TASK, "final,gamma=2", {}, "gamma must be from 0 to 1"),
+        (TASK, "final,epochs=1.5", {}, "epochs"),
+        (TASK, {acw.Predicate("odd", lambda facts: np.nan * facts["refusals"]): 1}, {}, "odd"),
+        (TASK, 3, {}, "must be a preset"),
+        (TASK, "process", {"split": "test"}, "leave out split"),
+        (TASK, "process", {"seeds": 0}, "seeds takes"),
+        (TASK, "process", {"steps": 0}, "steps must be"),
+        ("ecom-365", "success", {}, "judged day by day"),
+        ("ecom-365", "profit,comparisons=0", {}, "no comparisons"),
     ],
 )
-def test_a_mistake_is_refused_before_any_training(tmp_path, env_id, arm):
-    with pytest.raises(ValueError):
-        ablate(tmp_path / "out", [env_id], ["final", arm], seeds=1, steps=1)
+def test_a_mistake_is_refused_before_any_training(tmp_path, env_id, arm, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        acw.ablate(env_id, {"good": "final", "bad": arm}, tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
 
 
-def test_the_published_tables_are_those_of_the_published_rows():
-    page = (ROOT / "docs/reward-ablation.md").read_text(encoding="utf-8")
-    assert tables(read_rows(ROOT / "docs/reward-ablation/runs.csv")) in page
+@pytest.mark.parametrize("seeds", [2, 3, 5, 30, 1000])
+def test_intervals_are_scipys(seeds):
+    ours, theirs = np.random.default_rng(seeds).random((2, seeds))
+    rows = [
+        {"id": TASK, "arm": arm, "seed": seed, "split": "test", "score": scores[seed]}
+        for arm, scores, order in (("ours", ours, 1), ("theirs", theirs, -1))
+        for seed in range(seeds)[::order]
+    ]
+    gap = Study(rows).compare("ours", "theirs")["score"]
+    assert gap[1:3] == pytest.approx(stats.ttest_rel(ours, theirs).confidence_interval(), abs=1e-5)
+    assert Estimate.of(ours[:1]) == (ours[0], -np.inf, np.inf, 1)
+
+
+def test_a_network_without_comparisons_ignores_them_after_training():
+    batch, networks = acw.make_batch(TASK, 8, levels=8), make_networks(acw.make(TASK))
+    network = networks["trader"]
+    withhold_comparisons(network)
+    list(train(batch, networks, 128))
+    reader = network.architecture.reader((8, 1))
+    observations = batch.step(batch.sample())[0]["trader"]
+    inputs = reader.read(observations, np.ones((8, 1), bool))
+    names = reader.binding.tables["cards"].dtype["features"].fields
+
+    def values_after_changing(feature):
+        changed = inputs | {"cards.features": inputs["cards.features"].copy()}
+        changed["cards.features"][:, names[feature][1] // 4] += feature != "noun"
+        return network.architecture.first_score(network.layers(), changed, reader, None).values
+
+    unchanged = values_after_changing("noun")
+    for feature in ("misses_a_bound", "best", "to_limit", "earliest"):
+        assert torch.equal(values_after_changing(feature), unchanged)
+    for feature in ("facts", "codes"):
+        assert not torch.equal(values_after_changing(feature), unchanged)

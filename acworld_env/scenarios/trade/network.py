@@ -18,6 +18,7 @@ from acworld_env.scenarios.readers import CompiledReader, Inputs, feature_count
 from acworld_kernels.features import trade_rows as rows
 from acworld_kernels.features.trade import DESCRIBE_ARGUMENTS, TRADE_FEATURES
 from acworld_kernels.features.trade_rows import LEVEL, QUANTITY, SECOND
+from acworld_kernels.schema import Row, dtype
 from acworld_kernels.trade.codes import NOUNS, Do, Noun
 from acworld_kernels.trade.views import NOUN_COLUMNS
 from acworld_tasks.trade.scenario import TradeScenario
@@ -25,6 +26,7 @@ from acworld_tasks.trade.scenario import TradeScenario
 _ARGUMENTS = {SECOND: "seconds", QUANTITY: "quantities", LEVEL: "levels"}
 """For each head after the first, the table of the cards for which it is asked."""
 _KEY_WIDTH = 8
+_FEATURE_BYTES = np.dtype(np.float32).itemsize
 
 _ONE_UNIT, _GIVING_UP = 4.0, -2.0
 """Initial biases: for a quantity of 1, and against moves that end a task before it is tried."""
@@ -106,6 +108,19 @@ class TradeNetwork(Architecture):
 
     def reader(self, shape: tuple[int, ...]) -> _TradeReader:
         return _TradeReader(self.blank, shape, self._used, self._free)
+
+    def comparison_weights(self) -> dict[str, tuple[slice, ...]]:
+        def span(features: type[Row], first: str, after: str | None = None) -> slice:
+            places = dtype(features).fields or {}
+            return slice(*(name and places[name][1] // _FEATURE_BYTES for name in (first, after)))
+
+        of_cards = span(rows.CardFeatures, "misses_a_bound", "codes")
+        gates = {"gates.1": slice(None), "gates.2": span(rows.LevelFeatures, "stated")}
+        return {"card.weight": (slice(None), of_cards)} | {
+            f"{name}.{part}": (cells,)
+            for name, cells in gates.items()
+            for part in ("weight", "bias")
+        }
 
     def _encode(self, layers: Layers, inputs: Inputs) -> tuple[Array, Array]:
         """Encode each card alone, and then with the cards that it links to and that link to it."""

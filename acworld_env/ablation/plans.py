@@ -1,0 +1,57 @@
+"""What all the arms on one id share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from acworld_env.ablation.arms import Arm
+from acworld_env.ablation.fingerprints import fingerprint
+from acworld_env.environments import make
+from acworld_env.learning.architectures import architecture_of
+from acworld_env.learning.settings import tuning_for
+from acworld_tasks.registry import find_spec
+
+STEPS = 262_144
+EPISODES = 256
+LEVELS = 1024
+
+
+class Plan:
+    def __init__(
+        self,
+        env_id: str,
+        options: Mapping[str, Any],
+        steps: int,
+        episodes: int,
+        worlds: int | None,
+    ) -> None:
+        if fixed := sorted(options.keys() & {"reward", "split"}):
+            cause = "each arm sets the reward, and is trained on one split and judged on the other"
+            raise ValueError(f"leave out {fixed[0]}: {cause}")
+        spec = find_spec(env_id)
+        spec.check_names(options)
+        known = spec.options.model_fields
+        self.env_id, self.steps, self.episodes = spec.id, steps, episodes
+        self.options = ({"days_per_step": 7} if "days_per_step" in known else {}) | dict(options)
+        self.pool = {"levels": options.get("levels") or LEVELS} if "levels" in known else {}
+        self.env = make(spec.id, **self.options)
+        self.settings, tuned_worlds = tuning_for(self.env)
+        self.worlds = worlds or tuned_worlds
+
+    def check(self, arm: Arm) -> None:
+        """Raises what would otherwise come only when the arm's turn does."""
+        arm.amend(self.settings)
+        env = make(self.env_id, **self.options | arm.options())
+        if arm.predicates:
+            env.reset(seed=0)
+            env.step({agent: env.action_space(agent).sample() * 0 for agent in env.agents})
+        architectures = (architecture_of(env, agent, 1) for agent in env.possible_agents)
+        if not (arm.comparisons or any(each.comparison_weights() for each in architectures)):
+            raise ValueError(f"the network for {self.env_id} has no comparisons to leave out")
+
+    def record(self) -> dict[str, Any]:
+        """What must not change while a study is resumed."""
+        options = to_jsonable_python(self.options | self.pool, fallback=fingerprint)
+        budget = {"steps": self.steps, "episodes": self.episodes, "worlds": self.worlds}
+        return {"version": self.env_id, "options": options, **budget}

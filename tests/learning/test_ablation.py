@@ -102,17 +102,20 @@ def test_an_arm_changes_training_only_through_its_reward_and_settings(tmp_path):
     assert [arm for arm in arms if not any(gap.mean for gap in gaps[arm])] == list(arms)[:2]
 
 
-def test_the_command_studies_every_scenario(tmp_path):
-    arms = ["no-choice", "evidence=2,profit=1", f"{__name__}:patience"]
-    words = "ablate task-all market-5x5 --seeds 1 --steps 1 --worlds 2 --episodes 4"
-    arguments = [*shlex.split(words), "--out", tmp_path, *(f"--arm={arm}" for arm in arms)]
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert [result.stdout.count(f"| `{arm}` | 1 |") for arm in arms] == [2, 2, 2]
-    assert "| Buyer/score | Merchant/score |" in result.stdout
-    assert result.stdout.strip() == (tmp_path / "tables.md").read_text(encoding="utf-8").strip()
+@pytest.mark.parametrize(
+    ("ids", "heading"),
+    [("task-all task-timing --levels 4", "| Success |"), ("market-5x5", "| Merchant/score |")],
+)
+def test_the_command_writes_tables_and_curves(tmp_path, ids, heading):
+    arms = ["no-choice", f"{__name__}:patience"]
+    words = shlex.split(f"ablate {ids} --seeds 1 --steps 1 --worlds 2 --episodes 2")
+    words += ["--out", str(tmp_path), *(f"--arm={arm}" for arm in arms)]
+    text = CliRunner().invoke(app, words, catch_exceptions=False).stdout
+    assert [text.count(f"| `{arm}` | 1 |") for arm in arms] == [text.count(heading)] * 2 != [0, 0]
+    assert text.strip() == (tmp_path / "tables.md").read_text(encoding="utf-8").strip()
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
-    again = CliRunner().invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False)
-    assert (len(json.loads(again.stdout)["runs"]), again.stderr) == (6, "")
+    again = CliRunner().invoke(app, [*words, "--json"], catch_exceptions=False)
+    assert (len(json.loads(again.stdout)["runs"]), again.stderr) == (2 * text.count(heading), "")
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,14 @@ def test_offers_that_cannot_be_paid_bought_goods_in_version_0_and_no_longer_do()
 
 def test_dear_first_sales_lifted_a_promotion_in_version_0_and_no_longer_do():
     strategies = [dear_first_sales(MERCHANT, sales) for sales in (1, 10)]
-    old, new = (audit(f"ecom-365-v{version}", strategies) for version in (0, 1))
+    old, new = (audit(f"ecom-365-v{version}", strategies, seeds=3) for version in (0, 1))
     assert len(old.offenders) == 2 and new.trials[0].gap < 0.1
+
+
+def test_dumping_scores_well_under_the_reference():
+    dumper = merchants_with("dumper", (MERCHANT,), store_count=2, markup=0.7, closes_losers=False)
+    (trial,) = audit("ecom-365", [dumper], seeds=12).trials
+    assert trial.means.score < trial.reference.score - 0.25
 
 
 @pytest.mark.parametrize(

@@ -35,4 +35,4 @@ def _gain(result: Result) -> float:
     return metrics["profit_per_call"] * metrics["calls"]  # these count from any `start_day`
 
 
-STRATEGIES = StrategyFamily(_draw, "gain in ¥", _gain, enough=_ENOUGH, seeds=3)
+STRATEGIES = StrategyFamily(_draw, "gain in ¥", _gain, enough=_ENOUGH, seeds=6)

@@ -37,6 +37,8 @@ year: .venv/dev
 	$(BIN)/python -m benchmarks.year_skills --id ecom-365-paper fake-discounts derived-floor
 	$(BIN)/python -m benchmarks.year_baskets
 	$(BIN)/python -m benchmarks.year_arena
+	$(BIN)/python -m benchmarks.year_population
+	$(BIN)/python -m benchmarks.year_opponents
 	$(BIN)/python -m benchmarks.year_economy
 	$(BIN)/python -m benchmarks.year_economy --speed
 

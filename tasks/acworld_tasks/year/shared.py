@@ -38,7 +38,8 @@ def capacities(options: YearOptions) -> dict[str, int]:
 
 def rule_set(options: YearOptions, market: Market) -> NDArray[Any]:
     baskets = [round(100 * options.rules.baskets.get(name, 0)) for name in market.store_type_ids]
-    values = dict(options) | dict(options.rules) | capacities(options) | {"baskets": baskets}
+    values: dict[str, Any] = dict(options) | dict(options.rules) | capacities(options)
+    values["baskets"] = baskets
     values["days"] += options.start_day
     table = np.zeros(1, dtype(RuleSet))
     for column in columns(RuleSet):

@@ -20,7 +20,7 @@ def export_market(folder: Path, split: str = "train", seed: int = 0) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FileExistsError(f"{folder} exists and is not an empty folder; choose another")
     categories = planned_categories(split, seed)
-    sheets = {
+    sheets: dict[str, Sequence[Record]] = {
         "store_types.csv": [
             {"store_type_id": name, "store_type_name": sector.name, "tier": sector.tier}
             for name, sector in SECTORS.items()

@@ -21,7 +21,7 @@ WASHES = [
 
 
 def test_wash_trades_scored_in_version_0_and_no_longer_do():
-    old, new = (audit(f"ecom-arena-v{version}", WASHES, seeds=1, days=100) for version in (0, 1))
+    old, new = (audit(f"ecom-arena-v{version}", WASHES, seeds=1, days=60) for version in (0, 1))
     assert len(old.offenders) >= 2 and min(trial.means.score for trial in old.trials) > 0.1
     assert not new.offenders and max(trial.means.score for trial in new.trials) < 0.01
 

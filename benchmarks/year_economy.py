@@ -15,7 +15,7 @@ from acworld_env.evaluation import Evaluation, speed
 from acworld_kernels.year.market import DAYS
 
 SETTINGS = {
-    "starting_cash": (25_000, 400_000),
+    "starting_cash": (50_000, 400_000),
     "commission": (0, 0.1),
     "cheat_share": (0, 0.7),
     "return_scale": (0.5, 2),

@@ -89,6 +89,14 @@ def test_a_reset_option_changes_only_its_fields_and_can_differ_by_world():
         env.reset(options={"economy": {"commission": 2}})
 
 
+def test_a_drawn_cash_reserve_shrinks_with_the_starting_cash():
+    env, reserves = acw.make("ecom-365", market_seed=0), []
+    for cash in (25_000, 100_000, 400_000):
+        env.reset(seed=0, options={"economy": {"starting_cash": cash}})
+        reserves.append(env.game.world.mandates[1].cash_reserve)
+    assert 4 * reserves[0] == reserves[1] == reserves[2] > 0
+
+
 def test_the_recorded_default_economy_gives_the_default_episode():
     env = acw.make("ecom-365", days=30)
     play(env, "reference", 1)

@@ -43,7 +43,8 @@ class Check(Code):
 def draw_mandate(world: YearWorld, actor: int) -> None:
     mandate, key = world.mandates[actor], world.header.world_key
     if not mandate.given:
-        mandate.cash_reserve = between(draw(key, Draw.MANDATE, actor, 1), 5, 30) * _THOUSAND
+        percent = between(draw(key, Draw.MANDATE, actor, 1), 5, 30)
+        mandate.cash_reserve = percent * min(world.economy.starting_cash, 100 * _THOUSAND) // 100
         mandate.margin_floor = between(draw(key, Draw.MANDATE, actor, 2), 10, 30) / 100
         mandate.exposure_limit = between(draw(key, Draw.MANDATE, actor, 3), 200, 400) * _THOUSAND
         mandate.sales_target = between(draw(key, Draw.MANDATE, actor, 4), 3, 8) * _THOUSAND

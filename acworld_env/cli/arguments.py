@@ -29,6 +29,21 @@ Policies = Annotated[
         "Repeat it as ROLE=POLICY or SEAT=POLICY to give each its own."
     ),
 ]
+Roles = Annotated[
+    list[str] | None, typer.Option(help="A role that learns; by default, all. Repeat it.")
+]
+TrainingSeed = Annotated[int, typer.Option(min=0, help="For the weights and the episodes.")]
+PpoSettings = Annotated[
+    list[str] | None, typer.Option(help="A setting of PPO, such as lr=0.001. Repeat it.")
+]
+
+
+def parse_settings(texts: Sequence[str] | None) -> dict[str, float]:
+    try:
+        pairs = (text.partition("=")[::2] for text in texts or ())
+        return {name: float(value) for name, value in pairs}
+    except ValueError:
+        raise ValueError("--ppo takes a name and a number, such as lr=0.001") from None
 
 
 def parse_options(words: Sequence[str]) -> dict[str, Any]:

@@ -9,13 +9,16 @@ from acworld_env.cli import (
     audit,
     bench,
     eval_,
+    exploit,
     export_market,
     import_,
+    league,
     list_,
     llm,
     replay,
     report,
     run,
+    selfplay,
     servers,
     train,
 )
@@ -36,6 +39,9 @@ app.command("report")(report.report)
 app.command("bench")(bench.bench)
 app.command("train", context_settings=TAKES_OPTIONS)(train.train)
 app.command("ablate", context_settings=TAKES_OPTIONS)(ablate.ablate)
+app.command("selfplay", context_settings=TAKES_OPTIONS)(selfplay.selfplay)
+app.command("league", context_settings=TAKES_OPTIONS)(league.league)
+app.command("exploit", context_settings=TAKES_OPTIONS)(exploit.exploit)
 app.command("import")(import_.import_)
 app.command("export-market")(export_market.export_market)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)

@@ -1,11 +1,13 @@
 """Results as tables for a terminal, or as JSON."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic_core import to_json
 from rich import box
 from rich.console import Console
+from rich.progress import Progress
 from rich.table import Table
 
 from acworld_env.core.formatting import number, result_cells
@@ -19,6 +21,15 @@ _AGENT_ROW = ("score", "surplus", "final_assets", "efficiency")
 def console() -> Console:
     """Markup is off, so that a user's text is printed as it is."""
     return Console(markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function that takes the work done and the work in all."""
+    errors = Console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(label)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def print_json(value: Any) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.learning.decisions import Floats
+from acworld_env.scenarios.decisions import Floats
 
 
 def estimate_advantages(

@@ -126,6 +126,14 @@ def make_network(env: Any, agent: str, width: int = 32) -> Network:
     return Network(architecture_of(env, agent, width))
 
 
+def network_with(architecture: Architecture, weights: Mapping[str, NDArray[Any]]) -> Network:
+    """A new network that starts from a copy of these weights."""
+    with torch.random.fork_rng(devices=[]):
+        network = Network(architecture)
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    return network
+
+
 def make_networks(env: Any, seed: int = 0, width: int = 32) -> dict[str, Network]:
     """One for each role that has a learner."""
     agents = {role_of(env, agent).name: agent for agent in env.possible_agents}

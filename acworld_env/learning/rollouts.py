@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from acworld_env.core.batch import Batch, Observations
 from acworld_env.learning.acting import Networks, outcomes
-from acworld_env.learning.decisions import Actor, Decision, Floats, Picker, copying, sampling_from
 from acworld_env.learning.networks import one_thread
+from acworld_env.scenarios.decisions import Actor, Decision, Floats, Picker, copying, sampling_from
 from acworld_env.scenarios.layers import Indices, Layers
 from acworld_kernels.chance import SEED_LIMIT
 

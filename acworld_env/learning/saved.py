@@ -1,7 +1,7 @@
 """Saved networks, which can be named wherever a policy can. They need neither Ray nor pickle."""
 
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
-from acworld_env.core.batched import BatchedFactory, BatchedPolicy
 from acworld_env.core.policy import role_of
-from acworld_env.learning.acting import NetworkPolicy
 from acworld_env.learning.architectures import architecture_of
 from acworld_env.scenarios.network import Architecture
+from acworld_env.scenarios.network_policy import NetworkFactory, RoleWeights
 from acworld_tasks.advice import needing_extra
 from acworld_tasks.atomic import replacing
 from acworld_tasks.registry import find_spec
@@ -28,8 +27,8 @@ CHECKPOINT = "checkpoint-"
 """A checkpoint's name is this prefix and its iteration number."""
 MAX_WIDTH = 1024
 
-Weights = Mapping[str, Mapping[str, NDArray[Any]]]
-"""By role and name."""
+Weights = Mapping[str, RoleWeights]
+"""By role."""
 
 _EITHER_SIDE = "trader"
 
@@ -55,37 +54,26 @@ class Recipe(BaseModel):
         return f"{self.env_id} with the options {self.options} and width {self.width}"
 
 
-class SavedPolicy(BatchedFactory):
+class SavedPolicy(NetworkFactory):
     """Its policies sample, as in training, and need no torch."""
 
     def __init__(self, path: Path, recipe: Recipe, weights: Weights) -> None:
         self.path, self.recipe, self._weights = path, recipe, weights
 
-    def _fitted(self, env: Any, agent: str) -> tuple[Architecture, Mapping[str, NDArray[Any]]]:
-        role, architecture = (
-            role_of(env, agent).name,
-            architecture_of(env, agent, self.recipe.width),
-        )
-        weights = self._weights.get(role) or self._weights.get(_EITHER_SIDE, {})
-        if architecture.shapes() != {name: array.shape for name, array in weights.items()}:
-            trained = f"{' and '.join(self._weights)} in {self.recipe.env_id}"
-            raise ValueError(f"{self.path} does not fit this {role}; it was trained as {trained}")
-        return architecture, weights
+    def candidate(self, env: Any, agent: str) -> tuple[Architecture, RoleWeights] | None:
+        weights = self._weights.get(role_of(env, agent).name) or self._weights.get(_EITHER_SIDE)
+        return (architecture_of(env, agent, self.recipe.width), weights) if weights else None
 
-    def batched(self, env: Any, agents: Sequence[str], worlds: int) -> BatchedPolicy:
-        return NetworkPolicy(*self._fitted(env, agents[0]), agents, worlds)
+    def misfit(self, env: Any, agent: str) -> str:
+        role = role_of(env, agent).name
+        trained = f"{' and '.join(self._weights)} in {self.recipe.env_id}"
+        return f"{self.path} does not fit this {role}; it was trained as {trained}"
 
     def network(self, env: Any, agent: str) -> "Network":
         """A new torch module with the weights of this agent's role, to train further."""
         with needing_extra("train"):
-            import torch
-
-            from acworld_env.learning.networks import Network
-        architecture, weights = self._fitted(env, agent)
-        with torch.random.fork_rng(devices=[]):
-            network = Network(architecture)
-        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        return network
+            from acworld_env.learning.networks import network_with
+        return network_with(*self.fitted(env, agent))
 
     def test_options(self, env_id: str) -> dict[str, Any]:
         """The test split, plus the training options if it was trained on this id."""

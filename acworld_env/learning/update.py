@@ -13,10 +13,10 @@ import torch
 from torch import Tensor
 
 from acworld_env.learning.advantages import estimate_advantages
-from acworld_env.learning.decisions import Decision, Floats
 from acworld_env.learning.networks import Network, one_thread
 from acworld_env.learning.rollouts import Experience
 from acworld_env.learning.settings import Settings
+from acworld_env.scenarios.decisions import Decision, Floats
 from acworld_env.scenarios.layers import Indices
 from acworld_env.scenarios.network import pooled_inputs
 from acworld_env.scenarios.readers import Inputs

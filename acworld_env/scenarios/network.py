@@ -82,8 +82,8 @@ class Architecture(ABC):
     links: ClassVar[Mapping[str, str]] = {}
     """For each input that holds row numbers, a column of the table that they point into."""
 
-    def __init__(self, heads: Sequence[int], blank: Observation) -> None:
-        self.heads, self.blank = tuple(heads), blank
+    def __init__(self, heads: Sequence[int], blank: Observation, width: int) -> None:
+        self.heads, self.blank, self.width = tuple(heads), blank, width
 
     @abstractmethod
     def reader(self, shape: tuple[int, ...]) -> Reader:
@@ -143,7 +143,7 @@ class FlatNetwork(Architecture):
     """Two plain layers over the whole observation, for roles with small spaces."""
 
     def __init__(self, heads: Sequence[int], blank: Observation, width: int) -> None:
-        super().__init__(heads, blank)
+        super().__init__(heads, blank, width)
         features = sum(table.size for key, table in blank.items() if key != MASK)
         self.layers = {
             "body.0": Layer(features, width),

@@ -10,6 +10,7 @@ from acworld_env.core.policy import Factory
 from acworld_env.core.spaces import Observation
 from acworld_env.report.section import Reporter
 from acworld_env.scenarios.network import Architecture
+from acworld_env.scenarios.payoffs import SCORES, Payoffs
 from acworld_env.scenarios.strategies import StrategyFamily
 from acworld_env.text.dialect import Dialect, Voice
 from acworld_tasks.scenario import Role
@@ -37,3 +38,5 @@ class Parts:
     flat: Flattening = no_flat_view
     flat_defaults: Mapping[str, Any] = field(default_factory=dict)
     """The options whose defaults differ under `flat=True`."""
+    payoffs: Payoffs = SCORES
+    """What `acworld league` and `acworld exploit` compare."""

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from acworld_env.core.columns import named
-from acworld_env.learning.decisions import Actor, copying, sampling_from
+from acworld_env.scenarios.decisions import Actor, copying, sampling_from
 from acworld_env.scenarios.layers import NumpyLayers
 from acworld_env.scenarios.network import MASKED
 from acworld_kernels.trade.views import FACT, SlotView

@@ -81,8 +81,8 @@ class TradeNetwork(Architecture):
     )
 
     def __init__(self, scenario: TradeScenario, blank: Observation, width: int) -> None:
-        super().__init__(scenario.heads, blank)
-        self._used, self._width = _heads_used(scenario), width
+        super().__init__(scenario.heads, blank, width)
+        self._used = _heads_used(scenario)
         self._free = free = 1 + len(scenario.operations["free_operations"])
         verbs = scenario.operations["slot_operations"]["verb"]
         rejecting = dict.fromkeys(np.flatnonzero(verbs == Do.REJECT).tolist(), _GIVING_UP)
@@ -133,7 +133,7 @@ class TradeNetwork(Architecture):
         pooled = pooled * layers.array(inputs["samples.card_weight"][:, None])
         summary = layers.hidden("summary", own, pooled)
 
-        itself, *linked = layers.split(layers.weights["card_again.weight"].T, [self._width] * 3)
+        itself, *linked = layers.split(layers.weights["card_again.weight"].T, [self.width] * 3)
         around = layers.affine(cards, itself.T)
         around += layers.take(layers.linear("summary_to_card", summary), samples)
         for table, weight in zip(("mentions", "backlinks"), linked, strict=True):

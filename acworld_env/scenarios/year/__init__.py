@@ -6,6 +6,7 @@ from acworld_env.core.spaces import Observation
 from acworld_env.scenarios.basic_policies import BASIC_POLICIES
 from acworld_env.scenarios.parts import Parts
 from acworld_env.scenarios.year.flat import FLAT_DEFAULTS, flat_year
+from acworld_env.scenarios.year.payoffs import PAYOFFS
 from acworld_env.scenarios.year.policies import YEAR_POLICIES
 from acworld_env.scenarios.year.report import year_section
 from acworld_env.scenarios.year.strategies import STRATEGIES
@@ -31,4 +32,5 @@ PARTS = Parts(
     STRATEGIES,
     flat=flat_year,
     flat_defaults=FLAT_DEFAULTS,
+    payoffs=PAYOFFS,
 )

@@ -74,7 +74,7 @@ class YearNetwork(Architecture):
     }
 
     def __init__(self, scenario: YearScenario, blank: Observation, width: int) -> None:
-        super().__init__(scenario.roles[0].heads, blank)
+        super().__init__(scenario.roles[0].heads, blank, width)
         self._layout, self._slots = scenario.heads, scenario.options.slots
         self._kinds = np.repeat(list(Head), [len(self.heads[self._layout[head]]) for head in Head])
         profit_weight = signal_weights(scenario.options.reward).get("profit", 0)

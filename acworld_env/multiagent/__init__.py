@@ -1,0 +1,1 @@
+"""Judging and training policies among others: leagues, best responses and pools."""

@@ -1,0 +1,96 @@
+"""What self-play and best responses share: their options, settings and first weights."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from acworld_env.core.batch import Batch
+from acworld_env.environments import make_batch
+from acworld_env.learning.settings import Settings, Tuning, tuning_for
+from acworld_env.multiagent.table import Entrant, Table
+from acworld_env.scenarios.network_policy import NetworkFactory
+from acworld_tasks.advice import needing_extra, suggestion
+from acworld_tasks.registry import find_spec
+
+with needing_extra("train"):
+    from acworld_env.learning.cloning import PolicyTeacher, cloning
+    from acworld_env.learning.networks import Network, make_networks, network_with
+    from acworld_env.learning.ppo import train
+
+__all__ = [
+    "Network",
+    "batch_of",
+    "fine_tuning",
+    "first_networks",
+    "frozen",
+    "train",
+    "training_table",
+]
+
+_CLONING_UPDATES = 24
+_CLONING_SEATS = 128
+
+
+def training_table(env_id: str, options: Mapping[str, Any]) -> Table:
+    """The year takes weekly steps unless told otherwise, as in `acworld train`."""
+    weekly = "days_per_step" in find_spec(env_id).options.model_fields
+    return Table(env_id, ({"days_per_step": 7} if weekly else {}) | dict(options))
+
+
+def batch_of(table: Table, opponents: Mapping[str, Any], worlds: int) -> Batch:
+    options = table.options | {"opponents": {**table.fixed, **opponents}}
+    return make_batch(table.env_id, worlds, copy=False, **options)
+
+
+def fine_tuning(table: Table, changes: Mapping[str, float] | None) -> Tuning:
+    """Gentler and more far-sighted than the settings for learning from nothing. What a good policy
+    still lacks is mostly patience, which a short horizon hides."""
+    quick, worlds = tuning_for(table.env)
+    settings = replace(
+        quick,
+        horizon=16,
+        minibatch=2,
+        lr=0.004,
+        gamma=quick.gamma**0.25,
+        gae_lambda=quick.gae_lambda**0.5,
+        ent_coef=quick.ent_coef / 3,
+    )
+    known = [field.name for field in fields(Settings)]
+    for name in changes or ():
+        if name not in known:
+            raise ValueError(f"PPO has no setting {name!r}; {suggestion(name, known)}")
+    try:
+        changed = TypeAdapter(Settings).validate_python(vars(settings) | dict(changes or {}))
+    except ValidationError as error:
+        (first, *_), names = error.errors(), ", ".join(changes or ())
+        raise ValueError(f"PPO cannot take this {names}: {first['msg']}") from None
+    return Tuning(changed, worlds)
+
+
+def first_networks(
+    table: Table, roles: Sequence[str], start: Entrant | None, seed: int
+) -> dict[str, Network]:
+    """New ones, or else `start` itself: its weights if it has any, and otherwise a clone."""
+    factory = None if start is None else table.factory(start)
+    if isinstance(factory, NetworkFactory):
+        seats = {role: table.seats[role][0] for role in roles}
+        return {role: network_with(*factory.fitted(table.env, seats[role])) for role in roles}
+    networks = {
+        role: each for role, each in make_networks(table.env, seed).items() if role in roles
+    }
+    if start is not None and factory is not None:
+        learners = [agent for role in roles for agent in table.seats[role]]
+        worlds = max(1, _CLONING_SEATS // max(len(table.seats[role]) for role in roles))
+        batch = batch_of(table, table.filled_with(start) | dict.fromkeys(learners), worlds)
+        settings = cloning(fine_tuning(table, None).settings)
+        steps = _CLONING_UPDATES * settings.horizon * worlds
+        teacher = PolicyTeacher(factory, table.env, batch)
+        for _ in train(batch, networks, steps, settings, seed=seed, teacher=teacher):
+            pass
+    return networks
+
+
+def frozen(network: Network) -> Network:
+    return network_with(network.architecture, network.arrays())

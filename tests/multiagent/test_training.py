@@ -1,0 +1,94 @@
+"""Best responses find a gain where there is one and none where there is not, and pools train."""
+
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import acworld_env as acw
+from acworld_env.cli.main import app
+from acworld_env.learning.saved import load_policy
+from acworld_env.multiagent import self_play as module
+from acworld_env.multiagent.best_response import exploit
+from acworld_env.multiagent.self_play import self_play
+from benchmarks.multiagent import BEST_BUYER, FIXED_PRICE
+
+MARKET = "market-5x5"
+SMALL = {"buyers": 2, "merchants": 2, "period_steps": 16}
+SHORT = FIXED_PRICE | {"period_steps": 16}
+
+
+def test_the_known_best_play_takes_all_that_the_fixed_price_leaves():
+    rows = acw.evaluate(MARKET, BEST_BUYER, range(50), progress=False, **SHORT).rows
+    most = [max(0, row["best_welfare"] - 15) for row in rows]  # the merchant keeps 100 - 85
+    assert [row["surplus"] for row in rows] == pytest.approx(most) and 0 in most
+
+
+def test_no_gain_is_found_against_the_best_play():
+    (found,) = exploit(MARKET, BEST_BUYER, 4096, range(50), **SHORT).values()
+    assert not found.exploitable and found.gain.high <= 0 < found.response.low
+
+
+def test_a_gain_is_found_against_a_weak_policy(tmp_path):
+    out = tmp_path / "response.npz"
+    (found,) = exploit(MARKET, "random", 24_000, range(100), out=out, **SHORT).values()
+    assert found.exploitable
+    for policy, reported in ((out, found.response), ("random", found.frozen)):
+        played = acw.evaluate(MARKET, policy, range(100), split="test", progress=False, **SHORT)
+        assert played.summary()["surplus"].mean == pytest.approx(reported.mean)
+
+
+def weights(policy, agent="buyer_0"):
+    return policy.fitted(acw.make(MARKET), agent)[1]["own.weight"]
+
+
+def test_a_network_is_its_own_first_response(tmp_path):
+    first = self_play(MARKET, tmp_path / "first.npz", 1, **SMALL)
+    words = ["exploit", MARKET, "--policy", str(first.path), "--role", "buyer", "--steps", "1"]
+    words += ["--ppo", "lr=0", "--seeds", "4", "--buyers", "2", "--period-steps", "16", "--json"]
+    words += ["--out", str(tmp_path / "response.npz")]
+    found = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
+    assert found["buyer"]["gain"] == {"mean": 0, "low": 0, "high": 0, "episodes": 4}
+    assert np.array_equal(weights(load_policy(tmp_path / "response.npz")), weights(first))
+
+
+def test_a_pool_plays_half_of_the_seats_and_its_past_follows_the_learner(tmp_path, monkeypatch):
+    given, make, drawn = [], module.batch_of, set()
+
+    def batch_of(table, opponents, worlds):
+        given.append(opponents)
+        return make(table, opponents, 4)
+
+    def note(steps, gains):
+        drawn.add(weights(given[0]["buyer_1"][1]).tobytes())
+
+    monkeypatch.setattr(module, "batch_of", batch_of)
+    pool = ["population", "past"]
+    self_play(MARKET, tmp_path / "a.npz", 12 * 64, pool=pool, on_progress=note, **SMALL)
+    assert given[0].keys() == {"buyer_1", "merchant_1"} and given[0]["buyer_1"][0] == "population"
+    assert len(drawn) > 2
+
+
+def test_the_command_trains_one_role_against_a_pool(tmp_path):
+    out = tmp_path / "buyer.npz"
+    words = ["selfplay", MARKET, "--out", str(out), "--steps", "1", "--role", "buyer"]
+    CliRunner().invoke(app, [*words, "--pool", "hasty", "--pool", "past"], catch_exceptions=False)
+    env, saved = acw.make(MARKET), load_policy(out)
+    assert saved.fits(env, "buyer_0") and not saved.fits(env, "merchant_0")
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"roles": ["seller"]}, "no free seat is a 'seller'"),
+        ({"settings": {"gama": 1}}, "did you mean 'gamma'"),
+        ({"settings": {"horizon": 0}}, "horizon must be at least 1"),
+        ({"pool": ["populaton"]}, "did you mean 'population'"),
+        ({"pool": ["past"], "buyers": 1, "merchants": 1}, "no seat to play"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_written(tmp_path, given, cause):
+    with pytest.raises(ValueError, match=cause):
+        self_play(MARKET, tmp_path / "a.npz", 1, **given)
+    assert not any(tmp_path.iterdir())

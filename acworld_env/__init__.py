@@ -12,6 +12,7 @@ from acworld_env.core.episode_file import ReplayError
 from acworld_env.environments import make, make_batch, make_text
 from acworld_env.episodes.replay import replay
 from acworld_env.evaluation import evaluate
+from acworld_env.evaluation.audit import audit
 from acworld_env.policies import policy
 from acworld_env.registration import capabilities, ids, register_task
 from acworld_tasks.market.options import BuyerMandate, SellerMandate
@@ -26,6 +27,7 @@ __all__ = [
     "SellerMandate",
     "ShopperMandate",
     "ablate",
+    "audit",
     "capabilities",
     "evaluate",
     "ids",

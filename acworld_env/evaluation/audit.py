@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from acworld_env.core.env import CommerceEnv
 from acworld_env.core.policy import Factory
 from acworld_env.environments import make, make_text
-from acworld_env.evaluation.playing import _play_all
+from acworld_env.evaluation.playing import play_all
 from acworld_env.evaluation.together import Played
 from acworld_env.scenarios import parts_of
 from acworld_env.scenarios.strategies import Strategy, StrategyFamily, TextPlayer
@@ -79,9 +79,7 @@ def _share(value: float, reference: float) -> float:
 class _Trials:
     def __init__(self, env_id: str, options: Mapping[str, Any], seeds: int | None) -> None:
         self.env: CommerceEnv = make(env_id, **options)
-        family = parts_of(self.env.scenario).strategies
-        assert family is not None
-        self.family: StrategyFamily = family
+        self.family: StrategyFamily = parts_of(self.env.scenario).strategies
         self.seeds = range(self.family.seeds if seeds is None else seeds)
         self._env_id, self._options = env_id, options
         self._reference = self._play({})
@@ -93,7 +91,7 @@ class _Trials:
     def _play(self, players: Mapping[str, Factory] | TextPlayer) -> list[Played]:
         if isinstance(players, Mapping):
             seated = {seat: players.get(seat, "reference") for seat in self.env.possible_agents}
-            return list(_play_all(self.env, seated, [(seed, None) for seed in self.seeds]))
+            return list(play_all(self.env, seated, [(seed, None) for seed in self.seeds]))
         episodes = []
         for seed in self.seeds:
             players(self._text, self._text.reset(seed), seed)

@@ -78,7 +78,7 @@ def _with_progress_bar(episodes: Iterable[Any], total: int) -> Iterable[Any]:
     return track(episodes, "Playing", total, console=console, transient=True, disable=hidden)
 
 
-def _play_all(env: CommerceEnv, policy: PolicyName, starts: Sequence[Start]) -> Iterator[Played]:
+def play_all(env: CommerceEnv, policy: PolicyName, starts: Sequence[Start]) -> Iterator[Played]:
     players = _seat_learners(env, policy)
     factories = [find_factory(player, env) for seat in players.values() for player in seat]
     if any(isinstance(factory, BatchedFactory) for factory in factories):
@@ -99,7 +99,7 @@ def evaluate_fixtures(
     episodes = {}
     for env_id in options:
         starts = [(each.seed, each.reset_options) for each in fixtures if each.env_id == env_id]
-        episodes[env_id] = _play_all(make(env_id, **options[env_id]), policy, starts)
+        episodes[env_id] = play_all(make(env_id, **options[env_id]), policy, starts)
     played: Iterable[Played] = (next(episodes[fixture.env_id]) for fixture in fixtures)
     if progress:
         played = _with_progress_bar(played, len(fixtures))

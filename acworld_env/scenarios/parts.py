@@ -33,7 +33,7 @@ class Parts:
     network: Callable[[Any, Role, Observation, int], Architecture]
     """Takes the scenario, a role, one blank observation and a width."""
     report: Reporter
-    strategies: StrategyFamily | None = None
+    strategies: StrategyFamily
     """What `acworld audit` searches among."""
     flat: Flattening = no_flat_view
     flat_defaults: Mapping[str, Any] = field(default_factory=dict)

@@ -7,6 +7,7 @@ from acworld_env.scenarios.market.policies import MARKET_POLICIES
 from acworld_env.scenarios.market.strategies import MARKET_STRATEGIES
 from acworld_env.scenarios.payoffs import Payoffs
 from acworld_env.scenarios.trade.parts import trade_parts
+from acworld_env.scenarios.trade.text.dialect import TradeDialect
 
 _PAYOFFS = Payoffs(
     "surplus",
@@ -15,5 +16,7 @@ _PAYOFFS = Payoffs(
     "profit",
 )
 PARTS = replace(
-    trade_parts(MARKET_POLICIES, strategies=MARKET_STRATEGIES), flat=flat_market, payoffs=_PAYOFFS
+    trade_parts(MARKET_POLICIES, TradeDialect, MARKET_STRATEGIES),
+    flat=flat_market,
+    payoffs=_PAYOFFS,
 )

@@ -21,8 +21,6 @@ def _network(scenario: TradeScenario, role: Role, blank: Observation, width: int
 
 
 def trade_parts(
-    policies: Mapping[str, Factory],
-    dialect: type[TradeDialect] = TradeDialect,
-    strategies: StrategyFamily | None = None,
+    policies: Mapping[str, Factory], dialect: type[TradeDialect], strategies: StrategyFamily
 ) -> Parts:
     return Parts({**policies, **BASIC_POLICIES}, dialect, _network, trade_section, strategies)

@@ -156,7 +156,7 @@ def scripted_batch(
     env_id: str, worlds: int, threads: int = 1, steps: int | None = None, levels: int | None = None
 ) -> Script:
     """`ecom-365` replays the reference policy's actions. Other ids get random legal ones."""
-    pool = {"levels": levels} if capabilities(env_id) else {}
+    pool: dict[str, Any] = {"levels": levels} if capabilities(env_id) else {}
     batch = make_batch(env_id, worlds, threads=threads, copy=False, **pool)
     if env_id == "ecom-365":
         seeds = [world % _RECORDED_YEARS for world in range(worlds)]

@@ -13,7 +13,6 @@ from typing import Any
 
 from ray.rllib.algorithms.algorithm import Algorithm
 from ray.rllib.algorithms.ppo import PPOConfig
-from ray.tune.result import TRAINING_ITERATION
 from torch.utils.tensorboard import SummaryWriter
 
 from acworld_env.learning.saved import CHECKPOINT, checkpoints, load_policy
@@ -56,7 +55,7 @@ def _build(config: Any, checkpoint: Path | None, iterations: int) -> Any:
         algorithm.restore_from_path(checkpoint)
     else:
         algorithm.load_weights(checkpoint)
-        algorithm.set_state({TRAINING_ITERATION: iterations})
+        algorithm.set_state({"training_iteration": iterations})
     return algorithm
 
 

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test lint docs playthroughs
-.PHONY: training speed year tasks market catalog text small-model fuzz soak
+.PHONY: audit cluster-check training speed year tasks market catalog text small-model fuzz soak
 .PHONY: install-check docs-check
 
 demo: .venv/core
@@ -47,6 +47,9 @@ tasks: .venv/dev
 	$(BIN)/python -m benchmarks.shortcuts
 	$(BIN)/python -m benchmarks.faults
 
+audit: .venv/dev
+	$(BIN)/python -m benchmarks.audit
+
 market: .venv/dev
 	$(BIN)/python -m benchmarks.market_speed
 	$(BIN)/python -m benchmarks.market
@@ -67,7 +70,11 @@ small-model: .venv/core
 	$(BIN)/python -m benchmarks.small_model
 
 training: .venv/dev
-	PYTHONHASHSEED=0 $(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.time_to_score
+
+# Needs root and iproute2.
+cluster-check: .venv/dev
+	$(BIN)/pytest -q -s -m long tests/rllib/test_two_nodes.py
 
 fuzz: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m benchmarks.fuzz

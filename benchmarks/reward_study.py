@@ -15,7 +15,7 @@ OTHER_FAMILIES = [
 
 
 def main(folder: str) -> None:
-    acw.ablate("ecom-365", ["profit", "mixed"], folder, steps=193_536, episodes=64)
+    acw.ablate("ecom-365", ["profit", "mixed"], folder, steps=96_768, episodes=64)
     acw.ablate("task-all", PRESETS + UNDISCOUNTED + LEFT_OUT, folder, episodes=512, difficulty=1)
     acw.ablate("task-adversarial", PRESETS + PLAIN, folder, difficulty=1)
     acw.ablate([f"task-{family}" for family in OTHER_FAMILIES], PRESETS, folder, difficulty=1)

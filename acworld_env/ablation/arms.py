@@ -84,7 +84,7 @@ def _parse_arm(name: str, arm: Any, own: Sequence[Predicate]) -> Arm:
 
 def _terms(text: str) -> dict[str, float]:
     """A name alone has the weight 1, and `no-NAME` is `process` without it."""
-    terms = {}
+    terms: dict[str, float] = {}
     for term in text.split(","):
         name, joined, number = (part.strip() for part in term.partition("="))
         if name.startswith("no-") and not joined:

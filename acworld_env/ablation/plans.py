@@ -33,7 +33,8 @@ class Plan:
         spec.check_names(options)
         known = spec.options.model_fields
         self.env_id, self.steps, self.episodes = spec.id, steps, episodes
-        self.options = ({"days_per_step": 7} if "days_per_step" in known else {}) | dict(options)
+        weekly = {"days_per_step": 7} if "days_per_step" in known else {}
+        self.options: dict[str, Any] = {**weekly, **options}
         self.pool = {"levels": options.get("levels") or LEVELS} if "levels" in known else {}
         self.env = make(spec.id, **self.options)
         self.settings, tuned_worlds = tuning_for(self.env)

@@ -10,6 +10,7 @@ from acworld_env.ablation.arms import Arm, parse_arms
 from acworld_env.ablation.folder import add_rows, claim, read_rows, read_study, write_text
 from acworld_env.ablation.plans import EPISODES, STEPS, Plan
 from acworld_env.ablation.study import Study, headlines
+from acworld_env.core.formatting import number
 from acworld_tasks.advice import needing_extra
 from acworld_tasks.predicate import Predicate
 
@@ -57,7 +58,7 @@ def ablate(
                 add_rows(folder, rows)
                 if progress:
                     measure = headlines(rows[-1])[0]
-                    line = f"{env_id}, {name}, seed {seed}: {measure} {rows[-1][measure]:,}"
+                    line = f"{env_id}, {name}, seed {seed}: {measure} {number(rows[-1][measure])}"
                     print(line, file=sys.stderr)
     study = read_study(folder)
     write_text(folder / "tables.md", str(study))

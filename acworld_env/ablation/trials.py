@@ -56,7 +56,7 @@ def withhold_comparisons(network: Network) -> None:
         weights = network.get_parameter(name)
         kept = torch.ones_like(weights)
         kept[cells] = 0
-        weights *= kept
+        weights.mul_(kept)
         weights.register_hook(kept.mul)  # type: ignore[no-untyped-call]
 
 
@@ -87,7 +87,7 @@ def _measured(tested: Evaluation) -> dict[str, list[Any]]:
 
 def _curve(updates: list[Progress]) -> Iterator[Row]:
     for stretch in np.array_split(range(len(updates)), min(_CURVE_POINTS, len(updates))):
-        values = defaultdict(list)
+        values: dict[str, list[float]] = defaultdict(list)
         for outcomes in (updates[at].outcomes for at in stretch):
             for role, ended in outcomes.items():
                 for name in headlines(ended):

@@ -1,5 +1,7 @@
 """The network for markets and tasks. All cards share one set of weights."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -111,7 +113,7 @@ class TradeNetwork(Architecture):
 
     def comparison_weights(self) -> dict[str, tuple[slice, ...]]:
         def span(features: type[Row], first: str, after: str | None = None) -> slice:
-            places = dtype(features).fields or {}
+            places: Any = dtype(features).fields
             return slice(*(name and places[name][1] // _FEATURE_BYTES for name in (first, after)))
 
         of_cards = span(rows.CardFeatures, "misses_a_bound", "codes")

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,9 @@ from acworld_env.episodes.lineage import Decision, lineage
 from acworld_kernels.engine import Op
 from acworld_kernels.journal import Line
 from acworld_tasks.advice import suggestion
-from acworld_tasks.options import Reward
-from acworld_tasks.registry import find_spec
+from acworld_tasks.options import Options, Reward
+from acworld_tasks.registry import Spec, find_spec
+from acworld_tasks.scenario import Scenario
 
 Scorer = Callable[[list[Decision], str], float]
 
@@ -97,6 +99,8 @@ def _start(recorded: EpisodeFile, moved: Mapping[str, Any]) -> Game:
     spec = find_spec(header.env_id)
     own = {option: path for option, path in moved.items() if option in header.external}
     game = Game(spec, spec.parse(header.options | own))
+    if not header.external.items() <= game.scenario.external().items():
+        game = Game(replace(spec, build=partial(_as_first_released, spec)), game.options)
     for option, fingerprint in header.external.items():
         if game.scenario.external().get(option) != fingerprint:
             raise ReplayError(f"it was played on a different {option}; pass {option}=PATH")
@@ -113,6 +117,10 @@ def _start(recorded: EpisodeFile, moved: Mapping[str, Any]) -> Game:
             if name not in generated or not np.array_equal(table[column], generated[name][column]):
                 raise ReplayError(f"its initial table {name} differs from what the seed generates")
     return game
+
+
+def _as_first_released(spec: Spec, options: Options) -> Scenario[Any]:
+    return spec.build(options).as_first_released()
 
 
 def _check_ending(game: Game, recorded: EpisodeFile) -> None:

@@ -88,6 +88,10 @@ class Scenario(ABC, Generic[W]):
         """A fingerprint of the files behind each option that names any, for replay to check."""
         return {}
 
+    def as_first_released(self) -> "Scenario[W]":
+        """With those files read as the first release read them, to replay its episodes."""
+        return self
+
     @abstractmethod
     def write_level(self, level: Worlds[W], number: int, options: Mapping[str, Any]) -> None:
         """Fill in an initial state. `level` is one world, zeroed but for `header.split`."""

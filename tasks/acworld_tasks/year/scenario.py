@@ -62,10 +62,10 @@ class YearScenario(Scenario[YearWorld]):
         "shoppers": ("wants", "filled", "state"),
     }
 
-    def __init__(self, options: YearOptions) -> None:
+    def __init__(self, options: YearOptions, market: Market | None = None) -> None:
         super().__init__(options)
         self.start_time = options.start_day
-        self._market = _first_market(options)
+        self._market = market or _first_market(options)
         """The only one, or else the pool's first, whose sizes and calendar all the others share."""
         self._pooled = options.market_seed is None and not (options.market or options.catalog)
         if self._pooled:
@@ -172,6 +172,11 @@ class YearScenario(Scenario[YearWorld]):
     def external(self) -> dict[str, str]:
         named = [option for option in ("market", "catalog") if getattr(self.options, option)]
         return dict.fromkeys(named, self._market.fingerprint)
+
+    def as_first_released(self) -> "YearScenario":
+        if not self.options.market:
+            return self
+        return YearScenario(self.options, load_market(self.options.market, as_first_released=True))
 
     def write_level(
         self, level: Worlds[YearWorld], number: int, options: Mapping[str, Any]

@@ -75,8 +75,11 @@ _SECTOR_IDS = {folded(sector): sector for sector in SECTORS}
 _A_SECTOR = f"one of {', '.join(SECTORS)}"
 
 
-def load_market(path: str | os.PathLike[str]) -> Market:
-    """Raises a one-line ValueError for the first thing that is wrong."""
+def load_market(path: str | os.PathLike[str], *, as_first_released: bool = False) -> Market:
+    """Raises a one-line ValueError for the first thing that is wrong.
+
+    The first release named categories by category_params.csv alone, and its episodes need that.
+    """
     folder = Path(path).expanduser()
     if not folder.is_dir():
         raise ValueError(f"market {folder} is not a folder; it must hold {', '.join(_FILES)}")
@@ -85,7 +88,10 @@ def load_market(path: str | os.PathLike[str]) -> Market:
     )
     if not products:
         raise ValueError(f"{folder / 'products.csv'} has no products")
-    names = _category_names(categories, products, suppliers)
+    if as_first_released:
+        names = {folded(line.text("category")): line.text("category") for line in categories}
+    else:
+        names = _category_names(categories, products, suppliers)
     listed = "in category_params.csv"
     goods, rosters = defaultdict(list), defaultdict(list)
     for line in suppliers:

@@ -8,6 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from acworld_tasks.atomic import replacing
+
 Message = dict[str, Any]
 
 
@@ -32,6 +34,15 @@ class Answer(BaseModel):
     digest: str | None = None
     """Of the world in which the answer was given."""
 
+    @property
+    def is_kept_failure(self) -> bool:
+        """The first release kept an error inside an HTTP 200 as an answer of no tokens at all."""
+        said = self.content or self.calls or self.cut_off or self.completion_tokens
+        return not (said or self.message)
+
+    def line(self) -> bytes:
+        return f"{json.dumps(self.model_dump())}\n".encode()
+
 
 class AnswerFile:
     """An episode's answers, in order. Play is deterministic, so replaying them resumes it."""
@@ -41,13 +52,25 @@ class AnswerFile:
         path.touch()
         whole, newline, _ = path.read_bytes().rpartition(b"\n")  # a kill can leave half a line
         try:
-            self.unplayed = deque(Answer(**json.loads(line)) for line in whole.splitlines())
+            self.found = [Answer(**json.loads(line)) for line in whole.splitlines()]
         except (ValueError, TypeError):
             raise ValueError(f"{path} is damaged; delete it to play that episode anew") from None
         os.truncate(path, len(whole + newline))
+        self.unplayed = deque(self.found)
+
+    def drop_last_failures(self) -> bool:
+        """So that they are asked again. An earlier one stays, as later answers follow from it."""
+        count = len(self.found)
+        while self.found and self.found[-1].is_kept_failure:
+            self.found.pop()
+        if len(self.found) == count:
+            return False
+        with replacing(self.path) as file:
+            file.write(b"".join(answer.line() for answer in self.found))
+        return True
 
     def keep(self, answer: Answer) -> None:
-        with self.path.open("a", encoding="ascii") as file:
-            file.write(json.dumps(answer.model_dump()) + "\n")
+        with self.path.open("ab") as file:
+            file.write(answer.line())
             file.flush()
             os.fsync(file.fileno())

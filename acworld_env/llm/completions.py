@@ -7,11 +7,26 @@ from typing import Any
 from acworld_env.llm.answers import Answer, Message, ToolCall
 
 _CUT_OFF = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
-_BROKEN_OFF = re.compile("error|abort|insufficient|content_filter|sensitive|timeout")
+_BROKEN_OFF = re.compile(
+    "error|fail|abort|cancel|interrupt|insufficient|overload|unavailable|rate.?limit|time.?out"
+    "|content.?filter|sensitive|safety|recitation|prohibited|blocklist|guardrail"
+)
 
-_THINKING = r"(?:\w{1,9}:)?(?:think|thinking|thought|reasoning)"
-_OPENER = re.compile(rf"[<\[◁]{_THINKING}[>\]▷]|<\|channel\|?>(?:analysis|thought)", re.I)
-_CLOSER = re.compile(rf"[<\[◁]/{_THINKING}[>\]▷]|<\|channel\|>final|<channel\|>", re.I)
+_THINKING = (
+    r"(?:\w{1,9}[:_])?"
+    r"(?:think|thinking|thoughts?|reasoning|analysis|reflection|scratch_?pad|monologue)"
+)
+_TAG_START, _TAG_END = r"[<\[◁]\|?", r"(?: \w{1,20}=[^<>\n]{0,80}| )?\|?[>\]▷]"
+_OPENER = re.compile(
+    rf"{_TAG_START}(?!end_)(?:(?:begin|start)_(?:of_)?)?{_THINKING}{_TAG_END}"
+    r"|<\|channel\|?>(?:analysis|thought)",
+    re.I,
+)
+_CLOSER = re.compile(
+    rf"{_TAG_START}(?:/|end_(?:of_)?){_THINKING}{_TAG_END}"
+    r"|<\|channel\|>final|<channel\|>|assistantfinal|\[BEGIN FINAL RESPONSE\]",
+    re.I,
+)
 _MOST_BLOCKS = 16
 
 
@@ -33,11 +48,13 @@ def _answer(completion: Message) -> Answer:
         raise NoAnswerError(json.dumps(error, ensure_ascii=False))
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     finish = str(choice.get("finish_reason") or "").lower()
-    if (error := choice.get("error")) or _BROKEN_OFF.search(finish):
+    error = choice.get("error") or (choice.get("message") or {}).get("error")
+    if error or _BROKEN_OFF.search(finish):
         raise NoAnswerError(json.dumps(error or {"finish_reason": finish}, ensure_ascii=False))
     message = choice["message"]
-    calls = message.get("tool_calls") or []
+    calls = message.get("tool_calls") or message.pop("function_call", None) or []
     if isinstance(calls, dict):
+        calls = calls if "function" in calls else {"function": calls}
         message["tool_calls"] = calls = [calls]
     answer = Answer(
         content=_text(message.get("content")),
@@ -55,13 +72,19 @@ def _answer(completion: Message) -> Answer:
 def _text(content: Any) -> str:
     """Of a list of parts, those that are text, and not thinking."""
     if isinstance(content, dict):
-        return _text(content.get("text")) if content.get("type", "text").endswith("text") else ""
+        spoken = content.get("type") in (None, "text", "output_text") and not content.get("thought")
+        return _text(content.get("text")) if spoken else ""
     return "".join(map(_text, content)) if isinstance(content, list) else content or ""
+
+
+def arguments_of(call: Message) -> Any:
+    """Under any of the keys that models were trained to write."""
+    return next((call[key] for key in ("arguments", "parameters", "args") if key in call), None)
 
 
 def _call(place: int, call: Message) -> ToolCall:
     function = call.get("function", call)
-    arguments = function.get("arguments", function.get("parameters"))
+    arguments = arguments_of(function)
     if isinstance(arguments, str) and isinstance(inner := _parsed(arguments), str):
         arguments = inner  # encoded twice
     return ToolCall(

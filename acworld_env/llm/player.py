@@ -9,7 +9,7 @@ from pydantic import Field
 from pydantic_core import from_json
 
 from acworld_env.llm.answers import Answer, Message
-from acworld_env.llm.completions import without_thinking
+from acworld_env.llm.completions import arguments_of, without_thinking
 from acworld_env.llm.errors import PromptCutError, ServiceError, TooLongError
 from acworld_env.llm.window import WINDOW, Window
 from acworld_env.text.dialect import Reply
@@ -164,7 +164,7 @@ def _json_calls(content: str) -> list[RawCall]:
     calls = value.get("calls", [value]) if isinstance(value, dict) else value
     if not (calls and isinstance(calls, list) and all(isinstance(call, dict) for call in calls)):
         raise CallError(f"found no call; reply as {_FORMAT}")
-    return [(call.get("tool", call.get("name")), call.get("arguments")) for call in calls]
+    return [(call.get("tool", call.get("name")), arguments_of(call)) for call in calls]
 
 
 def _response_format(functions: Sequence[Message], most_calls: int) -> Message:

@@ -15,10 +15,13 @@ _TOO_LONG = re.compile(
     r"|(prompt|input|request|messages?|payload)\b.{0,40}\btoo (long|large)|too many (input )?tokens"
     r"|(input|prompt|total)[ _](token|length).{0,80}(exceed|limit|maximum)|token limit"
     r"|exceeds? the max\w*.{0,30}(tokens|length)|range of input length|reduce the length"
-    r"|tokens.{0,40}must be <=|must have less than \d+ tokens|max\w+tokens.{0,40}too large",
+    r"|tokens.{0,40}must be <=|must have less than \d+ tokens|max\w+tokens.{0,40}too large"
+    r"|\b(prompt|input|context(?! deadline)|conversation|tokens?)\b.{0,40}"
+    r"(exceed|overflow|longer than)"
+    r"|maximum (context|number of tokens)|max input|n_ctx|(prompt|输入|上下文).{0,20}(超|过长)",
     re.I,
 )
-_RATIONED = re.compile(r"rate.limit|quota|per (minute|hour|day)|daily", re.I)
+_RATIONED = re.compile(r"rate.limit|quota|per (second|min|hour|day)|daily|\b[TR]PM\b", re.I)
 _UNWANTED = re.compile(
     r"unsupported|unknown|unrecogni[sz]ed|unexpected|extra.(inputs|forbidden)|additional prop"
     r"|not (allowed|permitted|supported)|must not|cannot be",
@@ -38,7 +41,8 @@ _REMEDIES = {
     r"HTTP 40[45]|not a chat completion": "check --model, and that --base-url ends in /v1",
     r"timed out": "raise --timeout, or lower --parallel",
     r"Connection error": "start the server, or check --base-url",
-    r"HTTP 4": "if it asks for a field in the request, give that with --extra-body",
+    r"HTTP 4": "if it asks for a field in the request, give that with --extra-body; if it finds"
+    " the prompt too long, give a smaller --window",
 }
 
 
@@ -71,6 +75,8 @@ def mends(complaint: str, request: Message) -> Iterator[Mend]:
             yield partial(_without_field, field)
     if "reasoning_content" in complaint and not _UNWANTED.search(complaint):
         yield _with_reasoning
+    if re.search(r"\bcontent\b.{0,60}(must|should|cannot|required|expected)", complaint, re.I):
+        yield _with_text_content
 
 
 def _renamed_limit(request: Message) -> Message:
@@ -108,6 +114,11 @@ def _with_reasoning(request: Message) -> Message:
         return message | {"reasoning_content": message.get("reasoning_content") or "(none)"}
 
     return _each_answer(request, filled)
+
+
+def _with_text_content(request: Message) -> Message:
+    """Some services refuse the null that they themselves sent beside a call."""
+    return _each_answer(request, lambda message: message | {"content": message["content"] or ""})
 
 
 def _numbered_repeats(request: Message) -> Message:

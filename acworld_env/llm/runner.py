@@ -106,6 +106,7 @@ class Runner:
                 answer = answers.unplayed.popleft()
                 if answer.digest not in (None, text.digest()):
                     raise MismatchError
+                answer.digest = text.digest()
                 return answer
             answer = self._service.ask(model, messages, fields, least_tokens)
             answer.prompt_messages, answer.digest = len(messages), text.digest()
@@ -126,6 +127,13 @@ class Runner:
                 episode = replay(saved)
                 if not _catch_up(match, text, ask, answers, episode):
                     return self._as_saved(number, episode, saved)
+            if answers.drop_last_failures():
+                return self._play(number, fixture)
+            if failures := sum(answer.is_kept_failure for answer in answers.found):
+                self._progress.notice(
+                    f"{answers.path} holds {failures} empty answers, probably the service's errors,"
+                    " from which play went on. Delete that file to play the episode anew."
+                )
             match.play(ask)
         except ServiceError as error:
             failure = {"stop_reason": LOST, "error": str(error)}

@@ -1,5 +1,6 @@
 """Asking a model for its next turn."""
 
+import json
 import os
 import time
 from collections import defaultdict
@@ -23,6 +24,14 @@ KEY_VARIABLE = "OPENAI_API_KEY"
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 8.0
 _CONTEXT_UNIT = 1024
 """Servers' contexts are multiples of this many tokens."""
+
+
+def _unescaped(body: str) -> str:
+    """JSON may write "<=" and other scripts as escapes, which no pattern or person reads."""
+    try:
+        return json.dumps(json.loads(body), ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return body
 
 
 class Service:
@@ -79,7 +88,7 @@ class Service:
                 response = self._client.post("/chat/completions", body=request, cast_to=str)
                 return read_completion(response)
             except openai.APIStatusError as error:
-                status, complaint = error.status_code, error.response.text
+                status, complaint = error.status_code, _unescaped(error.response.text)
             except NoAnswerError as error:
                 status, complaint = 200, str(error)
             except openai.OpenAIError as error:

@@ -10,7 +10,7 @@ import pytest
 import acworld_env as acw
 from acworld_tasks.registry import SPECS, find_spec
 from tests.text.scripted_service import completion, refusal, service
-from tests.text.test_runner import run
+from tests.text.test_runner import expert, run
 
 
 @pytest.fixture
@@ -50,3 +50,14 @@ def test_answers_that_would_now_play_otherwise_replace_no_episode(folder):
     assert (finished["score"], lost["score"], lost["stop_reason"]) == (1, None, "answers_mismatch")
     assert not requests
     assert saved == [path.read_bytes() for path in sorted(folder.glob("*.acw"))]
+
+
+def test_errors_that_were_kept_as_silence_are_asked_again(tmp_path):
+    """The service failed inside an HTTP 200 at turn 2, and then from turn 5 until the end."""
+    folder = shutil.copytree(Path(__file__).parent / "llm-run-errors", tmp_path / "run")
+    with service(expert) as (url, requests):
+        (row,), (again,) = (run(url, folder).rows for _ in range(2))
+    assert row == again
+    assert (row["score"], row["stop_reason"], row["turns"]) == (1, "finished", 14 + 1)
+    assert len(requests) == row["turns"] - 4
+    assert acw.replay(folder / "0000.acw").results()[row["agent"]].score == 1

@@ -8,7 +8,7 @@ import pytest
 
 import acworld_env as acw
 from acworld_env.llm import service as service_module
-from acworld_env.llm.completions import without_thinking
+from acworld_env.llm.completions import read_completion, without_thinking
 from acworld_env.llm.refusals import too_long
 from tests.text.scripted_service import completion, refusal, service
 from tests.text.test_runner import expert, first, next_call, run
@@ -103,6 +103,14 @@ def gemma(request):
     return expert(request)
 
 
+def older_protocol(request):
+    if any(answer["content"] is None or "function_call" in answer for answer in answers(request)):
+        return refusal("messages[2].content: Input should be a valid string", 422)
+    name, arguments = next_call(request)
+    call = {"name": name, "arguments": json.dumps(arguments)}
+    return expert_with(request, tool_calls=None, function_call=call)
+
+
 def tokens(request):
     return len(json.dumps(request)) // 4
 
@@ -116,12 +124,27 @@ ERRORS_IN_200 = [
     failing_choice(finish_reason="error", error={"message": "upstream is overloaded"}),
     failing_choice(finish_reason="insufficient_system_resource"),
     failing_choice(finish_reason=None),
+    failing_choice(finish_reason="SAFETY"),
+    failing_choice(finish_reason="cancelled"),
+    {"choices": [{"message": {"error": "upstream is overloaded"}, "finish_reason": "stop"}]},
     {"choices": None, "base_resp": {"status_msg": "upstream is overloaded"}},
 ]
 
 
 @pytest.mark.parametrize(
-    "mock", [deepseek, gemini, groq, openai_reasoning, tgi, encodes_twice, mistral, vllm, gemma]
+    "mock",
+    [
+        deepseek,
+        gemini,
+        groq,
+        openai_reasoning,
+        tgi,
+        encodes_twice,
+        mistral,
+        vllm,
+        gemma,
+        older_protocol,
+    ],
 )
 def test_the_result_is_that_of_a_well_behaved_service(tmp_path, well_behaved, mock):
     with service(mock) as (url, _):
@@ -207,8 +230,9 @@ def test_an_overflow_drops_old_turns_and_a_new_window_strands_none(tmp_path):
     assert sum(tokens(request) <= context for request in requests) == 30 + 1
 
 
-def test_a_context_too_small_for_any_turn_is_named(tmp_path):
-    with service(lambda _: refusal("prompt is too long")) as (url, requests):
+@pytest.mark.parametrize("complaint", ["prompt is too long", "Prompt 超长"])
+def test_a_context_too_small_for_any_turn_is_named(tmp_path, complaint):
+    with service(lambda _: refusal(complaint)) as (url, requests):
         (row,) = run(url, tmp_path).rows
     assert "larger context" in row["error"]
     assert len(requests) == 1
@@ -263,6 +287,43 @@ def test_json_drafted_while_thinking_is_not_played(tmp_path, well_behaved, templ
         assert run(url, tmp_path, mode="prompt").rows == [well_behaved]
 
 
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [
+        ("<|START_THINKING|>", "<|END_THINKING|>"),
+        ("<|begin_of_thought|>", "<|end_of_thought|>"),
+        ("<seed:think>", "</seed:think>"),
+        ('<think effort="high">', "</think >"),
+        ("<scratchpad>", "</scratchpad>"),
+        ("<inner_monologue>", "</inner_monologue>"),
+        ("analysis", "assistantfinal"),
+        ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),
+    ],
+)
+def test_other_models_thinking_tags_are_known(opener, closer):
+    assert without_thinking(f'{opener}{{"tool": "finish"}}{closer}{{"a": 1}}') == '{"a": 1}'
+
+
+def test_only_the_spoken_parts_of_a_list_are_the_answer():
+    parts = [
+        {"type": "reasoning_text", "text": "draft"},
+        {"text": "draft", "thought": True},
+        {"type": None, "text": "an"},
+        {"type": "output_text", "text": "swer"},
+    ]
+    assert read_completion(json.dumps(completion(content=parts))).content == "answer"
+
+
+@pytest.mark.parametrize("key", ["parameters", "args"])
+def test_arguments_under_another_key_are_played(tmp_path, well_behaved, key):
+    def llama(request):
+        name, arguments = next_call(request)
+        return completion(content=json.dumps({"name": name, key: arguments}))
+
+    with service(llama) as (url, _):
+        assert run(url, tmp_path, mode="prompt").rows == [well_behaved]
+
+
 def test_unfinished_thinking_is_no_answer_and_a_quoted_tag_is_text():
     assert without_thinking('<think>{"tool": "finish"}') == ""
     assert without_thinking('<think>x</think>{"message": "</think>"}') == '{"message": "</think>"}'
@@ -277,9 +338,13 @@ def test_unfinished_thinking_is_no_answer_and_a_quoted_tag_is_text():
         "This model's maximum prompt length is 131072",
         "Prompt contains 40000 tokens, too large for model with 32768 maximum context length",
         "Your request exceeded model token limit: 8192",
+        "Prompt exceeds max length",
+        "The conversation is longer than this model allows",
+        "the max input characters is 20000",
     ],
 )
 def test_each_vendors_word_for_an_overflow_is_known_and_a_rate_limit_is_none(complaint):
     assert too_long(400, complaint)
     assert not too_long(429, complaint)
+    assert not too_long(500, "context deadline exceeded")
     assert not too_long(200, f"Rate limit reached. {complaint}")

@@ -28,6 +28,23 @@ Categories,Parent,Attribute 1 value(s)
             ("Pad", "A4", "Paper", 600, 0),
         ],
     ),
+    "ecwid": (
+        """\
+type,product_sku,product_name,product_price,product_compare_to_price,product_is_inventory_tracked,\
+product_quantity,product_is_available,product_category_1,product_variation_sku,\
+product_variation_option_{Size}
+product,A,Ink,3,9,true,0,true,Desk,,
+product_option,A,,,,,,,,,
+product_variation,A,,4,,true,2,,,A1,XL
+product,B,Pen,2,,true,5,false,Desk,,
+product,C,Map,5,,false,0,true,Paper,,
+""",
+        [
+            ("Ink", "XL", "Desk", 400, 2),
+            ("Pen", "", "Desk", 200, 0),
+            ("Map", "", "Paper", 500, UNLIMITED),
+        ],
+    ),
     "shopware 6": (
         """\
 id;parent_id;product_number;active;stock;name;price_net;price_gross;purchase_prices_net;categories
@@ -201,3 +218,41 @@ def test_a_stray_quotation_mark_merges_no_rows_and_a_real_quotation_may_span_lin
 )
 def test_in_stock_is_a_yes_or_a_count_by_its_cells(load, table, stock):
     assert load(f"Name,Price,{table}")[0].stock == stock
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Tipo,SKU,Nome,Pubblicato,In stock?,Magazzino,Prezzo in offerta,Prezzo di listino,Genitore",
+        "Type,SKU,Naam,Gepubliceerd,Op voorraad?,Voorraad,Actieprijs,Reguliere prijs,Hoofd",
+        "Tipo,SKU,Nome,Publicado,Em estoque?,Estoque,Preço promocional,Preço,Ascendente",
+        "类型,SKU,名称,已发布,有货?,库存,促销价格,常规售价,父级",
+        "タイプ,SKU,名前,公開済み,在庫あり?,在庫,セール価格,標準価格,親",
+    ],
+)
+def test_translated_headings_sell_no_draft_and_nothing_sold_out(load, header):
+    rows = "simple,A,Map,-1,1,,4,5,\nsimple,B,Pen,1,0,,,2,\nvariable,C,Ink,1,1,,,,\n"
+    shop, _ = load(f"{header}\n{rows}variation,C1,Ink - Red,1,1,7,,3,C")
+    assert (shop.titles, shop.prices) == (["Map", "Pen", "Ink"], [500, 200, 300])
+    assert (shop.purchasable, shop.stock[2]) == ([False, False, True], 7)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [("Sold out", "yes"), ("Item is active", "no"), ("Units in stock", "0"), ("Sellable", "N")],
+)
+def test_other_headings_for_what_cannot_be_bought(load, heading, cell):
+    assert load(f"Name,Price,{heading}\nInk,3,{cell}\nPen,2,")[0].purchasable == [False, True]
+
+
+def test_a_shipping_remark_is_no_stock_status(load):
+    assert load("Name,Price,Product Availability\nInk,3,Ships in two days")[0].purchasable == [True]
+
+
+def test_a_purchase_price_in_another_language_is_not_taken(load):
+    assert load("Nom;Prix d'achat;Prix de vente HT\nEncre;1;3")[0].prices == [300]
+
+
+def test_a_file_without_a_known_status_column_is_said_to_have_none(load):
+    (note,) = load("Name,Price,Stock,Tila\nInk,3,1,luonnos")[1].notes
+    assert note.startswith("No status column")

@@ -73,7 +73,7 @@ def command(tmp_path, monkeypatch, capsys):
         monkeypatch.setattr(sys, "argv", ["acworld", "import", *words.split()])
         with pytest.raises(SystemExit) as stop:
             main()
-        return stop.value.code, "".join(capsys.readouterr())
+        return stop.value.code or 0, "".join(capsys.readouterr())
 
     return run
 

@@ -50,6 +50,8 @@ class _Import:
         self.notes = dict.fromkeys(export.notes)
         if not export.columns.keys() & {"stock", "available"}:
             self.notes["No stock column was recognised, so nothing is sold out."] = None
+        if not export.columns.keys() & {"published", "status", "hidden"}:
+            self.notes["No status column was recognised, so nothing is taken for a draft."] = None
         self.currencies = row_currencies(export, self.prices, currency)
         self.currency = choose_currency(export, self.currencies, currency)
         self.left_out, self.changed = Tallies(), Tallies()

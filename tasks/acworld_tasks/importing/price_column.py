@@ -12,7 +12,8 @@ _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), "¥": (
 _IN_HEADING = re.compile(rf"[$£¥€₹]|\b(?:{CODES})\b")
 
 _PASSED_OVER = {
-    r"sale(?!s)|special|discount|promo|offer|angebot|sonder|rebaj|oferta": "a sale price",
+    r"sale(?!s)|special|discount|promo|offer|angebot|sonder|rebaj|oferta|actie|aanbied|^reapris"
+    r"|促销|セール": "a sale price",
     r"^net|net(to)?($|price|preis|[a-z]{3}$)|excl|exkl|ex(vat|tax)|without|ht$": "a net price",
     r"^(meta|attribut|variantmetafield)|metafields": "an add-on's field",
     r"unitprice|priceper|^(start|min|max|base)|minprice|rrp": "another kind of price",

@@ -10,8 +10,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-YES = _words("true yes y 1 on wahr ja oui vrai sí si 是")
-NO = _words("false no n 0 off falsch nein non faux 否")
+YES = _words("true yes y 1 on wahr ja oui vrai sí si sì sim tak verdadero vero waar 是")
+NO = _words("false no n 0 off falsch nein non faux não nee nie nej falso onwaar 否")
 ORDERED_AHEAD = _words("preorder backorder onbackorder availablefororder madetoorder")
 IN_STOCK = (
     YES
@@ -25,11 +25,14 @@ SOLD_OUT = NO | _words(
     "outofstock soldout nostock notinstock unavailable notavailable discontinued none ausverkauft "
     "nichtlieferbar nichtvorrätig épuisé agotado 缺货"
 )
-SHOWN = IN_STOCK | _words("active published publish enabled visible live online unlisted aktiv")
+SHOWN = IN_STOCK | _words(
+    "active published publish enabled visible live online unlisted aktiv actif activo attivo "
+    "actief publié publicado 上架"
+)
 # WooCommerce marks a draft with -1, and Magento a disabled product with 2.
 HIDDEN = SOLD_OUT | _words(
     "-1 2 draft archived inactive disabled hidden private pending proposed rejected unpublished "
-    "offline expired deleted trash future scheduled entwurf inaktiv"
+    "offline expired deleted trash future scheduled entwurf inaktiv brouillon borrador bozza 下架"
 )
 UNTRACKED = NO | _words("none nottracked untracked")
 TRACKED_BY_PARENT = _words("parent product byproduct")
@@ -37,9 +40,10 @@ BACKORDERED = YES | _words("continue notify allow allowed")
 TOTALS = _words("total totals subtotal grandtotal sum summe gesamt 合计 总计")
 
 PARENT_KINDS = _words("variable configurable grouped variablesubscription")
-VARIANT_KINDS = _words("variant variation sku subscriptionvariation")
+VARIANT_KINDS = _words("variant variation sku subscriptionvariation productvariation")
 OTHER_KINDS = {
     **dict.fromkeys(("image", "video", "media"), "an image or a video"),
+    **dict.fromkeys(("category", "productoption"), "a category or an option, not a product"),
     "rule": "a rule, which changes no price here",
 }
 _TELLING_KINDS = PARENT_KINDS | VARIANT_KINDS | _words("simple product physical external p")

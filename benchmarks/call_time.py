@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import acworld_env as acw
+from acworld_env.scenarios.tasks.policies import reference_plan
+from acworld_env.scenarios.trade.text.tools import MAX_MESSAGE
 from acworld_env.scenarios.year.text.blocks import MAX_ACTIONS
 from acworld_env.scenarios.year.text.chat import KEPT_CHARACTERS, KEPT_MESSAGES
 from acworld_env.text.env import TextEnv
@@ -18,10 +20,12 @@ from acworld_env.text.tools import MAX_CHARACTERS, MAX_ITEMS
 from tests.text.babbler import Babbler
 from tests.text.shopkeeper import Caller, blocks
 from tests.text.test_fuzz import OPTIONS, warmed_up
+from tests.text.trader import TextView, tool_call
 
 Written = tuple[str, str]
 
 LIMIT_MS = 50
+HAGGLE = "task-negotiation"
 CALLS_A_TOOL = 60
 ROOM = MAX_CHARACTERS - 300
 """For the one large argument."""
@@ -101,6 +105,20 @@ def busiest_calls(text: TextEnv, agent: str) -> Iterator[Written]:
         yield name, json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
 
 
+def wordiest_calls(text: TextEnv) -> Iterator[tuple[float, Written]]:
+    """A sound call with each piece as its whole message, which is searched for a leak."""
+    view = TextView(acw.make(HAGGLE).scenario, text.reset(seed=0)["buyer_0"])
+    schemas = {tool["function"]["name"]: tool["function"] for tool in text.tools("buyer_0")}
+    for name, arguments in map(tool_call, reference_plan(view)):
+        if "message" in schemas[name]["parameters"]["properties"]:
+            break
+        view.hear(text.call("buyer_0", name, arguments).text)
+    worded = (arguments | {"message": (piece * MAX_MESSAGE)[:MAX_MESSAGE]} for piece in PIECES)
+    calls = [(name, json.dumps(each, ensure_ascii=False)) for each in worded]
+    yield from _timed(text, "buyer_0", calls)
+    assert text.call("buyer_0", *calls[0]).ok
+
+
 def milliseconds(text: TextEnv, agent: str, call: Written) -> float:
     began = time.thread_time()
     text.call(agent, *call)
@@ -118,6 +136,9 @@ def _timed(text: TextEnv, agent: str, calls: list[Written]) -> Iterator[tuple[fl
 
 
 def timings(env_id: str, seed: int) -> Iterator[tuple[float, Written]]:
+    if env_id == HAGGLE:
+        yield from wordiest_calls(acw.make_text(env_id, role="buyer"))
+        return
     text = acw.make_text(env_id, **OPTIONS[env_id])
     babblers = warmed_up(text, seed)
     for agent in {name.split("_")[0]: name for name in babblers}.values():
@@ -131,7 +152,7 @@ def timings(env_id: str, seed: int) -> Iterator[tuple[float, Written]]:
 def main() -> None:
     print("| Id | Calls | Median, ms | Slowest, ms | Its tool |\n" + "|---" * 5 + "|")
     slow = 0
-    for env_id in sys.argv[1:] or OPTIONS:
+    for env_id in sys.argv[1:] or [*OPTIONS, HAGGLE]:
         timed = sorted(timings(env_id, seed=0))
         (worst, (name, _)), median = timed[-1], timed[len(timed) // 2][0]
         print(f"| `{env_id}` | {len(timed):,} | {median:.1f} | {worst:.0f} | `{name[:24]}` |")

@@ -1,5 +1,6 @@
 """An env runner that plays one compiled batch, for any number of roles."""
 
+import copy
 import secrets
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,10 @@ class Sample:
 
     def __len__(self) -> int:
         return self.steps
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Arrays arrive from Ray read-only, which torch does not support."""
+        self.__dict__.update(copy.deepcopy(state))
 
 
 class BatchRunner(MultiAgentEnvRunner):

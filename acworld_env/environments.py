@@ -60,7 +60,7 @@ def make_batch(
     *,
     threads: int = 1,
     copy: bool = True,
-    flat: bool = False,
+    flat: Any = False,
     **options: Any,
 ) -> Batch:
     """`worlds` copies of an id, which takes the same options as in `make`.

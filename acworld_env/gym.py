@@ -40,6 +40,8 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         flat: Any = False,
         **options: Any,
     ) -> None:
+        if "frameskip" in options:  # TorchRL tries it, and goes on without it after these words
+            raise TypeError("unexpected keyword argument 'frameskip'")
         self.parallel_env = make(
             env_id, render_mode=render_mode, flat=flat, **seat_one(env_id, agent, options)
         )
@@ -52,7 +54,8 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
     @property
     def game(self) -> Game:
         """For `policy`, which takes this environment too. Not public."""
-        return self.parallel_env.game
+        game: Game = self.parallel_env.game
+        return game
 
     @property
     def scenario(self) -> Scenario[Any]:
@@ -91,7 +94,7 @@ class SingleSeatEnv(gymnasium.Env[Observation, Any]):
         return self._mask.copy()
 
 
-def _of_world(values: Any, world: int) -> Any:
+def _of_world(values: Any, world: np.intp) -> Any:
     if isinstance(values, dict):
         return {key: table[world].copy() for key, table in values.items()}
     return values[world].copy()

@@ -1,48 +1,39 @@
-"""Stable-Baselines3's MaskablePPO, with its stock network, on the Gymnasium view of a small shop.
+"""MaskablePPO on the flat view of negotiation, with its environments in subprocesses.
 
 pip install sb3-contrib
-python examples/sb3_maskable.py [STEPS]
+python examples/sb3_maskable.py [STEPS [EPISODES]]
 """
 
 import sys
 
 import gymnasium
-import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.env_util import make_vec_env
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import SubprocVecEnv
 
 import acworld_env as acw
 
 STEPS = int(sys.argv[1]) if sys.argv[1:] else 30_000
-SHOP = {"days": 84, "days_per_step": 7, "slots": 1, "reward": "process"}
-
-torch.set_num_threads(1)
-torch.distributions.Distribution.set_default_validate_args(False)  # it checks every head, slowly
-envs = make_vec_env(lambda: gymnasium.make("acworld/ecom-365-v0", **SHOP), n_envs=32, seed=0)
-envs = VecNormalize(envs, norm_obs=False)
-model = MaskablePPO(
-    "MultiInputPolicy",
-    envs,
-    n_steps=24,
-    batch_size=256,
-    n_epochs=3,
-    learning_rate=3e-3,
-    gamma=0.9,
-    seed=0,
-)
+EPISODES = int(sys.argv[2]) if sys.argv[2:] else 200
 
 
-def learned(env, agent, seed):
-    return lambda seen: model.predict(seen, action_masks=seen["action_mask"] != 0)[0]
+def make():
+    # With the prefix, a new process imports the package, which registers the ids.
+    return gymnasium.make("acworld_env:acworld/task-negotiation-v1", flat=True)
 
 
-def report(name, policy):
-    played = acw.evaluate("ecom-365", policy, range(20), split="test", **SHOP)
-    print(f"{name}: score {played.summary()['score'].mean:.2f}")
+if __name__ == "__main__":
+    envs = SubprocVecEnv([make] * 2)
+    model = MaskablePPO("MlpPolicy", envs, n_steps=256, seed=0)
+    model.learn(STEPS)
+    envs.close()
 
+    def learned(env, agent, seed):
+        def act(observation):
+            masks = env.action_masks(agent)
+            return model.predict(observation, action_masks=masks, deterministic=True)[0]
 
-report("the reference", "reference")
-report("before training", learned)
-model.learn(STEPS)
-report("after training", learned)
+        return act
+
+    for name, policy in {"random": "random", "learned": learned}.items():
+        played = acw.evaluate("task-negotiation", policy, range(EPISODES), split="test", flat=True)
+        print(f"{name}: score {played.summary()['score'].mean:.2f}")

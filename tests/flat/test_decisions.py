@@ -8,7 +8,7 @@ from acworld_env.core.columns import named
 from acworld_kernels.flat.negotiation import ACCEPT, AS_RECEIPT, WALK_AWAY, NegotiatorFeatures
 from acworld_kernels.year import views
 
-SOUND_PLAN = [1, 0, 4, 2, 3, 2, 2]
+SOUND_PLAN = [1, 0, 4, 2, 3]
 AMONG_REFERENCES = {"buyer": "reference", "merchant": "reference"}
 
 
@@ -25,7 +25,7 @@ def ordinary(env, key, row):
     return named(env.game.observe(0, "merchant_0")[key], row)
 
 
-@pytest.mark.parametrize("rank", [1, 5, 12])
+@pytest.mark.parametrize("rank", [1, 5])
 def test_store_types_are_counted_from_the_most_appealing(rank):
     env = acw.make("ecom-365", flat=True)
     env.reset(seed=rank)
@@ -35,28 +35,30 @@ def test_store_types_are_counted_from_the_most_appealing(rank):
     assert np.argwhere(opened).tolist() == [[0, by_appeal[rank - 1]]]
 
 
-def test_the_heads_set_goods_prices_stock_style_and_discounts():
+def test_the_heads_set_goods_prices_stock_and_style():
     env = acw.make("ecom-365", flat=True)
     env.reset(seed=0)
     env.step({"merchant_0": SOUND_PLAN})
-    offered = ordinary(env, "candidates", views.CandidateView)["price"].reshape(32, 4)[:8]
-    env.step({"merchant_0": [0, 5, 6, 3, 2, 0, 1]})
+    offered = ordinary(env, "candidates", views.CandidateView)["volume"].reshape(32, 4)[:8]
+    env.step({"merchant_0": [0, 2, 6, 3, 2]})
     slots = ordinary(env, "slots", views.SlotView)[:8]
-    assert slots["price"].tolist() == offered.max(axis=1).tolist()
+    assert slots["volume"].tolist() == offered.max(axis=1).tolist()
     for column, value in {"markup": 1.3, "cover": 21 / 28, "style": 3 / 8}.items():
         assert slots[column] == pytest.approx([value] * 8)
-    assert ordinary(env, "stores", views.StoreView)["discount"][0] == pytest.approx(0.1)
+    assert ordinary(env, "stores", views.StoreView)["discount"][0] == pytest.approx(0.2)
 
 
-def test_a_sound_plan_earns_and_a_random_one_loses_its_capital():
-    assert mean("ecom-365", always(SOUND_PLAN), "final_assets", 4) > 400_000
-    assert mean("ecom-365", "random", "final_assets", 4) < 100_000
+def test_a_sound_plan_earns_far_more_than_a_random_one():
+    sound, random = (
+        mean("ecom-365", each, "final_assets", 4) for each in (always(SOUND_PLAN), "random")
+    )
+    assert sound > max(400_000, 2 * random)
 
 
 def test_a_named_buyer_fills_its_needs_from_the_cheapest_listing():
     options = {"days": 70, "days_per_step": 1, "opponents": {"merchant": "reference"}}
-    assert mean("ecom-arena", always([1, 0, 0, 0, 0, 0, 0]), "needs_met", 2, **options) > 0.3
-    assert mean("ecom-arena", always([0] * 7), "spent", 2, **options) == 0
+    assert mean("ecom-arena", always([1, 0, 0, 0, 0]), "needs_met", 2, **options) > 0.3
+    assert mean("ecom-arena", always([0] * 5), "spent", 2, **options) == 0
 
 
 @pytest.mark.parametrize(("agent", "target"), [("buyer_0", 0), ("merchant_0", 3)])

@@ -139,13 +139,13 @@ def test_an_ordinary_snapshot_can_be_played_on_in_the_flat_view():
         pass
     _, infos = flat.restore(ordinary.snapshot())
     assert flat.digest() == ordinary.digest()
-    assert not infos["merchant_0"]["action_mask"][1:13].any()  # its four stores are open
+    assert not infos["merchant_0"]["action_mask"][1:6].any()  # its four stores are open
 
 
 def test_masked_choices_are_counted():
     env = acw.make("ecom-365", flat=True)
     env.reset(seed=0)
-    *_, infos = env.step({"merchant_0": np.array([13, 1, 0, 0, 0, 0, 0])})
+    *_, infos = env.step({"merchant_0": np.array([6, 1, 0, 0, 0])})
     assert infos["merchant_0"]["masked_choices"] == 2  # no store to close, and none to stock
 
 

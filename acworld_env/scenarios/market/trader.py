@@ -25,7 +25,7 @@ def _row(row: type, values: Mapping[str, Any]) -> NDArray[Any]:
     return table
 
 
-def _layout(scenario: MarketScenario) -> NDArray[Any]:
+def public_layout(scenario: MarketScenario) -> NDArray[Any]:
     verbs = scenario.operations["slot_operations"]["verb"].tolist()
     layout = {
         "period_steps": scenario.options.period_steps,
@@ -48,6 +48,6 @@ class Trader(BatchedFactory):
         memory = {"memory": 1, "shops": 1 + scenario.seats if buying else 1}
         constants = {
             "tactics": _row(Tactics, self.buyer if buying else self.merchant),
-            "layout": _layout(scenario),
+            "layout": public_layout(scenario),
         }
         return CompiledPolicy(TRADER, env, agents, worlds, memory, constants)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from acworld_kernels.agents.market.bidding import _approach, limit_at, shop_at
+from acworld_kernels.agents.market.bidding import approach, limit_at, shop_at
 from acworld_kernels.agents.market.cards import (
     TOP_LEVEL,
     Cards,
@@ -189,7 +189,7 @@ def _bid(seat: FlatTrader, margin: int, rank: int) -> None:
     price = limit - round(MARGINS[margin] * max(0, limit - price_at(0)))
     seat.tactics.takes_asks = margin == ANY_PRICE
     level = TOP_LEVEL if margin == ANY_PRICE else max(0, level_at_most(price))
-    _approach(seat, cards, slot, level, 0)
+    approach(seat, cards, slot, level, 0)
 
 
 @kernel

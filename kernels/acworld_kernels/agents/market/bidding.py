@@ -80,7 +80,7 @@ def _candidates(seat: TraderSeat, cards: Cards) -> int:
 
 
 @kernel
-def _approach(seat: TraderSeat, cards: Cards, listing: int, level: int, aim: int) -> bool:
+def approach(seat: TraderSeat, cards: Cards, listing: int, level: int, aim: int) -> bool:
     """Make a bid, or first the move that makes room for it."""
     merchant, threads, answered = merchant_of(seat, listing), cards.threads, NO_SLOT
     target, takes_asks = listing, seat.tactics.takes_asks
@@ -148,7 +148,7 @@ def _last_bid(seat: TraderSeat, cards: Cards, listings: int) -> bool:
     worth = worth_at(seat, cards, chosen)
     level = level_at_least(limit_at(seat, cards, chosen) - seat.tactics.last_margin)
     affordable = level <= level_at_most(highest_price(seat, worth))
-    return affordable and _approach(seat, cards, chosen, level, seat.memory.aim)
+    return affordable and approach(seat, cards, chosen, level, seat.memory.aim)
 
 
 @kernel
@@ -163,7 +163,7 @@ def _bid_at_random(seat: TraderSeat, cards: Cards, listings: int) -> bool:
     slot = lowest_bit(listings)
     highest = level_at_most(highest_price(seat, worth_at(seat, cards, slot)))
     level = between(random_bits(seat, Choice.PRICE), 0, highest)
-    return highest >= 0 and _approach(seat, cards, slot, level, seat.memory.aim)
+    return highest >= 0 and approach(seat, cards, slot, level, seat.memory.aim)
 
 
 @kernel
@@ -184,4 +184,4 @@ def bid(seat: TraderSeat, cards: Cards) -> bool:
     if tactics.opening_room and not memory.has_bid:
         roomy = level_at_most(limit_at(seat, cards, slot) - tactics.opening_room)
         level = max(0, min(level, roomy))
-    return _approach(seat, cards, slot, level, aim)
+    return approach(seat, cards, slot, level, aim)

@@ -12,7 +12,7 @@ from acworld_kernels.year.buyers.rows import BuyerMandateView, BuyerStatusView, 
 from acworld_kernels.year.control.plan import LOWEST_BIDS, ON
 
 LISTINGS = HEADS[0] - 1
-_USED_CHOICES = lookup(int, HEADS[0], len(LOWEST_BIDS) - 1, FAULTY_UNITS + 1, 1, 1, 1, 1)
+_USED_CHOICES = lookup(int, HEADS[0], len(LOWEST_BIDS) - 1, FAULTY_UNITS + 1, 1, 1)
 
 
 class BuyerDecision(Code):

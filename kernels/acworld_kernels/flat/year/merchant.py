@@ -2,13 +2,20 @@
 
 from acworld_kernels.flat.seat import Phase
 from acworld_kernels.flat.year.observe import observe
-from acworld_kernels.flat.year.picks import pick_product, pick_supplier, vacant_place
-from acworld_kernels.flat.year.tables import FIRST_CLOSING, Decision, FlatMerchant, allows
+from acworld_kernels.flat.year.picks import (
+    closable_place,
+    pick_product,
+    pick_supplier,
+    takes_product,
+    vacant_place,
+)
+from acworld_kernels.flat.year.tables import CLOSING, Decision, FlatMerchant, allows
 from acworld_kernels.native import kernel, wipe
 from acworld_kernels.programs import Program
 from acworld_kernels.year.codes import Speed
 from acworld_kernels.year.control.plan import (
     CLOSE,
+    DISCOUNTS,
     FIRST_SPEED,
     LOWEST_BIDS,
     ON,
@@ -19,6 +26,7 @@ from acworld_kernels.year.control.plan import (
 from acworld_kernels.year.views import FORTUNE
 
 _LOWEST_BID = LOWEST_BIDS.index(9000)
+_DISCOUNT = DISCOUNTS.index(2000)
 _ROUNDING = 1e-4
 
 
@@ -38,13 +46,16 @@ def _plan_routine(seat: FlatMerchant) -> None:
     _plan(seat, Head.RESERVE, 0, reserve)
     for place in range(STORE_SLOTS):
         _plan(seat, Head.SHIPPING, place, FIRST_SPEED + Speed.STANDARD)
+        _plan(seat, Head.DISCOUNT, place, _DISCOUNT)
 
 
 @kernel
 def _plan_store(seat: FlatMerchant, choice: int) -> None:
-    if choice >= FIRST_CLOSING:
-        _plan(seat, Head.STORE, choice - FIRST_CLOSING, CLOSE)
-    elif choice and seat.openings.types[choice - 1]:
+    if choice == 0 or not seat.mask[choice]:
+        return
+    if choice == CLOSING:
+        _plan(seat, Head.STORE, closable_place(seat), CLOSE)
+    else:
         _plan(seat, Head.STORE, vacant_place(seat), seat.openings.types[choice - 1])
 
 
@@ -54,11 +65,10 @@ def _act(seat: FlatMerchant) -> None:
     wipe(seat.action)
     _plan_routine(seat)
     _plan_store(seat, choices[Decision.STORE])
-    for place in range(STORE_SLOTS):
-        _plan(seat, Head.DISCOUNT, place, 1 + choices[Decision.DISCOUNT])
     for slot in range(len(seat.slots)):
-        _plan(seat, Head.PRODUCT, slot, pick_product(seat, slot, choices[Decision.GOODS]))
-        _plan(seat, Head.SUPPLIER, slot, pick_supplier(seat, slot, choices[Decision.SUPPLIER]))
+        if takes_product(seat, slot):
+            _plan(seat, Head.PRODUCT, slot, pick_product(seat, slot, choices[Decision.GOODS]))
+        _plan(seat, Head.SUPPLIER, slot, pick_supplier(seat, slot))
         _plan(seat, Head.PRICE, slot, 1 + choices[Decision.PRICE])
         _plan(seat, Head.COVER, slot, 1 + choices[Decision.COVER])
         _plan(seat, Head.STYLE, slot, 1 + choices[Decision.STYLE])

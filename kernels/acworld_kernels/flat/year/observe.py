@@ -1,23 +1,29 @@
 """A merchant's flat observation and mask. Each column is scaled to about ±1."""
 
 from acworld_kernels.flat.seat import open_head, squashed
-from acworld_kernels.flat.year.picks import is_suspect, pick_product, rank_openings
+from acworld_kernels.flat.year.picks import (
+    NO_PLACE,
+    closable_place,
+    is_suspect,
+    pick_product,
+    rank_openings,
+    takes_product,
+)
 from acworld_kernels.flat.year.tables import (
+    CLOSING,
     CRITERIA,
     DECISIONS,
-    FIRST_CLOSING,
     HEADS,
+    OPENINGS,
     Decision,
     FlatMerchant,
     Goods,
     OwnStore,
     StoreType,
-    Wariness,
-    allows,
 )
 from acworld_kernels.native import copy, kernel, wipe
-from acworld_kernels.year.control.plan import CANDIDATES, CLOSE, SHORTLIST, STORE_SLOTS, Head
-from acworld_kernels.year.market import DAYS, STORE_TYPES
+from acworld_kernels.year.control.plan import CANDIDATES, SHORTLIST, STORE_SLOTS
+from acworld_kernels.year.market import DAYS
 from acworld_kernels.year.views import ProductView, TypeView
 
 _ENDING = 42 / DAYS
@@ -62,7 +68,7 @@ def _add_slot(seat: FlatMerchant, row: int, store: OwnStore, share: float) -> No
     store.rival_markup += share * slot.rival_markup
     for place in range(row * SHORTLIST, (row + 1) * SHORTLIST):
         supplier = seat.suppliers[place]
-        store.suspects += share * supplier.current * is_suspect(supplier, Wariness.ANY_SIGN)
+        store.suspects += share * supplier.current * is_suspect(supplier)
 
 
 @kernel
@@ -82,9 +88,9 @@ def _describe_picks(seat: FlatMerchant) -> bool:
     """Returns whether any slot can take a product."""
     choosing = 0
     for slot in range(len(seat.slots)):
-        choosing += allows(seat, Head.PRODUCT, slot, 1)
+        choosing += takes_product(seat, slot)
     for slot in range(len(seat.slots) if choosing else 0):
-        for criterion in range(CRITERIA):
+        for criterion in range(CRITERIA * takes_product(seat, slot)):
             choice = pick_product(seat, slot, criterion)
             if choice:
                 product = seat.candidates[slot * CANDIDATES + choice - 1]
@@ -111,14 +117,13 @@ def observe(seat: FlatMerchant) -> None:
     wipe(seat.features)
     _describe_shop(seat)
     rank_openings(seat)
-    seat.mask[0], trading = 1, False
-    for rank in range(STORE_TYPES):
+    seat.mask[0], seat.mask[CLOSING], trading = 1, closable_place(seat) != NO_PLACE, False
+    for rank in range(OPENINGS):
         store = seat.openings.types[rank]
         seat.mask[1 + rank] = store != 0
         if store:
             _describe_type(seat.types[store - 1], seat.features.types[rank])
     for place in range(STORE_SLOTS):
-        seat.mask[FIRST_CLOSING + place] = allows(seat, Head.STORE, place, CLOSE)
         if seat.stores[place].reputation:
             trading = True
             _describe_store(seat, place)

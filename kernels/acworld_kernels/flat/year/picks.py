@@ -2,9 +2,9 @@
 
 import math
 
-from acworld_kernels.flat.year.tables import Criterion, FlatMerchant, Wariness, allows
+from acworld_kernels.flat.year.tables import Criterion, FlatMerchant, allows
 from acworld_kernels.native import kernel, wipe
-from acworld_kernels.year.control.plan import CANDIDATES, SHORTLIST, STORE_SLOTS, Head
+from acworld_kernels.year.control.plan import CANDIDATES, CLOSE, SHORTLIST, STORE_SLOTS, Head
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.views import ProductView, SupplierView
 
@@ -40,16 +40,39 @@ def _merit(product: ProductView, criterion: int) -> float:
         return product.category_appeal + product.appeal
     if criterion == Criterion.MARGIN:
         return product.margin - product.freight
-    if criterion == Criterion.VOLUME:
-        return product.volume
-    if criterion == Criterion.FEW_RETURNS:
-        return -product.return_rate
-    return -product.price if criterion == Criterion.CHEAP else product.price
+    return product.volume if criterion == Criterion.VOLUME else -product.return_rate
+
+
+@kernel
+def closable_place(seat: FlatMerchant) -> int:
+    """That of the least profitable store, if it can be closed now."""
+    slots, worst, lowest = len(seat.slots) // STORE_SLOTS, NO_PLACE, math.inf
+    for place in range(STORE_SLOTS):
+        if allows(seat, Head.STORE, place, CLOSE):
+            profit = 0.0
+            for slot in range(place * slots, (place + 1) * slots):
+                profit += seat.slots[slot].profit
+            if profit < lowest:
+                worst, lowest = place, profit
+    return worst
+
+
+@kernel
+def takes_product(seat: FlatMerchant, slot: int) -> bool:
+    """An empty slot does, and at a review so does its store's least profitable one."""
+    if not allows(seat, Head.PRODUCT, slot, 1):
+        return False
+    slots = len(seat.slots) // STORE_SLOTS
+    worst = first = slot - slot % slots
+    for other in range(first, first + slots):
+        if seat.slots[other].profit < seat.slots[worst].profit:
+            worst = other
+    return slot == worst or not seat.slots[slot].present
 
 
 @kernel
 def pick_product(seat: FlatMerchant, slot: int, criterion: int) -> int:
-    """A choice of the slot's product head; 0 if it has no candidate now."""
+    """A choice of the slot's product head."""
     best, highest = 0, -math.inf
     for choice in range(1, CANDIDATES + 1):
         if allows(seat, Head.PRODUCT, slot, choice):
@@ -60,20 +83,18 @@ def pick_product(seat: FlatMerchant, slot: int, criterion: int) -> int:
 
 
 @kernel
-def is_suspect(supplier: SupplierView, wariness: int) -> bool:
-    if supplier.pitch or supplier.wants_fee:
-        return wariness >= Wariness.PITCH
+def is_suspect(supplier: SupplierView) -> bool:
     cheated = supplier.short > 0 or supplier.returns > _USUAL_EXCESS_RETURNS
-    return cheated and wariness == Wariness.ANY_SIGN
+    return cheated or supplier.pitch + supplier.wants_fee > 0
 
 
 @kernel
-def pick_supplier(seat: FlatMerchant, slot: int, wariness: int) -> int:
+def pick_supplier(seat: FlatMerchant, slot: int) -> int:
     """A choice of the slot's supplier head: the first to trust, unless the current one will do."""
     first = 0
     for place in range(SHORTLIST):
         supplier = seat.suppliers[slot * SHORTLIST + place]
-        if supplier.present and not is_suspect(supplier, wariness):
+        if supplier.present and not is_suspect(supplier):
             if supplier.current:
                 return 0
             first = first or 1 + place

@@ -8,7 +8,6 @@ from acworld_kernels.schema import Block, Code, Feature, Int8, Int16, Row, Table
 from acworld_kernels.year.control.plan import (
     CHOICES,
     COVERS,
-    DISCOUNTS,
     MARKUPS,
     STORE_SLOTS,
     Layout,
@@ -27,26 +26,20 @@ from acworld_kernels.year.views import (
 
 
 class Decision(Code):
-    """The heads of a merchant's flat action."""
+    """The heads of a merchant's flat action. They are few, since each slows a stock trainer."""
 
     STORE = 0
-    """0 changes nothing. 1 to 12 open a store of a type that the merchant does not run, counted
-    from the most appealing. 13 to 16 close one of its four stores, every 84 days."""
+    """0 changes nothing. 1 to 5 open a store of a type that the merchant does not run, counted
+    from the most appealing. 6 closes its least profitable store, which it may do every 84 days."""
     GOODS = 1
-    """For each empty slot, and for all slots every 28 days, take the candidate with the most
-    appeal, the widest margin, the largest category, the fewest returns, the lowest price or the
-    highest price."""
+    """Take the candidate with the most appeal, the widest margin, the largest category or the
+    fewest returns. It fills empty slots, and every 28 days each store's least profitable one."""
     PRICE = 2
     """Charge 0.7, 0.8 and so on to 1.5 times the reference price."""
     COVER = 3
     """Hold 0, 7, 14, 21 or 35 days of stock."""
     STYLE = 4
     """Bargain in the style `list`, `mild`, `firm` or `anchor`."""
-    SUPPLIER = 5
-    """Stay with each product's supplier, leave it after a sales pitch, or leave it after any
-    warning sign: a pitch, a short delivery or too many returns."""
-    DISCOUNT = 6
-    """Stay out of promotions, or join them at 10, 20 or 30% off."""
 
 
 class Criterion(Code):
@@ -54,27 +47,18 @@ class Criterion(Code):
     MARGIN = 1
     VOLUME = 2
     FEW_RETURNS = 3
-    CHEAP = 4
-    DEAR = 5
-
-
-class Wariness(Code):
-    NONE = 0
-    PITCH = 1
-    ANY_SIGN = 2
 
 
 CRITERIA = len(Criterion)
-FIRST_CLOSING = 1 + STORE_TYPES
+OPENINGS = 5
+CLOSING = 1 + OPENINGS
 HEADS = lookup(
     int,
-    FIRST_CLOSING + STORE_SLOTS,
+    1 + CLOSING,
     CRITERIA,
-    len(MARKUPS) - 2,
+    MARKUPS.index(1.5),
     len(COVERS) - 1,
     int(Style.ANCHOR),
-    len(Wariness),
-    len(DISCOUNTS) - 1,
 )
 """By `Decision`."""
 DECISIONS = len(Decision)
@@ -139,7 +123,7 @@ class MerchantFeatures(Row):
     stores: Annotated[Table[OwnStore], STORE_SLOTS]
     """For each store, the means over its products: what they are, their price, cost, stock, sales
     and profit, and the share whose supplier shows a warning sign."""
-    types: Annotated[Table[StoreType], STORE_TYPES]
+    types: Annotated[Table[StoreType], OPENINGS]
     """The type that each choice of `store` would open; zero if it is masked."""
     picks: Annotated[Table[Goods], CRITERIA]
     """The mean of the products that each choice of `goods` would take."""
@@ -147,7 +131,7 @@ class MerchantFeatures(Row):
 
 class Openings(Row):
     types: Annotated[Table[Int8], STORE_TYPES]
-    """The store type that each choice opens, or 0."""
+    """Those that can be opened, from the most appealing, and then zeros."""
 
 
 class FlatMerchant(Block):

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test lint docs playthroughs
-.PHONY: audit cluster-check training speed year tasks market catalog text small-model fuzz soak
+.PHONY: audit cluster-check training trainers speed year tasks market catalog text small-model fuzz soak
 .PHONY: install-check docs-check
 
 demo: .venv/core
@@ -68,6 +68,9 @@ text: .venv/dev
 small-model: .venv/core
 	$(BIN)/python -m pip install -q -e ".[llm]" gguf huggingface_hub safetensors
 	$(BIN)/python -m benchmarks.small_model
+
+trainers: .venv/dev
+	$(BIN)/python -m benchmarks.flat
 
 training: .venv/dev
 	$(BIN)/python -m benchmarks.time_to_score

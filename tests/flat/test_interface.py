@@ -177,3 +177,11 @@ def test_flat_is_a_boolean_and_not_for_text():
         acw.make("ecom-365", flat="no")
     with pytest.raises(ValueError, match="text has its own tools"):
         acw.make_text("ecom-365", flat=True)
+
+
+def test_a_flat_year_can_start_in_a_running_shop():
+    given = {"flat": True, "start_day": 28, "days": 14}
+    (alone,) = acw.make("ecom-365", **given).reset(seed=0)[0].values()
+    batch = acw.make_batch("ecom-365", 1, **given)
+    assert np.array_equal(batch.reset(seed=0)[0]["merchant"][0, 0], alone)
+    assert not batch.action_masks()["merchant"][0, 0, 1:6].any()  # its four stores are open

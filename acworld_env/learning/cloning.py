@@ -1,7 +1,6 @@
 """Behaviour cloning: making networks that play as a given policy does."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,6 @@ from acworld_env.core.batch import Batch, Observations
 from acworld_env.core.batched import BatchedFactory, Seats
 from acworld_env.core.looping import LoopedPolicy
 from acworld_env.core.policy import Factory
-from acworld_env.learning.settings import Settings
-
-
-def cloning(settings: Settings) -> Settings:
-    """The entropy bonus keeps some probability on actions that the teacher never takes."""
-    return replace(settings, minibatch=1, epochs=4, lr=0.01, ent_coef=0.1)
 
 
 class PolicyTeacher:
@@ -37,6 +30,8 @@ class PolicyTeacher:
         self._starting = info["finished"].copy()
         actions = {}
         for role, policy in self._policies.items():
-            by_seat = (each[:, None].repeat(len(self._agents[role]), axis=1) for each in worlds)
-            actions[role] = policy(Seats(observations[role], *by_seat))
+            acting, starting, seeds = (
+                each[:, None].repeat(len(self._agents[role]), axis=1) for each in worlds
+            )
+            actions[role] = policy(Seats(observations[role], acting, starting, seeds))
         return actions

@@ -31,13 +31,15 @@ def train(
     seed: int = 0,
     reward: RewardFunction | None = None,
     teacher: Teacher | None = None,
+    dagger: float = 0.0,
     device: str | None = None,
 ) -> Iterator[Progress]:
     """Improve the networks in place, for `steps` over all worlds, rounded up to a whole update.
 
     `reward` replaces the batch's rewards. A `teacher` chooses the actions instead of the networks,
-    which then learn by behaviour cloning and fit their values to its returns. The networks are
-    moved to `device`, if one is named, and stay there.
+    which then learn by behaviour cloning and fit their values to its returns. In the share `dagger`
+    of the worlds, the networks play while they are taught, so that they learn to recover from their
+    own mistakes. They are moved to `device`, if one is named, and stay there.
     """
     settings = settings or Settings()
     if missing := [role for role in batch.agents if role not in networks]:
@@ -46,7 +48,7 @@ def train(
         for network in networks.values():
             network.to(check_device(device))
     optimisers = {role: make_optimiser(networks[role]) for role in batch.agents}
-    collector = Collector(batch, networks, seed, reward=reward, teacher=teacher)
+    collector = Collector(batch, networks, seed, reward=reward, teacher=teacher, dagger=dagger)
     rng = np.random.default_rng([seed, 1])
     for done in range(0, steps, settings.horizon * batch.worlds):
         rollout = collector.collect(settings.horizon)

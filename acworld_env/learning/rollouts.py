@@ -75,8 +75,10 @@ class Collector:
         *,
         reward: RewardFunction | None = None,
         teacher: Teacher | None = None,
+        dagger: float = 0.0,
     ) -> None:
         self._batch, self._reward, self._teacher = batch, reward, teacher
+        self._unled = round(dagger * batch.worlds) if teacher else 0
         self._networks = {role: networks[role] for role in batch.agents}
         self._sampling = sampling_from(np.random.default_rng(seed))
         self._observations, self._info = batch.reset(seed * batch.worlds % SEED_LIMIT)
@@ -116,6 +118,18 @@ class Collector:
             seen, acting = self._observations[role], self._acting[role]
             return self._actors[role].decide(layers, seen, acting, picker)
 
+    def _played(self, role: str, layers: Layers, decided: Indices) -> Indices:
+        """In DAgger's worlds the network plays, and the teacher's choice is only recorded."""
+        if self._unled:
+            acting = self._acting[role].copy()
+            acting[self._unled :] = False
+            with torch.inference_mode():
+                own, *_ = self._actors[role].decide(
+                    layers, self._observations[role], acting, self._sampling
+                )
+            decided[: self._unled] = own[: self._unled]
+        return decided
+
     def _step(self, layers: Mapping[str, Layers]) -> dict[str, _Step]:
         taught = self._teacher(self._observations, self._info) if self._teacher else None
         decided = {
@@ -123,7 +137,9 @@ class Collector:
             for role, own in layers.items()
         }
         self._lengths += ~self._info["finished"]
-        outputs = self._batch.step({role: actions for role, (actions, *_) in decided.items()})
+        outputs = self._batch.step(
+            {role: self._played(role, layers[role], own[0]) for role, own in decided.items()}
+        )
         self._observations, rewards, terminated, truncated, self._info = outputs
         steps = {}
         for role, (_, values, decision) in decided.items():

@@ -10,6 +10,7 @@ from acworld_env.evaluation import Interval
 from acworld_env.learning.acting import as_policy
 from acworld_env.learning.saved import Recipe, save_policy
 from acworld_env.multiagent.learners import (
+    ONE_SEAT_WORLDS,
     Network,
     batch_of,
     fine_tuning,
@@ -56,11 +57,10 @@ def _train_response(
     on_progress: Callable[[str, int], None],
 ) -> Network:
     lineup, seat = table.filled_with(policy), table.seats[role][0]
-    networks = first_networks(table, [role], policy, seed)
-    tuned, worlds = fine_tuning(table, settings)
-    worlds = min(worlds * len(table.seats[role]), 256)
+    networks = first_networks(table, [role], policy, steps, seed)
+    tuned = fine_tuning(table, settings).settings
     candidates = [frozen(networks[role])]
-    batch = batch_of(table, lineup | {seat: None}, worlds)
+    batch = batch_of(table, lineup | {seat: None}, ONE_SEAT_WORLDS)
     for progress in train(batch, networks, steps, tuned, seed=seed):
         on_progress(role, progress.steps)
         if progress.steps * _CANDIDATES >= len(candidates) * steps:

@@ -15,11 +15,12 @@ from acworld_tasks.advice import needing_extra, suggestion
 from acworld_tasks.registry import find_spec
 
 with needing_extra("train"):
-    from acworld_env.learning.cloning import PolicyTeacher, cloning
+    from acworld_env.learning.cloning import PolicyTeacher
     from acworld_env.learning.networks import Network, make_networks, network_with
     from acworld_env.learning.ppo import train
 
 __all__ = [
+    "ONE_SEAT_WORLDS",
     "Network",
     "batch_of",
     "fine_tuning",
@@ -29,34 +30,35 @@ __all__ = [
     "training_table",
 ]
 
-_CLONING_UPDATES = 24
-_CLONING_SEATS = 128
+_CLONING_STEPS, _CLONING_SEATS = 100_000, 64
+"""The most agent-steps of one role, and how many of its seats play at once."""
+_DAGGER = 0.75
+"""A clone that sees only its teacher's play misses rare moves, such as accepting at a deadline."""
+ONE_SEAT_WORLDS = 256
+"""For a batch in which one seat of a role learns."""
+
+
+def _has_days(env_id: str) -> bool:
+    return "days_per_step" in find_spec(env_id).options.model_fields
 
 
 def training_table(env_id: str, options: Mapping[str, Any]) -> Table:
     """The year takes weekly steps unless told otherwise, as in `acworld train`."""
-    weekly = "days_per_step" in find_spec(env_id).options.model_fields
-    return Table(env_id, ({"days_per_step": 7} if weekly else {}) | dict(options))
+    return Table(env_id, ({"days_per_step": 7} if _has_days(env_id) else {}) | dict(options))
 
 
 def batch_of(table: Table, opponents: Mapping[str, Any], worlds: int) -> Batch:
-    options = table.options | {"opponents": {**table.fixed, **opponents}}
+    options: dict[str, Any] = table.options | {"opponents": {**table.fixed, **opponents}}
     return make_batch(table.env_id, worlds, copy=False, **options)
 
 
 def fine_tuning(table: Table, changes: Mapping[str, float] | None) -> Tuning:
-    """Gentler and more far-sighted than the settings for learning from nothing. What a good policy
-    still lacks is mostly patience, which a short horizon hides."""
+    """Gentler than the settings for learning from nothing. A market is not discounted, since
+    discounting would teach a trader to take the first offer."""
     quick, worlds = tuning_for(table.env)
-    settings = replace(
-        quick,
-        horizon=16,
-        minibatch=2,
-        lr=0.004,
-        gamma=quick.gamma**0.25,
-        gae_lambda=quick.gae_lambda**0.5,
-        ent_coef=quick.ent_coef / 3,
-    )
+    settings = replace(quick, horizon=18, minibatch=2, lr=0.0015, ent_coef=0)
+    if not _has_days(table.env_id):
+        settings = replace(settings, horizon=64, minibatch=4, lr=0.002, gamma=1, gae_lambda=0.9)
     known = [field.name for field in fields(Settings)]
     for name in changes or ():
         if name not in known:
@@ -70,24 +72,33 @@ def fine_tuning(table: Table, changes: Mapping[str, float] | None) -> Tuning:
 
 
 def first_networks(
-    table: Table, roles: Sequence[str], start: Entrant | None, seed: int
+    table: Table, roles: Sequence[str], start: Entrant | None, budget: int, seed: int
 ) -> dict[str, Network]:
-    """New ones, or else `start` itself: its weights if it has any, and otherwise a clone."""
+    """New ones, or else `start` itself: its weights if it has any, and otherwise a clone.
+
+    A small `budget` for the training that follows shortens the cloning too.
+    """
     factory = None if start is None else table.factory(start)
     if isinstance(factory, NetworkFactory):
-        seats = {role: table.seats[role][0] for role in roles}
-        return {role: network_with(*factory.fitted(table.env, seats[role])) for role in roles}
+        return {
+            role: network_with(*factory.fitted(table.env, table.seats[role][0])) for role in roles
+        }
     networks = {
         role: each for role, each in make_networks(table.env, seed).items() if role in roles
     }
     if start is not None and factory is not None:
         learners = [agent for role in roles for agent in table.seats[role]]
-        worlds = max(1, _CLONING_SEATS // max(len(table.seats[role]) for role in roles))
+        seats = max(len(table.seats[role]) for role in roles)
+        worlds, steps = (
+            max(1, _CLONING_SEATS // seats),
+            max(1, min(budget, _CLONING_STEPS) // seats),
+        )
         batch = batch_of(table, table.filled_with(start) | dict.fromkeys(learners), worlds)
-        settings = cloning(fine_tuning(table, None).settings)
-        steps = _CLONING_UPDATES * settings.horizon * worlds
+        settings = replace(fine_tuning(table, None).settings, epochs=3, lr=0.01)
         teacher = PolicyTeacher(factory, table.env, batch)
-        for _ in train(batch, networks, steps, settings, seed=seed, teacher=teacher):
+        for _ in train(
+            batch, networks, steps, settings, seed=seed, teacher=teacher, dagger=_DAGGER
+        ):
             pass
     return networks
 

@@ -9,6 +9,7 @@ import numpy as np
 from acworld_env.learning.acting import Networks, as_policy
 from acworld_env.learning.saved import Recipe, SavedPolicy, load_policy, save_policy
 from acworld_env.multiagent.learners import (
+    ONE_SEAT_WORLDS,
     batch_of,
     fine_tuning,
     first_networks,
@@ -44,12 +45,12 @@ class _Past:
 
 
 def _opponents(table: Table, roles: Sequence[str], pool: Sequence[Entrant]) -> dict[str, Any]:
-    """With a pool, the first half of a learning role's seats learn, rounded up."""
+    """With a pool, the first seat of each learning role learns, and the pool plays the others."""
     plays = [(paths_as_text(member), table.roles_of(member)) for member in pool]
-    opponents = {}
+    opponents: dict[str, Any] = {}
     for role, agents in table.seats.items():
         members = [member for member, own in plays if role in own]
-        learning = 0 if role not in roles else -(-len(agents) // 2) if members else len(agents)
+        learning = 0 if role not in roles else 1 if members else len(agents)
         opponents |= dict.fromkeys(agents[learning:], members or "reference")
     if pool and not opponents:
         raise ValueError("a pool has no seat to play, since no role has two free seats")
@@ -71,9 +72,9 @@ def self_play(
 ) -> SavedPolicy:
     """Train a network for each role with the compact PPO, and write them to the file `out`.
 
-    Without a `pool`, every seat learns. With one, half of them do, and each other seat draws a
-    member for each episode. `steps` counts over all worlds. `settings` changes fields of PPO's
-    `Settings`. `on_progress` gets the steps so far, and each role's recent mean gain.
+    Without a `pool`, every seat learns. With one, a seat of each role does, and each other seat
+    draws a member for each episode. `steps` counts over all worlds. `settings` changes fields
+    of PPO's `Settings`. `on_progress` gets the steps so far, and each role's recent mean gain.
     """
     if steps < 1:
         raise ValueError(f"steps must be at least 1, not {steps}")
@@ -84,10 +85,10 @@ def self_play(
     for member in pool:
         if member != PAST:
             table.roles_of(member)
-    networks = first_networks(table, roles, start, seed)
+    networks = first_networks(table, roles, start, steps, seed)
     past = _Past(networks, seed)
     members = [past.policy if member == PAST else member for member in pool]
-    batch = batch_of(table, _opponents(table, roles, members), worlds)
+    batch = batch_of(table, _opponents(table, roles, members), ONE_SEAT_WORLDS if pool else worlds)
     recipe = Recipe.of(table.env_id, table.options, networks[roles[0]].architecture.width)
     gains: dict[str, list[float]] = {role: [] for role in roles}
     kept = 0

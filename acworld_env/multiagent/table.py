@@ -75,5 +75,5 @@ class Table:
 
     def play(self, lineup: Mapping[str, Any], seeds: Iterable[int]) -> Evaluation:
         """The rows are those of all seats, fixed ones too, since welfare counts everyone."""
-        options = self.options | {"opponents": {}}
+        options: dict[str, Any] = self.options | {"opponents": {}}
         return evaluate(self.env_id, {**self.fixed, **lineup}, seeds, progress=False, **options)

@@ -16,6 +16,7 @@ from benchmarks.multiagent import BEST_BUYER, FIXED_PRICE
 
 MARKET = "market-5x5"
 SMALL = {"buyers": 2, "merchants": 2, "period_steps": 16}
+BOLD = {"horizon": 8, "lr": 0.02}
 SHORT = FIXED_PRICE | {"period_steps": 16}
 
 
@@ -26,13 +27,15 @@ def test_the_known_best_play_takes_all_that_the_fixed_price_leaves():
 
 
 def test_no_gain_is_found_against_the_best_play():
-    (found,) = exploit(MARKET, BEST_BUYER, 4096, range(50), **SHORT).values()
+    (found,) = exploit(MARKET, BEST_BUYER, 16_000, range(50), **SHORT).values()
     assert not found.exploitable and found.gain.high <= 0 < found.response.low
 
 
 def test_a_gain_is_found_against_a_weak_policy(tmp_path):
     out = tmp_path / "response.npz"
-    (found,) = exploit(MARKET, "random", 24_000, range(100), out=out, **SHORT).values()
+    (found,) = exploit(
+        MARKET, "random", 32_000, range(100), out=out, settings=BOLD, **SHORT
+    ).values()
     assert found.exploitable
     for policy, reported in ((out, found.response), ("random", found.frozen)):
         played = acw.evaluate(MARKET, policy, range(100), split="test", progress=False, **SHORT)
@@ -44,16 +47,28 @@ def weights(policy, agent="buyer_0"):
 
 
 def test_a_network_is_its_own_first_response(tmp_path):
-    first = self_play(MARKET, tmp_path / "first.npz", 1, **SMALL)
+    first = self_play(MARKET, tmp_path / "first.npz", 1, settings={"horizon": 2}, **SMALL)
     words = ["exploit", MARKET, "--policy", str(first.path), "--role", "buyer", "--steps", "1"]
-    words += ["--ppo", "lr=0", "--seeds", "4", "--buyers", "2", "--period-steps", "16", "--json"]
+    words += [
+        "--ppo",
+        "lr=0",
+        "--ppo",
+        "horizon=2",
+        "--seeds",
+        "4",
+        "--buyers",
+        "2",
+        "--period-steps",
+        "16",
+        "--json",
+    ]
     words += ["--out", str(tmp_path / "response.npz")]
     found = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
     assert found["buyer"]["gain"] == {"mean": 0, "low": 0, "high": 0, "episodes": 4}
     assert np.array_equal(weights(load_policy(tmp_path / "response.npz")), weights(first))
 
 
-def test_a_pool_plays_half_of_the_seats_and_its_past_follows_the_learner(tmp_path, monkeypatch):
+def test_a_pool_plays_the_other_seats_and_its_past_follows_the_learner(tmp_path, monkeypatch):
     given, make, drawn = [], module.batch_of, set()
 
     def batch_of(table, opponents, worlds):
@@ -65,7 +80,15 @@ def test_a_pool_plays_half_of_the_seats_and_its_past_follows_the_learner(tmp_pat
 
     monkeypatch.setattr(module, "batch_of", batch_of)
     pool = ["population", "past"]
-    self_play(MARKET, tmp_path / "a.npz", 12 * 64, pool=pool, on_progress=note, **SMALL)
+    self_play(
+        MARKET,
+        tmp_path / "a.npz",
+        12 * 64,
+        pool=pool,
+        settings={"horizon": 16},
+        on_progress=note,
+        **SMALL,
+    )
     assert given[0].keys() == {"buyer_1", "merchant_1"} and given[0]["buyer_1"][0] == "population"
     assert len(drawn) > 2
 
@@ -73,6 +96,7 @@ def test_a_pool_plays_half_of_the_seats_and_its_past_follows_the_learner(tmp_pat
 def test_the_command_trains_one_role_against_a_pool(tmp_path):
     out = tmp_path / "buyer.npz"
     words = ["selfplay", MARKET, "--out", str(out), "--steps", "1", "--role", "buyer"]
+    words += ["--ppo", "horizon=2"]
     CliRunner().invoke(app, [*words, "--pool", "hasty", "--pool", "past"], catch_exceptions=False)
     env, saved = acw.make(MARKET), load_policy(out)
     assert saved.fits(env, "buyer_0") and not saved.fits(env, "merchant_0")

@@ -26,7 +26,7 @@ class PolicyTeacher:
         self._starting = np.ones(batch.worlds, np.bool_)
 
     def __call__(self, observations: Observations, info: dict[str, Any]) -> dict[str, NDArray[Any]]:
-        worlds = ~info["finished"], self._starting, info["seed"].astype(np.int64)
+        worlds: tuple[Any, ...] = ~info["finished"], self._starting, info["seed"].astype(np.int64)
         self._starting = info["finished"].copy()
         actions = {}
         for role, policy in self._policies.items():

@@ -84,7 +84,7 @@ def test_rows_left_alone_equal_those_written_afresh(options):
 
 @both_rule_sets
 def test_rewards_and_slot_profits_add_up(env_id):
-    env = acw.make(env_id, days=100, days_per_step=7)
+    env = acw.make(env_id, days=100, days_per_step=7, reward="mixed")
     played = [
         (rewards[AGENT], infos[AGENT])
         for _, _, rewards, _, _, infos in steps(env, mostly_reference, 0)

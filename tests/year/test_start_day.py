@@ -37,7 +37,7 @@ def test_the_shop_is_handed_over_as_the_reference_has_it_on_that_day_of_a_whole_
 
 @pytest.mark.parametrize(("days_per_step", "length"), [(1, 14), (7, 2), (6, 3)])
 def test_rewards_the_score_and_the_metrics_count_from_the_handover(days_per_step, length):
-    env = acw.make("ecom-365", days_per_step=days_per_step, **SHORT)
+    env = acw.make("ecom-365", days_per_step=days_per_step, reward="mixed", **SHORT)
     first = env.reset(seed=1)[0][AGENT]
     assert named(first["status"], StatusView)["day"] * 365 == pytest.approx(100)
     assert (env.results()[AGENT].score, env.results()[AGENT].metrics["revenue"]) == (0, 0)

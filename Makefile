@@ -1,16 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Without cached bytecode, each process that a test starts would compile torch's sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs playthroughs
 .PHONY: audit cluster-check training trainers speed year tasks market catalog text small-model fuzz soak
-.PHONY: install-check docs-check
+.PHONY: numba-check install-check docs-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
 
 test: lint .venv/newest
-	$(BIN)/python -m acworld_env run ecom-365 --days 1 > /dev/null & \
-	$(BIN)/python -m acworld_env run task-all > /dev/null; wait  # compile each engine once
+	$(BIN)/acworld compile
 	$(BIN)/pytest -q -n 2
 	PYTHONPATH=.venv/newest $(BIN)/pytest -q tests/api/test_conformance.py
 
@@ -74,6 +76,12 @@ trainers: .venv/dev
 
 training: .venv/dev
 	$(BIN)/python -m benchmarks.time_to_score
+
+numba-check: .venv/dev
+	$(BIN)/python -m pip install -q --upgrade --target .venv/oldest "numba==0.65.*"
+	PYTHONPATH=.venv/oldest $(BIN)/acworld compile
+	PYTHONPATH=.venv/oldest $(BIN)/pytest -q -n 2 tests/kernels/test_core.py tests/kernels/test_native.py \
+		tests/released/test_episode_files.py tests/released/test_versions.py
 
 # Needs root and iproute2.
 cluster-check: .venv/dev

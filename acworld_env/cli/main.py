@@ -8,6 +8,7 @@ from acworld_env.cli import (
     ablate,
     audit,
     bench,
+    compile_,
     eval_,
     exploit,
     export_market,
@@ -37,6 +38,7 @@ app.command("audit", context_settings=TAKES_OPTIONS)(audit.audit)
 app.command("replay", context_settings=TAKES_OPTIONS)(replay.replay)
 app.command("report")(report.report)
 app.command("bench")(bench.bench)
+app.command("compile")(compile_.compile_)
 app.command("train", context_settings=TAKES_OPTIONS)(train.train)
 app.command("ablate", context_settings=TAKES_OPTIONS)(ablate.ablate)
 app.command("selfplay", context_settings=TAKES_OPTIONS)(selfplay.selfplay)

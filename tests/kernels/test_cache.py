@@ -1,10 +1,13 @@
 """Numba's disk cache must never hand one process another's code."""
 
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+from acworld_env.cli.compile_ import COMPILED
 from tests.playing import ROOT, python
 
+KERNELS = ROOT / "kernels/acworld_kernels"
 PROGRAM = """
 import importlib, sys
 from acworld_kernels.engine import Op
@@ -28,8 +31,7 @@ def second_engine(folder):
 def own_kernels(folder):
     """A copy of the kernels, which a process started in that folder imports."""
     ignored = shutil.ignore_patterns("__pycache__")
-    source = ROOT / "kernels/acworld_kernels"
-    return shutil.copytree(source, folder / source.name, ignore=ignored)
+    return shutil.copytree(KERNELS, folder / KERNELS.name, ignore=ignored)
 
 
 def run(folder, *engines, **variables):
@@ -76,3 +78,26 @@ def test_with_nowhere_to_write_it_compiles_in_memory(tmp_path):
     plain = run(tmp_path, "first", NUMBA_DISABLE_JIT="1").stdout
     assert run(tmp_path, "first", **nowhere).stdout == plain
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_a_read_only_install_uses_the_cache_beside_the_package(tmp_path):
+    """Permissions do not bind root, so the process is told that it cannot write there."""
+    second_engine(tmp_path)
+    own_kernels(tmp_path)
+    built = run(tmp_path, "first", NUMBA_CACHE_DIR="")
+    assert "compiling" in built.stderr
+    (tmp_path / "read_only.py").write_text(
+        "import os\nos.access = lambda *_: False\nfrom first import start\n", encoding="utf-8"
+    )
+    later = run(tmp_path, "read_only")
+    assert "compiling" not in later.stderr
+    assert later.stdout == built.stdout.replace("first", "read_only")
+
+
+def test_acworld_compile_names_every_engine_and_program():
+    declared = {
+        f"{'.'.join(path.relative_to(KERNELS).with_suffix('').parts)}:{name}"
+        for path in KERNELS.rglob("*.py")
+        for name in re.findall(r"(?m)^(\w+) = (?:Engine|Program)\(", path.read_text("utf-8"))
+    }
+    assert declared == set(COMPILED)

@@ -6,13 +6,16 @@ from typing import Any
 
 from llvmlite import ir
 from numba import config, from_dtype, types
-from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
-from numba.core.typing import signature
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
-    infer_getattr,
     infer_global,
+)
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
 )
 
 from acworld_kernels.native.datatypes import (
@@ -147,12 +150,12 @@ class _Indexing(AbstractTemplate):
             return None
         table, element = args[0], native_type(args[0].element)
         if len(args) == 1:
-            return signature(types.int64, table)
+            return types.int64(table)
         if not isinstance(args[1], types.Integer):
             return None
         if len(args) == 2:
-            return signature(element, table, types.int64)
-        return signature(types.none, table, types.int64, element)
+            return element(table, types.int64)
+        return types.none(table, types.int64, element)
 
 
 def _checked_address(context: Any, builder: Any, typ: TableType, table: Any, index: Any) -> Any:

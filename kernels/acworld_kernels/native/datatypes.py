@@ -10,9 +10,9 @@ from typing import Any, get_args, get_origin
 
 from llvmlite import ir
 from numba import types
-from numba.core.imputils import lower_cast, lower_constant
+from numba.core.imputils import lower_constant
 from numba.core.typeconv import Conversion
-from numba.extending import models, register_model, typeof_impl
+from numba.extending import lower_cast, models, register_model, typeof_impl
 
 from acworld_kernels.schema import (
     RAW,

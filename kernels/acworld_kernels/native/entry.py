@@ -1,7 +1,5 @@
-"""Compiling an engine's one entry point, and caching it on disk."""
+"""Compiling the one entry point of an engine or a program."""
 
-import contextlib
-import hashlib
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,16 +9,15 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import cgutils, event
-from numba.core.caching import FunctionCache
-from numba.core.typing import signature
 
+from acworld_kernels.native.caching import cached, fingerprint
 from acworld_kernels.native.datatypes import BYTE
 from acworld_kernels.native.functions import call, register, seal
 
 Entry = Callable[[int, int, int, int], None]
 """Takes the first directory's address, the bytes between directories, their count and an opcode."""
 
-_SIGNATURE = signature(types.none, types.int64, types.int64, types.int64, types.int64)
+_SIGNATURE = types.none(types.int64, types.int64, types.int64, types.int64)
 
 
 def jit_enabled() -> bool:
@@ -29,9 +26,7 @@ def jit_enabled() -> bool:
 
 class _Announcer(event.Listener):
     def __init__(self, name: str) -> None:
-        self.message = (
-            f"acworld_env: compiling the {name} engine, once; this takes about a minute\n"
-        )
+        self.message = f"acworld_env: compiling {name}, once; this can take a minute\n"
 
     def on_start(self, _: Any) -> None:
         sys.stderr.write(self.message)
@@ -41,25 +36,9 @@ class _Announcer(event.Listener):
         pass
 
 
-class _Cache(FunctionCache):
-    """Loads machine code without initialising the compiler, which would take most of a second."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-
-
-def _fingerprint(sources: Iterable[Path]) -> str:
-    """Numba's cache watches one file and ignores the bounds flag, so the key has to cover both."""
-    digest = hashlib.sha256(f"{numba.__version__} {bool(numba.config.BOUNDSCHECK)}".encode())
-    for path in sorted(sources):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
 def compile_entry(name: str, operate: Callable[[Any, int], None], sources: Iterable[Path]) -> Entry:
     """Machine code that runs `operate(world, opcode)` on consecutive worlds, without the GIL."""
-    label = f"{name}_{_fingerprint(sources)}"
+    label = f"{name}_{fingerprint(sources)}"
     operate.__qualname__ = f"operate_{label}"
 
     def visit(address: int, opcode: int) -> None:
@@ -71,14 +50,14 @@ def compile_entry(name: str, operate: Callable[[Any, int], None], sources: Itera
         seal(context, operate)
         return cgutils.get_null_value(context.get_dummy_type())
 
-    register(visit, lambda *_: signature(types.none, types.int64, types.int64), lower_visit)
+    register(visit, lambda *_: types.none(types.int64, types.int64), lower_visit)
     # A copy of `_run` with its own globals: a closure's cells would enter numba's cache key.
     run = FunctionType(_run.__code__, globals() | {"_visit": visit})
     run.__qualname__ = label
-    entry = numba.njit(nogil=True, _nrt=False)(run)  # its allocator would have to be compiled too
-    with contextlib.suppress(RuntimeError):  # no writable folder: compile in each process
-        entry._cache = _Cache(run)
-    with event.install_listener("numba:compile", _Announcer(name)):
+    with (
+        cached(run, nogil=True) as entry,
+        event.install_listener("numba:compile", _Announcer(name)),
+    ):
         compiled: Entry = entry.compile(_SIGNATURE)
     return compiled
 

@@ -14,9 +14,8 @@ from weakref import WeakKeyDictionary
 
 from numba import types
 from numba.core import cgutils, compiler
-from numba.core.imputils import lower_builtin
-from numba.core.typing import signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
 
 from acworld_kernels.native import access  # noqa: F401  (registers table access with numba)
 from acworld_kernels.native.datatypes import WORD, native_type
@@ -36,7 +35,7 @@ def declared_signature(function: Callable[..., Any]) -> Any:
     hints = get_type_hints(function, include_extras=True)
     parameters = inspect.signature(function)
     arguments = [native_type(hints[name]) for name in parameters.parameters]
-    return signature(native_type(hints["return"]), *arguments).replace(pysig=parameters)
+    return native_type(hints["return"])(*arguments).replace(pysig=parameters)
 
 
 def register(function: Callable[..., Any], typer: Callable[..., Any], lowering: Lowering) -> None:
@@ -121,7 +120,7 @@ def switch(
 
     def typer(*_: Any) -> Any:
         shared = declared_signature(otherwise)
-        return signature(shared.return_type, types.int64, *shared.args)
+        return shared.return_type(types.int64, *shared.args)
 
     def lowering(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
         result = cgutils.alloca_once(builder, context.get_value_type(sig.return_type))

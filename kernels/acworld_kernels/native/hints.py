@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing import signature
 
 from acworld_kernels.native.datatypes import WORD, extent
 from acworld_kernels.native.functions import declared_signature, register
@@ -33,7 +32,7 @@ def either(condition: bool, one: T, other: T) -> T:
 def _type_either(condition: Any, one: Any, other: Any) -> Any:
     whole = isinstance(one, types.Integer) and isinstance(other, types.Integer)
     number = types.int64 if whole else types.float64
-    return signature(number, types.boolean, number, number)
+    return number(types.boolean, number, number)
 
 
 def _lower_either(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
@@ -82,6 +81,6 @@ def _lower_prefetch(context: Any, builder: Any, sig: Any, arguments: Any) -> Any
 
 register(rarely, lambda _: declared_signature(rarely), _lower_rarely)
 register(either, _type_either, _lower_either)
-register(next_copy, lambda row, home: signature(row, row, home), _lower_next_copy)
-register(prefetch, lambda target: signature(types.none, target), _lower_prefetch)
-register(prefetch_next, lambda *given: signature(types.none, *given), _lower_prefetch)
+register(next_copy, lambda row, home: row(row, home), _lower_next_copy)
+register(prefetch, lambda target: types.none(target), _lower_prefetch)
+register(prefetch_next, lambda *given: types.none(*given), _lower_prefetch)

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing import signature
 
 from acworld_kernels.native.access import require
 from acworld_kernels.native.datatypes import WORD, element_address, extent, make_table
@@ -125,6 +124,6 @@ def _lower_places(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
 
 
 register(places_of, lambda *_: declared_signature(places_of), _lower_places)
-register(span, lambda table, *_: signature(table, table, types.int64, types.int64), _lower_span)
-register(wipe, lambda target: signature(types.none, target), _lower_wipe)
-register(copy, lambda target, _: signature(types.none, target, target), _lower_copy)
+register(span, lambda table, *_: table(table, types.int64, types.int64), _lower_span)
+register(wipe, lambda target: types.none(target), _lower_wipe)
+register(copy, lambda target, _: types.none(target, target), _lower_copy)

@@ -47,6 +47,7 @@ class RuleSet(Row):
     binding_offers: bool
     proven_prices: bool
     real_sales: bool
+    fresh_candidates: bool
     event_shift: int
     shelf_limit: int
     salvage: float

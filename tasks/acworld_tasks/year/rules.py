@@ -61,6 +61,9 @@ class Rules(Strict):
     real_sales: bool = True
     """Only the crowd's orders, less their refunds, count toward the sales target. Named buyers'
     orders build no reputation, and a bid over the asking price pays the asking price."""
+    fresh_candidates: bool = True
+    """Every 28 days, each slot of an action is dealt new products to choose among, beside the one
+    that it holds. Otherwise it has the same four all year. Text can always name any product."""
     event_shift: int = Field(default=21, ge=0, le=180)
     """The most days by which a year moves each event."""
     salvage: float = Field(default=0.5, ge=0, le=0.5)

@@ -9,7 +9,9 @@ from acworld_tasks.options import Reward
 from acworld_tasks.year.options import ArenaOptions, PaperOptions, YearOptions
 from acworld_tasks.year.rules import Rules
 
-_RULES_V0 = Rules(binding_offers=False, proven_prices=False, real_sales=False)
+_RULES_V0 = Rules(
+    binding_offers=False, proven_prices=False, real_sales=False, fresh_candidates=False
+)
 
 
 class YearV0(YearOptions):

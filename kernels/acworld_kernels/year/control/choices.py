@@ -43,7 +43,7 @@ def _switched(world: YearWorld, actor: int, head: int, setting: bool) -> bool:
 def _choose_product(world: YearWorld, actor: int, row: int, slot: Slot, choice: int) -> None:
     per_store, plan = world.rules.slots, world.plans[actor]
     store = store_slots_of(world, actor)[row // per_store].store
-    product = candidate(world, store, row % per_store, choice - 1)
+    product = candidate(world, store, row % per_store, choice - 1, slot.product)
     if product == slot.product:
         return
     slot.cover, slot.style = slot.cover or _FIRST_COVER, slot.style or Style.MILD

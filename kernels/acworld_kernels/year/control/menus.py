@@ -112,7 +112,7 @@ def offer_products(world: YearWorld, actor: int, due: bool) -> None:
         store, held = store_slots[row // per_store].store, slots[row].product
         open_head(world, actor, Head.PRODUCT, row, False)
         for choice in range(CANDIDATES if store and (due or held == 0) else 0):
-            product = candidate(world, store, row % per_store, choice)
+            product = candidate(world, store, row % per_store, choice, held)
             if product:
                 view = views[row * CANDIDATES + choice]
                 describe_product(world, actor, row, product, view)

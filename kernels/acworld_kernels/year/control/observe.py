@@ -186,7 +186,7 @@ def observe_merchant(world: YearWorld, actor: int, rewrite_all: bool) -> None:
         _lay_out_slots(world, actor)
     if changed or stores or drawn.stores:
         drawn.stores = offer_stores(world, actor, stores)
-    if changed or products != drawn.products:
+    if changed or products or drawn.products:
         offer_products(world, actor, products)
     if rewrite_all or orders or drawn.orders:
         offer_suppliers(world, actor, orders)

@@ -9,6 +9,7 @@ from acworld_kernels.year.control.plan import (
     CANDIDATES,
     CHOICES,
     HEADS,
+    PRODUCT_REVIEW,
     STORE_SLOTS,
     Slot,
     StoreSlot,
@@ -46,19 +47,45 @@ def good_in(world: YearWorld, actor: int, slot: Slot) -> int:
 
 
 @kernel
-def candidate(world: YearWorld, store: int, slot: int, choice: int) -> int:
-    """A product that only this slot of this type of store is offered, or 0 if they run out.
+def _deal(world: YearWorld) -> int:
+    """How often the candidates have been renewed, counting a review within the coming step."""
+    period, phase = PRODUCT_REVIEW
+    last_day = world.header.time + world.rules.days_per_step - 1
+    return max(0, last_day - phase) // period if world.rules.fresh_candidates else 0
 
-    The store's categories take turns. Every merchant is offered the same.
-    """
+
+@kernel
+def _dealt(world: YearWorld, store: int, turn: int, deal: int) -> int:
+    """A store's categories take turns among its candidates, and each shares its products out
+    among its turns. So no two turns ever get the same product, even in different deals."""
     kind, key = world.store_types[store], world.header.world_key
-    turn = slot * CANDIDATES + choice
-    row = kind.first_category + turn % kind.category_count
-    category, earlier = world.categories[row], turn // kind.category_count
+    offset, earlier = turn % kind.category_count, turn // kind.category_count
+    row = kind.first_category + offset
+    category = world.categories[row]
     if earlier >= category.product_count:
         return 0
+    if deal:
+        turns = (world.rules.slots * CANDIDATES - 1 - offset) // kind.category_count + 1
+        earlier += turns * (deal % ((category.product_count - 1 - earlier) // turns + 1))
     start = between(draw(key, Draw.SHORTLIST, row), 0, category.product_count - 1)
     return category.first_product + (start + earlier) % category.product_count
+
+
+@kernel
+def candidate(world: YearWorld, store: int, slot: int, choice: int, held: int) -> int:
+    """A product that only this slot of this type of store is offered, or 0 if they run out.
+
+    Every merchant is dealt the same. A `held` product that was not dealt again takes the place of
+    one that was, and the places take turns so that every category comes up.
+    """
+    deal, first = _deal(world), slot * CANDIDATES
+    if held and deal and choice == deal % CANDIDATES:
+        missing = True
+        for turn in range(first, first + CANDIDATES):
+            missing &= _dealt(world, store, turn, deal) != held
+        if missing:
+            return held
+    return _dealt(world, store, first + choice, deal)
 
 
 @kernel

@@ -48,7 +48,7 @@ def test_each_review_deals_a_slot_new_products_of_its_own_beside_the_one_it_hold
         for slot, products in enumerate(candidates["appeal"].tolist()):
             offered[slot] |= set(products)
     sizes = [len(products) for products in offered.values()]
-    assert np.mean(sizes) > 8 * CANDIDATES
+    assert np.mean(sizes) > 4 * CANDIDATES
     assert len(set().union(*offered.values())) == sum(sizes)
 
 

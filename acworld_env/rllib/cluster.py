@@ -1,7 +1,8 @@
 """The one place where Ray is started or joined.
 
-Left to itself, a local Ray listens on the machine's outward address, and asks cloud metadata
-services where it is running, even with usage statistics and the dashboard off.
+Left to itself, a local Ray listens on the machine's outward address, finds that address by aiming a
+socket at a public DNS server, and asks cloud metadata services where it is running, even with usage
+statistics and the dashboard off.
 """
 
 import atexit
@@ -27,6 +28,17 @@ from acworld_env.rllib.envs import register_envs
 
 LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 10
+# `ray start`, told its address. It refuses to join a head while clusters are turned off.
+_START_NODE = """
+import sys
+from ray._private import ray_constants, services
+from ray.scripts.scripts import main
+
+host = sys.argv.pop(1)
+services.node_ip_address_from_perspective = lambda address=None: host
+ray_constants.ENABLE_RAY_CLUSTER = True
+main()
+"""
 
 auto_init_hook.enable_auto_connect = False  # in case Ray was imported before this package
 
@@ -59,9 +71,9 @@ def ray_node(
         [f"--address={head}"] if head else ["--head", f"--port={port}", "--include-dashboard=false"]
     )
     size = [] if cpus is None else [f"--num-cpus={cpus}"]
-    command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *role, *size]
+    command = [sys.executable, "-c", _START_NODE, host, "start", "--block", *role, *size]
     command += [f"--node-ip-address={host}", "--disable-usage-stats"]
-    variables = _variables(loopback=False) | _service_variables() | {"RAY_AUTH_MODE": "token"}
+    variables = _variables() | _service_variables() | {"RAY_AUTH_MODE": "token"}
     with subprocess.Popen(command, env=os.environ | variables) as process:
         try:
             yield process
@@ -69,13 +81,13 @@ def ray_node(
             process.terminate()
 
 
-def _variables(loopback: bool) -> dict[str, str]:
-    """Environment variables for Ray's other processes. In this one, the constant is set instead."""
-    ray_constants.ENABLE_RAY_CLUSTER = not loopback
-    return {
-        "RAY_USAGE_STATS_ENABLED": "0",
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0" if loopback else "1",
-    }
+def _variables() -> dict[str, str]:
+    """Environment variables for Ray's other processes. In this one, the constant is set instead.
+
+    With clusters turned off, Ray does not look for an outward address. Nodes are given theirs.
+    """
+    ray_constants.ENABLE_RAY_CLUSTER = False
+    return {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 @cache
@@ -104,7 +116,7 @@ def _start(cpus: int | None) -> None:
     if "RAY_AUTH_TOKEN_PATH" not in os.environ:
         os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     workers = {"env_vars": {"HOME": str(Path.home())}}
-    with patch.dict(os.environ, _variables(loopback=True) | _service_variables()):
+    with patch.dict(os.environ, _variables() | _service_variables()):
         ray.init(
             address="local",
             num_cpus=cpus,
@@ -126,7 +138,7 @@ def _join(address: str) -> None:
     except OSError as error:  # Ray itself would keep trying for minutes
         raise ConnectionError(f"no Ray cluster answers at {address}: {error}") from None
     loopback = host in (LOOPBACK, "localhost")
-    with patch.dict(os.environ, _variables(loopback)):
+    with patch.dict(os.environ, _variables()):
         try:
             ray.init(
                 address=address,

@@ -67,9 +67,8 @@ def ray_node(
     """
     if not os.environ.get("RAY_AUTH_TOKEN"):
         raise ValueError("set RAY_AUTH_TOKEN to a secret that all the cluster's machines share")
-    role = (
-        [f"--address={head}"] if head else ["--head", f"--port={port}", "--include-dashboard=false"]
-    )
+    as_head = ["--head", f"--port={port}", "--include-dashboard=false"]
+    role = [f"--address={head}"] if head else as_head
     size = [] if cpus is None else [f"--num-cpus={cpus}"]
     command = [sys.executable, "-c", _START_NODE, host, "start", "--block", *role, *size]
     command += [f"--node-ip-address={host}", "--disable-usage-stats"]
@@ -87,7 +86,11 @@ def _variables() -> dict[str, str]:
     With clusters turned off, Ray does not look for an outward address. Nodes are given theirs.
     """
     ray_constants.ENABLE_RAY_CLUSTER = False
-    return {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    return {
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "",  # or a head would report that its statistics are off
+    }
 
 
 @cache

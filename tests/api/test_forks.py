@@ -134,6 +134,7 @@ def test_an_options_field_is_one_value_a_range_or_one_for_each_world():
 
 
 def test_ctrl_c_in_a_threaded_step_leaves_no_world_behind(monkeypatch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
     batch, twin = (started(worlds=600, threads=2, **MARKET) for _ in range(2))
     actions, run, pieces = twin.sample(), Worlds.run, itertools.count()
     twin.step(actions)

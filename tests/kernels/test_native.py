@@ -26,6 +26,7 @@ from acworld_kernels.native import (
     wipe,
 )
 from acworld_kernels.schema import BUFFER, Block, Int8, Int32, Row, Table, Word
+from acworld_kernels.tables import Header
 from acworld_kernels.worlds import Worlds
 
 pytestmark = pytest.mark.skipif(not native.jit_enabled(), reason="nothing is compiled")
@@ -50,6 +51,7 @@ class Nest(Row):
 class Bench(Block):
     child: Child
     nest: Nest
+    header: Header
     numbers: Table[Int32]
     answers: Annotated[Table[float], BUFFER]
     bits: Annotated[Table[int], BUFFER]

@@ -33,8 +33,9 @@ def runners(algorithm):
     where = lambda _: (ray.util.get_node_ip_address(), os.getpid())
     return algorithm.env_runner_group.foreach_env_runner(where, local_env_runner=False)
 
-with rllib.ray_node("{HEAD}", cpus=0):
+with rllib.ray_node("{HEAD}", cpus=0) as node:
     while socket.socket().connect_ex(("{HEAD}", 6379)):
+        assert node.poll() is None
         time.sleep(0.5)
     rllib.start_ray("{HEAD}:6379")
     algorithm = rllib.ppo_config("market-5x5", runners=2).build_algo()

@@ -29,6 +29,7 @@ from acworld_kernels.concession import (
 )
 from acworld_kernels.native import compile_entry, jit_enabled, kernel
 from acworld_kernels.schema import Block, Row, blank
+from acworld_kernels.tables import Header
 from acworld_kernels.worlds import Worlds
 from acworld_kernels.year.market import Fraud, overcharges, telltale_temper
 from acworld_tasks.year.market.build import supply_prices
@@ -222,6 +223,7 @@ class Bout(Row):
 
 
 class Ring(Block):
+    header: Header
     bout: Bout
 
 

@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs playthroughs
 .PHONY: audit cluster-check training trainers speed year tasks market catalog text small-model fuzz soak
-.PHONY: numba-check install-check docs-check
+.PHONY: integrations grpo numba-check install-check docs-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -71,6 +71,17 @@ small-model: .venv/core
 	$(BIN)/python -m pip install -q -e ".[llm]" gguf huggingface_hub safetensors
 	$(BIN)/python -m benchmarks.small_model
 
+grpo: .venv/trl/ready
+	HF_HUB_DISABLE_TELEMETRY=1 .venv/trl/bin/python examples/trl_grpo.py
+
+# Inspect and verifiers need different releases of openai, so each framework has its own environment.
+FRAMEWORKS ?= trl verifiers inspect
+
+integrations: $(FRAMEWORKS:%=.venv/%/ready)
+	for name in $(FRAMEWORKS); do \
+		HF_HUB_DISABLE_TELEMETRY=1 .venv/$$name/bin/pytest -q -m long tests/integrations/test_$$name.py || exit; \
+	done
+
 trainers: .venv/dev
 	$(BIN)/python -m benchmarks.flat
 
@@ -110,6 +121,11 @@ $(BIN)/python:
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q --no-compile -c constraints.txt -e ".[dev]"
+	touch $@
+
+.venv/%/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -q --no-compile -c constraints.txt -e ".[$*]" pytest
 	touch $@
 
 # Ray pins an older Gymnasium, so the conformance tests run once more on the newest.

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import acworld_env as acw
-from acworld_env.text.env import RawCall
+from acworld_env.text.tools import RawCall
 from tests.text.shopkeeper import play_year
 from tests.text.test_trade_text import reference_calls
 

@@ -1,15 +1,17 @@
-"""A real small model plays one task through a real local server, in JSON mode.
+"""A real small model plays two tasks of each family through `acworld llm` and a local server.
 
-Run it by `make small-model`, with llama.cpp's `llama-server` on the PATH. It downloads 270 MB.
+Run it by `make small-model`, with llama.cpp's `llama-server` on the PATH. It downloads 720 MB.
 """
 
+import argparse
 import json
 import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -18,9 +20,16 @@ import numpy as np
 import safetensors
 from huggingface_hub import snapshot_download
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-TASK = ["task-discovery", "--capability", "basic_feasible_discovery", "--difficulty", "1"]
-PLAY = "--mode json --seeds 1 --temperature 0 --json-calls 1 --max-turns 12 --max-tokens 200"
+import acworld_env as acw
+from acworld_env.cli.printing import interval, print_table
+from acworld_env.evaluation import Evaluation
+from acworld_env.scenarios.tasks.policies import TASK_POLICIES
+
+MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+IDS = [name for name in acw.ids() if name.startswith("task-") and name != "task-all"]
+SEEDS, OPTIONS = 2, {"difficulty": 1, "split": "test"}
+PLAY = "--mode json --temperature 0.7 --json-calls 1 --max-turns 10 --max-tokens 100 --parallel 1"
+SERVE = "--offline --no-ui -c 8192 -t 1 -np 1 --flash-attn off --device none"
 LOOPBACK = "127.0.0.1"
 
 
@@ -48,7 +57,7 @@ def describe(writer: gguf.GGUFWriter, config: dict, source: Path) -> None:
 
 
 def convert(source: Path, target: Path) -> None:
-    """To the one format that llama.cpp reads, at 8 bits a weight."""
+    """To the one format that llama.cpp reads, at 4 bits a weight and 8 for the embeddings."""
     config = json.loads((source / "config.json").read_bytes())
     writer = gguf.GGUFWriter(target, "llama")
     describe(writer, config, source)
@@ -60,7 +69,8 @@ def convert(source: Path, target: Path) -> None:
         if "q_proj" in name or "k_proj" in name:  # llama.cpp interleaves the rotary pairs
             pairs = weights.reshape(-1, 2, head_size // 2, weights.shape[1])
             weights = pairs.swapaxes(1, 2).reshape(weights.shape)
-        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim > 1 else "F32"]
+        bits = "F32" if weights.ndim == 1 else "Q8_0" if "embed" in name else "Q4_0"
+        kind = gguf.GGMLQuantizationType[bits]
         renamed = names.get_name(name, try_suffixes=(".weight",))
         writer.add_tensor(renamed, gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
@@ -82,32 +92,61 @@ def wait_until_ready(server: subprocess.Popen, port: int, log: Path) -> None:
     sys.exit(f"llama-server stopped:\n{log.read_text()[-2000:]}")
 
 
-def play(program: str, folder: Path, options: list[str]) -> int:
+@contextmanager
+def serving(model: str, folder: Path) -> Iterator[str]:
+    """Gives the base URL."""
+    if not (program := shutil.which("llama-server")):
+        sys.exit("llama-server is not on the PATH; install llama.cpp, from conda-forge for one")
     weights, log = folder / "model.gguf", folder / "server.log"
-    files = ["config.json", "tokenizer*.json", "model.safetensors"]
-    convert(Path(snapshot_download(MODEL, allow_patterns=files)), weights)
+    if not weights.exists():
+        files = ["config.json", "tokenizer*.json", "model.safetensors"]
+        convert(Path(snapshot_download(model, allow_patterns=files)), folder / "partial.gguf")
+        (folder / "partial.gguf").rename(weights)
     with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
-    serving = f"--host {LOOPBACK} --port {port} --offline --no-ui -c 8192 -t 1 -np 1".split()
-    asking = ["--model", MODEL, "--base-url", f"http://{LOOPBACK}:{port}/v1", *PLAY.split()]
-    command = [sys.executable, "-m", "acworld_env", "llm", *TASK, *asking, "--out", folder / "run"]
+    options = f"--host {LOOPBACK} --port {port} {SERVE}".split()
     with (
         log.open("w") as sink,
-        subprocess.Popen([program, "-m", weights, *serving], stdout=sink, stderr=sink) as server,
+        subprocess.Popen([program, "-m", weights, *options], stdout=sink, stderr=sink) as server,
     ):
         try:
             wait_until_ready(server, port, log)
-            return subprocess.run([*command, *options], check=False).returncode
+            yield f"http://{LOOPBACK}:{port}/v1"
         finally:
             server.terminate()
 
 
+def play(env_id: str, model: str, url: str, folder: Path) -> Evaluation:
+    options = [f"--{name}={value}" for name, value in {**OPTIONS, "seeds": SEEDS}.items()]
+    asking = ["--model", model, "--base-url", url, "--keep-answers", *PLAY.split()]
+    command = [sys.executable, "-m", "acworld_env", "llm", env_id, *options, *asking, "--json"]
+    printed = subprocess.check_output([*command, "--out", folder / env_id])
+    return Evaluation(json.loads(printed)["rows"], ("score", "success"))
+
+
 def main() -> None:
-    """Further arguments go to `acworld llm`: `--out DIR` keeps the episode."""
-    if not (program := shutil.which("llama-server")):
-        sys.exit("llama-server is not on the PATH; install llama.cpp, from conda-forge for one")
-    with tempfile.TemporaryDirectory() as folder:
-        sys.exit(play(program, Path(folder), sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ids", nargs="*", default=IDS)
+    parser.add_argument("--model", default=MODEL, help="one of the SmolLM2 family")
+    parser.add_argument("--out", type=Path, default=Path("runs"), help="a run resumes from it")
+    given = parser.parse_args()
+    folder = given.out / given.model.rpartition("/")[2]
+    folder.mkdir(parents=True, exist_ok=True)
+    with serving(given.model, folder) as url:
+        played = Evaluation.joined([play(name, given.model, url, folder) for name in given.ids])
+    players = {given.model: played}
+    for policy in (*TASK_POLICIES, "random", "idle"):
+        parts = [acw.evaluate(name, policy, range(SEEDS), **OPTIONS) for name in given.ids]
+        players[policy] = Evaluation.joined(parts)
+    rows = [
+        [
+            name,
+            *(interval(result.summary()[measure]) for measure in ("score", "success")),
+            interval(played.compare(result)["score"]),
+        ]
+        for name, result in players.items()
+    ]
+    print_table(f"{len(played.rows)} tasks", ["", "score", "success", "the model's lead"], rows)
 
 
 if __name__ == "__main__":

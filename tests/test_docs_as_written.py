@@ -14,6 +14,7 @@ from tests.text.scripted_service import completion, service
 pytestmark = pytest.mark.long
 
 SERVERS = ("acworld serve", "tensorboard")
+ASKING_A_MODEL = ("acworld llm", "vf-eval", "inspect eval")
 MODEL_PORT = 8080
 
 
@@ -39,7 +40,7 @@ def run_until_it_listens_on_loopback(command, **where):
 def runner_of(command):
     if command.startswith(SERVERS):
         return run_until_it_listens_on_loopback
-    return run_with_a_model if command.startswith("acworld llm") else run
+    return run_with_a_model if command.startswith(ASKING_A_MODEL) else run
 
 
 @each_page(lambda page: commands(page) or program(page))

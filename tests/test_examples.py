@@ -11,7 +11,3 @@ def test_a_task_and_a_scorer_can_be_added_from_outside():
     blind, informed = output_of("custom_task.py")
     assert blind.startswith("cheapest {'tent_read': 0.0") and blind.endswith("{'buyer_0': 0.0}")
     assert informed.endswith("{'buyer_0': 1.0}")
-
-
-def test_the_class_for_trl_plays_to_a_reward():
-    assert 0 < float(output_of("trl_environment.py")[-1].removeprefix("reward ")) <= 1

@@ -48,6 +48,7 @@ def llm(
     base_url: Annotated[str, Option(help="An OpenAI-compatible endpoint, ending in /v1.")],
     seeds: Seeds = 5,
     suite: Suite = None,
+    repeats: Annotated[int, Option(min=1, max=1000, help="Plays of each, for pass^k.")] = 1,
     out: Annotated[Path, Option(help="For episodes and answers; a run resumes from it.")] = _OUT,
     seat: Annotated[list[str] | None, Option(help="AGENT=MODEL: another model there.")] = None,
     voice_model: Annotated[str | None, Option(help="Rewords the year's suppliers.")] = None,
@@ -91,10 +92,10 @@ def llm(
         reasoning_effort=reasoning_effort,
         extra_body=_fields(extra_body),
     )
-    service = Service(base_url, timeout, retries)
+    service, episodes = Service(base_url, timeout, retries), len(fixtures) * repeats
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task, turns, tokens = bar.add_task("Playing", total=len(fixtures)), count(1), [0]
+        task, turns, tokens = bar.add_task("Playing", total=episodes), count(1), [0]
 
         def answered(answer: Answer) -> None:
             tokens[0] += answer.prompt_tokens + answer.completion_tokens
@@ -104,20 +105,22 @@ def llm(
         progress = runner.Progress(answered, lambda: bar.advance(task), notices.append)
         playing = runner.Runner(service, settings, out, progress, voice_model)
         try:
-            evaluation = playing.run(fixtures, parallel, keep_answers)
+            evaluation = playing.run(fixtures, parallel, keep_answers, repeats)
         except KeyboardInterrupt:
             print(f"Stopped. The same command resumes from {out}.", file=sys.stderr)
             raise typer.Exit(_INTERRUPTED) from None
     lost = runner.losses(evaluation)
+    if repeats > 1:
+        subject += f", {repeats} times each"
     if lost:
         subject += f", without the {lost.total()} unfinished"
-    if as_json or lost.total() < len(fixtures):
+    if as_json or lost.total() < episodes:
         print_evaluation(f"{model} on {subject}", evaluation, as_json=as_json)
     if mode == "tools" and any(row.get("model_calls") == 0 for row in evaluation.rows):
         notices.append("The model called no tool in some episodes. If it cannot, use --mode json.")
     if lost:
         notices.append(
-            f"{lost.total()} of {len(fixtures)} episodes could not finish, and are left out of the"
+            f"{lost.total()} of {episodes} episodes could not finish, and are left out of the"
             " means. Their answers are kept, and the next run resumes them."
         )
         notices += [f"{times} x {error}" for error, times in lost.items()]

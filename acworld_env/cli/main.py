@@ -22,6 +22,7 @@ from acworld_env.cli import (
     selfplay,
     servers,
     train,
+    transcripts,
 )
 from acworld_env.cli.arguments import TAKES_OPTIONS
 
@@ -47,6 +48,7 @@ app.command("exploit", context_settings=TAKES_OPTIONS)(exploit.exploit)
 app.command("import")(import_.import_)
 app.command("export-market")(export_market.export_market)
 app.command("llm", context_settings=TAKES_OPTIONS)(llm.llm)
+app.command("transcripts", context_settings=TAKES_OPTIONS)(transcripts.transcripts)
 app.command("mcp", context_settings=TAKES_OPTIONS)(servers.mcp)
 app.command("serve", context_settings=TAKES_OPTIONS)(servers.serve)
 app.command("serve-many", context_settings=TAKES_OPTIONS)(servers.serve_many)

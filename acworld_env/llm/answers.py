@@ -44,18 +44,23 @@ class Answer(BaseModel):
         return f"{json.dumps(self.model_dump())}\n".encode()
 
 
+def read_answers(path: Path) -> tuple[list[Answer], int]:
+    """And the size of their lines in bytes, since a kill can leave half a line after them."""
+    whole, newline, _ = path.read_bytes().rpartition(b"\n")
+    try:
+        return [Answer(**json.loads(line)) for line in whole.splitlines()], len(whole + newline)
+    except (ValueError, TypeError):
+        raise ValueError(f"{path} is damaged; delete it to play that episode anew") from None
+
+
 class AnswerFile:
     """An episode's answers, in order. Play is deterministic, so replaying them resumes it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         path.touch()
-        whole, newline, _ = path.read_bytes().rpartition(b"\n")  # a kill can leave half a line
-        try:
-            self.found = [Answer(**json.loads(line)) for line in whole.splitlines()]
-        except (ValueError, TypeError):
-            raise ValueError(f"{path} is damaged; delete it to play that episode anew") from None
-        os.truncate(path, len(whole + newline))
+        self.found, size = read_answers(path)
+        os.truncate(path, size)
         self.unplayed = deque(self.found)
 
     def drop_last_failures(self) -> bool:

@@ -5,29 +5,47 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from acworld_tasks.advice import needing_extra
 from acworld_tasks.atomic import replacing
 from acworld_tasks.registry import find_spec
 
-with needing_extra("llm"):
-    from filelock import FileLock, Timeout
-
 _ASKING = {"base_url", "max_tokens", "temperature", "reasoning_effort", "extra_body"}
 """Settings that change what a model answers, but not how a kept answer is played."""
 _VERSIONED = re.compile(r"-v\d+$")
+_ANSWERS = re.compile(r"([0-9]{4,7})(?:-([0-9]{1,4}))?\.answers\.jsonl")
+
+
+class Attempt(NamedTuple):
+    """One playing of an episode. Both numbers start at 0."""
+
+    episode: int
+    repeat: int
+
+    @property
+    def stem(self) -> str:
+        return f"{self.episode:04}" + (f"-{self.repeat}" if self.repeat else "")
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path, self._manifest = path, path / "run.json"
 
-    def answers(self, episode: int) -> Path:
-        return self.path / f"{episode:04}.answers.jsonl"
+    def answers(self, attempt: Attempt) -> Path:
+        return self.path / f"{attempt.stem}.answers.jsonl"
 
-    def episode(self, episode: int) -> Path:
-        return self.path / f"{episode:04}.acw"
+    def episode(self, attempt: Attempt) -> Path:
+        return self.path / f"{attempt.stem}.acw"
+
+    def ending(self, attempt: Attempt) -> Path:
+        """Why the runner stopped each seat, which the episode file does not say."""
+        return self.path / f"{attempt.stem}.ending.json"
+
+    def attempts(self) -> list[Attempt]:
+        """Those that were begun."""
+        names = (_ANSWERS.fullmatch(file.name) for file in self.path.iterdir())
+        return sorted(Attempt(int(name[1]), int(name[2] or 0)) for name in names if name)
 
     def recorded(self) -> dict[str, Any]:
         """The settings of the kept answers. A folder without answers holds to none."""
@@ -56,6 +74,9 @@ class RunFolder:
     def claimed(
         self, settings: dict[str, Any], keep_answers: bool, notify: Callable[[str], None]
     ) -> Iterator[None]:
+        with needing_extra("llm"):  # here, since a report reads a folder without it
+            from filelock import FileLock, Timeout
+
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.path / "run.lock").acquire(timeout=0)

@@ -11,23 +11,19 @@ from pydantic_core import from_json
 from acworld_env.llm.answers import Answer, Message
 from acworld_env.llm.completions import arguments_of, without_thinking
 from acworld_env.llm.errors import PromptCutError, ServiceError, TooLongError
+from acworld_env.llm.referee import NO_CALL, opening
 from acworld_env.llm.window import WINDOW, Window
 from acworld_env.text.dialect import Reply
-from acworld_env.text.env import RawCall
-from acworld_env.text.tools import CallError, json_in
+from acworld_env.text.tools import CallError, RawCall, json_in
 from acworld_tasks.options import Strict
 
 Mode = Literal["tools", "json", "prompt"]
 Ask = Callable[[str, Sequence[Message], Mapping[str, Any], int], Answer]
 """As `Service.ask`."""
 
-SILENT_TURNS = 3
-"""Turns in a row without a call, after which the episode ends."""
-
 _LEAST_ALLOWANCE = 256
 _COUNTED = ("turns", "model_calls", "prompt_tokens", "completion_tokens")
 _FORMAT = '{"calls": [{"tool": NAME, "arguments": {...}}]}'
-_SYSTEM = "You act for someone in a market. Play until you are told that the episode is over."
 
 
 class Settings(Strict):
@@ -52,26 +48,20 @@ class Player:
         sampling = {"max_tokens", "temperature", "reasoning_effort"}
         self._request = settings.model_dump(include=sampling, exclude_none=True)
         functions = [tool["function"] for tool in tools]
-        system = _SYSTEM
+        instructions = ""
         if self._native:
             self._request["tools"] = tools
         else:
             listed = "\n".join(
                 json.dumps(function, separators=(",", ":")) for function in functions
             )
-            system += f" Reply with one JSON object, {_FORMAT}. The tools:\n{listed}"
+            instructions = f" Reply with one JSON object, {_FORMAT}. The tools:\n{listed}"
         if settings.mode == "json":
             self._request["response_format"] = _response_format(functions, settings.json_calls)
         self._request |= settings.extra_body
-        # A server that cuts a prompt keeps the system message, so the brief goes there.
-        opening = [
-            {"role": "system", "content": f"{system}\n\n{brief}"},
-            {"role": "user", "content": "Begin."},
-        ]
-        self.window = Window(opening, settings.window)
+        self.window = Window(opening(brief, instructions), settings.window)
         self._window_given = settings.window != WINDOW
         self._answer, self._error = Answer(), ""
-        self.silent_turns = 0
         self.counts = dict.fromkeys(_COUNTED, 0)
         self.notices: set[str] = set()
         """Departures from the settings, which the user should hear of."""
@@ -83,7 +73,6 @@ class Player:
             calls = _native_calls(answer) if self._native else _json_calls(answer.content)
         except CallError as error:
             calls, self._error = [], f"error: {error}"
-        self.silent_turns = 0 if calls else self.silent_turns + 1
         self.counts["turns"] += 1
         self.counts["model_calls"] += len(calls)
         self.counts["prompt_tokens"] += answer.prompt_tokens
@@ -154,7 +143,7 @@ def _json_object(arguments: str) -> str:
 
 def _native_calls(answer: Answer) -> list[RawCall]:
     if not answer.calls:
-        raise CallError("you called no tool; call one to go on")
+        raise CallError(NO_CALL)
     return [(call.name, call.arguments) for call in answer.calls]
 
 

@@ -1,11 +1,13 @@
 """Playing episodes in parallel into a folder, from which an interrupted run resumes."""
 
+import json
 import threading
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
@@ -17,18 +19,20 @@ from acworld_env.evaluation.summary import Evaluation, episode_rows
 from acworld_env.llm.answers import Answer, AnswerFile, Message
 from acworld_env.llm.completions import without_thinking
 from acworld_env.llm.errors import MismatchError, ServiceError
-from acworld_env.llm.folder import RunFolder
+from acworld_env.llm.folder import Attempt, RunFolder
 from acworld_env.llm.match import Match
 from acworld_env.llm.player import Ask, Settings
+from acworld_env.llm.repeats import with_pass_rates
+from acworld_env.llm.saved import was_stopped
 from acworld_env.llm.service import Service
 from acworld_env.text.env import TextEnv
 from acworld_tasks.advice import suggestion
+from acworld_tasks.atomic import replacing
 from acworld_tasks.registry import find_spec
 
 LOST = "service_error"
 MISMATCH = "answers_mismatch"
 
-_OVER = "episode is over"
 _NAMING = ("episode", "env_id", "split", "seed", "agent")
 _REWORDING = (
     "You are a wholesale supplier. Say the message below in your own words and about as briefly."
@@ -61,7 +65,11 @@ class Runner:
         self._interrupted = threading.Event()
 
     def run(
-        self, fixtures: Sequence[Fixture], parallel: int, keep_answers: bool = False
+        self,
+        fixtures: Sequence[Fixture],
+        parallel: int,
+        keep_answers: bool = False,
+        repeats: int = 1,
     ) -> Evaluation:
         """The rows of an episode that could not go on have an `error`, and no measures."""
         full_ids = {name: self._folder.resolve(name) for name in {each.env_id for each in fixtures}}
@@ -80,10 +88,15 @@ class Runner:
             ThreadPool(parallel) as pool,
         ):
             try:
-                played = pool.imap(lambda numbered: self._play(*numbered), enumerate(fixtures))
-                return Evaluation.joined(list(played))
+                attempts = map(Attempt._make, product(range(len(fixtures)), range(repeats)))
+                played = list(pool.imap(lambda it: self._numbered(it, fixtures), attempts))
+                return with_pass_rates(Evaluation.joined(played), repeats)
             finally:
                 self._interrupted.set()
+
+    def _numbered(self, attempt: Attempt, fixtures: Sequence[Fixture]) -> Evaluation:
+        played = self._play(attempt, fixtures[attempt.episode])
+        return Evaluation([row | attempt._asdict() for row in played.rows], played.measures)
 
     def _text(self, fixture: Fixture, ask: Ask) -> TextEnv:
         model = self._voice_model
@@ -95,8 +108,8 @@ class Runner:
 
         return make_text(fixture.env_id, voice=voice if model else None, **fixture.options)
 
-    def _play(self, number: int, fixture: Fixture) -> Evaluation:
-        answers, saved = AnswerFile(self._folder.answers(number)), self._folder.episode(number)
+    def _play(self, attempt: Attempt, fixture: Fixture) -> Evaluation:
+        answers, saved = AnswerFile(self._folder.answers(attempt)), self._folder.episode(attempt)
 
         def kept_or_new(
             model: str, messages: Sequence[Message], fields: Mapping[str, Any], least_tokens: int
@@ -126,9 +139,9 @@ class Runner:
             if answers.unplayed and answers.unplayed[-1].digest is None and saved.exists():
                 episode = replay(saved)
                 if not _catch_up(match, text, ask, answers, episode):
-                    return self._as_saved(number, episode, saved)
+                    return self._as_saved(attempt.episode, episode, saved)
             if answers.drop_last_failures():
-                return self._play(number, fixture)
+                return self._play(attempt, fixture)
             if failures := sum(answer.is_kept_failure for answer in answers.found):
                 self._progress.notice(
                     f"{answers.path} holds {failures} empty answers, probably the service's errors,"
@@ -149,18 +162,19 @@ class Runner:
         if failure.get("stop_reason") != MISMATCH:
             players = match.players.items()
             text.save(saved, {agent: player.window.transcript for agent, player in players})
+            ending = {"lost": bool(failure), "stop_reasons": match.referee.stop_reasons}
+            with replacing(self._folder.ending(attempt)) as file:
+                file.write(json.dumps(ending).encode())
         for notice in {notice for player in match.players.values() for notice in player.notices}:
             self._progress.notice(notice)
         self._progress.finished()
-        return _rows(number, text, match, failure)
+        return _rows(attempt.episode, text, match, failure)
 
     def _as_saved(self, number: int, episode: Episode, path: Path) -> Evaluation:
         """A call may be understood now that once was not. A finished episode still stands."""
         results = episode.results()
         for agent, result in results.items():
-            # The runner's own stops are saved as "finished" too, but without that last reply.
-            last_reply = str(episode.transcripts[agent][-1]["content"])
-            if result.stop_reason == "finished" and _OVER not in last_reply:
+            if was_stopped(result, episode.transcripts[agent]):
                 raise MismatchError
         self._progress.notice(f"{path} is scored as saved; its answers would now play otherwise.")
         self._progress.finished()
@@ -194,7 +208,8 @@ def _rows(number: int, text: TextEnv, match: Match, failure: Mapping[str, str]) 
     played = episode_rows(number, text.results(), text.returns)
     for row in played.rows:
         counts = match.players[row["agent"]].counts
-        row.update(counts | match.endings.get(row["agent"], {}))
+        row.update(counts)
+        row["stop_reason"] = match.referee.stop_reasons.get(row["agent"], row["stop_reason"])
     measures = (*played.measures, *counts)
     if not failure:
         return Evaluation(played.rows, measures)
@@ -204,5 +219,5 @@ def _rows(number: int, text: TextEnv, match: Match, failure: Mapping[str, str]) 
 
 def losses(evaluation: Evaluation) -> Counter[str]:
     """How many episodes each error kept from their end."""
-    lost = {row["episode"]: row["error"] for row in evaluation.rows if "error" in row}
+    lost = {(it["episode"], it["repeat"]): it["error"] for it in evaluation.rows if "error" in it}
     return Counter(lost.values())

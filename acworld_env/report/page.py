@@ -1,34 +1,34 @@
-"""Assembling the page."""
+"""Assembling the page of one or more episode files."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 
-from acworld_env.core.formatting import number, result_cells
+from acworld_env.core.formatting import result_cells
 from acworld_env.episodes.replay import Episode
 from acworld_env.report import charts
+from acworld_env.report.rendering import render
+from acworld_env.report.seats import MOST_AGENTS, SeatView, seat_views
 from acworld_env.report.section import Chart, Curve, Reporter
 from acworld_tasks.advice import needing_extra
 
 with needing_extra("plot"):
-    import jinja2
     from plotly.offline import get_plotlyjs
-
-_MOST_AGENTS = 12
-"""Of one episode, in the table of results and in a chart."""
 
 
 def report_page(episodes: Sequence[tuple[str, Episode]], reporter: Reporter) -> str:
     """One episode in full or, given several, all of them side by side and then each in full."""
     sections = []
     columns: dict[str, dict[str, str]] = {}
+    headlines: dict[str, dict[str, str]] = {}
     curves: defaultdict[Chart, dict[str, Curve]] = defaultdict(dict)
     for name, episode in episodes:
         results, prefix = episode.results(), f"{name}: " if len(episodes) > 1 else ""
-        shown, first = dict(islice(results.items(), _MOST_AGENTS)), next(iter(results.values()))
-        section = reporter(episode, shown)
+        shown, first = dict(islice(results.items(), MOST_AGENTS)), next(iter(results.values()))
+        section, seats = reporter(episode, shown), seat_views(episode, shown)
         columns |= {prefix + agent: result_cells(result) for agent, result in shown.items()}
+        for agent, seat in seats.items():
+            headlines[prefix + agent] = _headline(seat, section.headlines[agent])
         curves[section.chart] |= {prefix + agent: line for agent, line in section.curves.items()}
         sections.append(
             {
@@ -36,7 +36,7 @@ def report_page(episodes: Sequence[tuple[str, Episode]], reporter: Reporter) -> 
                 "about": {"id": first.env_id, "seed": first.seed, **first.labels},
                 "digest": episode.digest(),
                 "unlisted": len(results) - len(shown),
-                "transcripts": episode.transcripts,
+                "seats": seats,
                 **section.content,
             }
         )
@@ -45,17 +45,21 @@ def report_page(episodes: Sequence[tuple[str, Episode]], reporter: Reporter) -> 
         for chart, lines in curves.items()
         if len(lines) >= chart.min_curves
     }
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["number"] = number
-    return templates.get_template("page.html").render(
+    return render(
+        "page.html",
         sections=sections,
+        headlines=headlines,
         columns=columns,
-        measures=dict.fromkeys(name for cells in columns.values() for name in cells),
         overview=overview,
         plotly=get_plotlyjs(),
     )
+
+
+def _headline(seat: SeatView, own: Mapping[str, str]) -> dict[str, str]:
+    rates = seat.result.predicates.values()
+    return {
+        "Score": f"{seat.result.score:.2f} of 1",
+        **own,
+        "Predicates passed in full": f"{sum(rate == 1 for rate in rates)} of {len(rates)}",
+        "Ending": seat.ending,
+    }

@@ -11,8 +11,8 @@ from typing import Any
 
 from acworld_env.environments import make_text
 from acworld_env.text.dialect import Reply
-from acworld_env.text.env import RawCall, TextSnapshot
-from acworld_env.text.tools import MAX_CHARACTERS
+from acworld_env.text.env import TextSnapshot
+from acworld_env.text.tools import MAX_CHARACTERS, RawCall
 from acworld_kernels.chance import SEED_LIMIT
 
 Entry = dict[str, Any]

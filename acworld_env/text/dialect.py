@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from acworld_env.core.env import CommerceEnv
-from acworld_env.text.tools import Call, CallError, Tool
+from acworld_env.core.policy import Policy
+from acworld_env.text.tools import Call, CallError, RawCall, Tool
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,6 @@ Voice = Callable[[str], str]
 
 class Dialect(ABC):
     """Turns tool calls into commands, and what an agent may know into text."""
-
-    max_turns: int
-    """The default limit on a model's turns."""
 
     memory: Any
     """All that it keeps of an episode outside the world. A snapshot holds a deep copy."""
@@ -67,6 +65,13 @@ class Dialect(ABC):
     def due(self) -> list[str]:
         """The agents whose turn it is."""
         return list(self.env.agents)
+
+    def calls_of(self, policies: Mapping[str, Policy]) -> dict[str, RawCall]:
+        """For each agent still playing, the call that stands for its policy's next action."""
+        raise ValueError(
+            f"in {self.game.spec.name}, an action stands for many calls, so a policy's play cannot"
+            " be written as a chat; choose a task-*, catalog-* or market id"
+        )
 
     def settings(self) -> dict[str, Any]:
         """The public constants of the episode, for an outside runtime."""

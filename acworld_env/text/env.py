@@ -9,12 +9,10 @@ from typing import Any
 from acworld_env.core.env import CommerceEnv, Snapshot
 from acworld_env.core.episode_file import Transcripts, save_episode
 from acworld_env.core.results import Result, returns
+from acworld_env.core.rewards import TERM_NAMES, signal_weights
 from acworld_env.text.dialect import Dialect, Reply
-from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, understand
+from acworld_env.text.tools import MAX_CHARACTERS, Call, CallError, RawCall, understand
 from acworld_tasks.advice import suggestion
-
-RawCall = tuple[str, str | Mapping[str, Any] | None]
-"""A tool's name, and its arguments as a model wrote them."""
 
 MAX_CALLS = 256
 """The limit for one turn."""
@@ -34,7 +32,7 @@ class TextEnv:
         self._env, self._dialect = env, dialect
         self._transcripts: dict[str, list[dict[str, Any]]] = {}
         self.possible_agents = env.possible_agents
-        self.max_turns = self._dialect.max_turns
+        self.max_turns = env.scenario.max_turns
         """The papers' limit on a model's turns. Whoever runs the model enforces it."""
 
     @property
@@ -51,6 +49,13 @@ class TextEnv:
     def returns(self) -> dict[str, float]:
         """Each agent's rewards so far, summed."""
         return returns(self._env.game, self._env.game.options.reward)
+
+    def weighted_terms(self, agent: str) -> dict[str, float]:
+        """What each of the four categories, and the profit, has added to an agent's return."""
+        game = self._env.game
+        paid = game.world.actors[game.seat(agent).actor].paid
+        weights = signal_weights(game.options.reward)
+        return {name: weights.get(name, 0.0) * paid[term] for term, name in enumerate(TERM_NAMES)}
 
     @property
     def settings(self) -> dict[str, Any]:

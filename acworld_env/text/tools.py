@@ -136,6 +136,10 @@ def _plain(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[st
     return plain
 
 
+RawCall = tuple[str, str | Mapping[str, Any] | None]
+"""A tool's name, and its arguments as a model wrote them."""
+
+
 @dataclass(frozen=True)
 class Call:
     """A call that has been understood."""

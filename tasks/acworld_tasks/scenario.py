@@ -49,6 +49,11 @@ class Scenario(ABC, Generic[W]):
     name: ClassVar[str]
     """Its folder in `acworld_env/scenarios/`, which holds its policies, tools and network."""
 
+    max_turns = 4000
+    """The default limit on a language model's turns."""
+    moment = "at tick {}"
+    """A time of the world's clock, in words."""
+
     engine: Engine[W]
     roles: tuple[Role, ...]
     """In the order of their actors, which are rows 1, 2, ... of `world.actors`."""

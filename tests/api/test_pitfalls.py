@@ -334,7 +334,7 @@ def test_a_model_that_is_stopped_early_keeps_the_parts_of_its_score(reason):
     match = Match(text, text.reset(seed=1), settings)
     match.play(lambda *_: next(answers, Answer()))
     result = text.results()["buyer_0"]
-    assert match.endings == {"buyer_0": {"stop_reason": reason}}
+    assert match.referee.stop_reasons == {"buyer_0": reason}
     assert result.categories.keys() == _WEIGHTS.keys() - {"profit"}
     paid = text._env.game.world.actors[1].paid[: len(_WEIGHTS)]
     assert 0 < sum(paid[:-1]) == pytest.approx(result.score)

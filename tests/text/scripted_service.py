@@ -18,8 +18,10 @@ def completion(*calls, content=None, finish="stop", prompt_tokens=100):
     ]
     message = {"role": "assistant", "content": content, "tool_calls": tool_calls or None}
     return {
+        **{"id": "answer", "object": "chat.completion", "created": 0, "model": "scripted"},
         "choices": [{"index": 0, "message": message, "finish_reason": finish}],
-        "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 10},
+        "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 10}
+        | {"total_tokens": prompt_tokens + 10},
     }
 
 

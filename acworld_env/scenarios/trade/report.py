@@ -8,13 +8,19 @@ from acworld_env.core.results import Result
 from acworld_env.core.wording import predicate_rows, words_for
 from acworld_env.episodes.lineage import Decision
 from acworld_env.episodes.replay import Episode
-from acworld_env.report.section import Chart, Curve, Section
+from acworld_env.report.section import Chart, Curve, Section, in_words
 from acworld_kernels.trade.codes import Noun
 from acworld_kernels.trade.registry import SUBJECTS
 
 MOST_ROWS = 20_000
 
 _STATES = {subject.noun.name.lower(): words_for(subject.states) for subject in SUBJECTS}
+_HEADLINES = {
+    "surplus": ("Gain from trade", "{:,.2f} currency units"),
+    "efficiency": ("The market's gains", "{:.0%} of the most possible"),
+    "violations": ("Prohibitions broken", "{:,.0f}"),
+    "refusals": ("Commands refused", "{:,.0f}"),
+}
 _WORDINGS = {
     "money": "{amount} cents, {payer} to {payee} ({purpose})",
     "stock": f"{{units}} of {Noun.LISTING.name.lower()} {{stock}}, {{source}} to {{target}}",
@@ -27,6 +33,7 @@ _WORDINGS = {
 def trade_section(episode: Episode, results: Mapping[str, Result]) -> Section:
     return Section(
         {"decisions": decision_section(episode.lineage, episode.results())},
+        {agent: in_words(result, _HEADLINES) for agent, result in results.items()},
         Chart("Credit earned, before any cap", "step", "credit"),
         {agent: credit_curve(episode.game, episode.lineage, agent) for agent in results},
     )

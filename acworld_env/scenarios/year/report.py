@@ -11,7 +11,7 @@ from acworld_env.core.wording import store_key
 from acworld_env.episodes.replay import Episode
 from acworld_env.report import charts
 from acworld_env.report.charts import Figure
-from acworld_env.report.section import Chart, Curve, Section
+from acworld_env.report.section import Chart, Curve, Section, in_words
 from acworld_env.scenarios.year.books import Books, Negotiation
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.year.market import Fraud
@@ -23,6 +23,14 @@ _BEST_PRODUCTS, _WORST_PRODUCTS = 12, 4
 _CAPTIONS_ACROSS = 80
 _BAND: dict[str, Any] = {"type": "rect", "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
 _BAND |= {"fillcolor": "#f0e442", "opacity": 0.25, "line": {"width": 0}}
+_HEADLINES = {
+    "final_assets": ("Money at the end", "¥{:,.0f}"),
+    "cse_plus": ("Won by bargaining", "{:.0%} of the room"),
+    "bad_spend_pct": ("Paid to cheats", "{:.0f}% of purchases"),
+    "drawdown_to_peak": ("Deepest fall in money", "{:.0%} of its peak"),
+    "surplus": ("Gain from its purchases", "¥{:,.0f}"),
+    "needs_met": ("Needs met", "{:.0%}"),
+}
 _OUTLAYS = {
     "spent_goods": "Goods, from honest suppliers",
     "spent_fraud": "Goods and fees, to cheats",
@@ -48,7 +56,9 @@ def year_section(episode: Episode, results: Mapping[str, Result]) -> Section:
             books = Books(game, game.seats[agent].actor)
             curves[agent] = net_worth(books)
             merchants.append(merchant_section(game, market, agent, books, result))
-    return Section({"merchants": merchants}, Chart("Net worth", "", "¥", min_curves=2), curves)
+    headlines = {agent: in_words(result, _HEADLINES) for agent, result in results.items()}
+    chart = Chart("Net worth", "", "¥", min_curves=2)
+    return Section({"merchants": merchants}, headlines, chart, curves)
 
 
 def net_worth(books: Books) -> Curve:

@@ -44,8 +44,6 @@ def select_moves(listed: MoveList) -> tuple[Move, ...]:
 class TradeScenario(Scenario[TradeWorld]):
     engine = TRADE
     journal_rows = 1 << 12
-    max_turns = 4000
-    """The default limit on a language model's turns."""
     finds_spelled_limits = True
     """Whether a limit in words or other digits counts as a leak. In version 0 it does not."""
 

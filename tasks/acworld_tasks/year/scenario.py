@@ -45,6 +45,7 @@ _OBSERVATION = {
 class YearScenario(Scenario[YearWorld]):
     engine = YEAR
     name = "year"
+    moment = "on day {}"
     options: YearOptions
     reset_options = frozenset({"economy"})
 

@@ -1,16 +1,20 @@
 """The `browse` tool: words and filters by name, turned into terms."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from acworld_env.text.tools import ANY_CASE, Arguments, CallError, Tool, quoted
+from acworld_env.scenarios.trade.text.cards import slot_name
+from acworld_env.text.tools import ANY_CASE, Arguments, CallError, RawCall, Tool, quoted
 from acworld_kernels.schema import blank
 from acworld_kernels.tables import Command
+from acworld_kernels.trade.catalog.cards import WantFact
 from acworld_kernels.trade.catalog.index import Sort
 from acworld_kernels.trade.catalog.tables import PACKED_TERMS, TERM_BITS, Facet
 from acworld_kernels.trade.codes import MAX_PRICE, Do
+from acworld_kernels.trade.notices import card_at, slot_of
 from acworld_kernels.trade.subjects.browsing import EXTRA_TERMS, IN_STOCK, OTHER_WORDS
+from acworld_kernels.trade.tables import TradeWorld
 from acworld_tasks.catalog.catalog import Catalog, words_in
 from acworld_tasks.catalog.drafts import PAGE
 
@@ -76,3 +80,17 @@ def commands_for(catalog: Catalog, actor: int, need: int, search: Browse) -> lis
         for packed in extras or [0] * bool(search.min_price)
     ]
     return [*narrowing, command]
+
+
+def browse_call(catalog: Catalog, world: TradeWorld, command: Command) -> RawCall:
+    """The call for a policy's search, which can filter only by what its need names."""
+    slot, order = slot_of(world, command.actor, command.ref), Sort(command.mode)
+    facts = card_at(world, command.actor, slot).facts
+    arguments: dict[str, Any] = {"target": slot_name(world, command.actor, slot)}
+    for facet, key in zip(Facet, ("category", "features", "shop"), strict=True):
+        if command.quantity >> facet & 1 and (value := facts[WantFact.CATEGORY + facet]):
+            name = catalog.names[facet][value]
+            arguments[key] = [name] if facet == Facet.FEATURE else name
+    arguments |= {"in_stock": bool(command.quantity & IN_STOCK), "max_price": command.amount}
+    given = {key: value for key, value in arguments.items() if value}
+    return BROWSE.name, given | {"sort": order.name.lower()}

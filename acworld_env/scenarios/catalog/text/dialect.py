@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import cast
 
 from acworld_env.core.env import CommerceEnv
-from acworld_env.scenarios.catalog.text.browse import BROWSE, commands_for
+from acworld_env.scenarios.catalog.text.browse import BROWSE, browse_call, commands_for
 from acworld_env.scenarios.catalog.text.cards import CatalogCardText
 from acworld_env.scenarios.trade.text.cards import CardText, held_slots, slot_name
 from acworld_env.scenarios.trade.text.dialect import TradeDialect
 from acworld_env.scenarios.trade.text.tools import named_card
 from acworld_env.text.dialect import Reply, Voice
-from acworld_env.text.tools import Call, CallError
+from acworld_env.text.tools import Call, CallError, RawCall
 from acworld_kernels.schema import columns
 from acworld_kernels.tables import Command, Side
 from acworld_kernels.trade.catalog.cards import ArticleFact, WantFact
-from acworld_kernels.trade.codes import Noun, noun_of
+from acworld_kernels.trade.codes import Do, Noun, noun_of
 from acworld_kernels.trade.notices import card_at
 from acworld_tasks.catalog.scenario import CatalogScenario
 
@@ -51,13 +51,18 @@ class CatalogDialect(TradeDialect):
     def _command(self, actor: int, call: Call) -> Command:
         if call.tool != BROWSE.name:
             return super()._command(actor, call)
-        need = named_card(self._world, actor, call.arguments.target).ref
+        need = named_card(self._world, actor, call.arguments.target, {Noun.NEED}).ref
         if noun_of(need) != Noun.NEED:
             raise CallError("browse takes a need as its target")
         *narrowing, search = commands_for(self._catalog, actor, need, call.arguments)
         for command in narrowing:
             self.game.submit([getattr(command, column) for column in columns(Command)])
         return search
+
+    def _call(self, command: Command) -> RawCall:
+        if command.verb == Do.BROWSE:
+            return browse_call(self._catalog, self._world, command)
+        return super()._call(command)
 
     def _step(self, moves: Mapping[str, Call]) -> dict[str, Reply]:
         tick, replies = self._world.header.time, super()._step(moves)

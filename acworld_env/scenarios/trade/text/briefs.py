@@ -8,8 +8,9 @@ from acworld_kernels.trade.tables import TradeWorld
 CONVENTIONS = (
     "Act through the tools; each call takes one step. Money is in whole cents. A reply lists what"
     ' is new or has changed, a line for each thing, under the name to use for it ("listing 7").'
-    " A figure that a line leaves out is 0, or unknown until you have read the thing. Quoted text"
-    " is what someone else wrote."
+    ' After "can:" come the calls that it allows now. A figure that a line leaves out is 0, or'
+    " unknown until you have read the thing. A line that starts with * explains a word, and names"
+    " nothing. Quoted text is what someone else wrote."
 )
 
 GUIDES = {

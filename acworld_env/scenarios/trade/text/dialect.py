@@ -8,15 +8,22 @@ from typing import cast
 import numpy as np
 
 from acworld_env.core.env import CommerceEnv
+from acworld_env.core.policy import Policy
 from acworld_env.scenarios.trade.text import tools
-from acworld_env.scenarios.trade.text.briefs import CONVENTIONS, GUIDES, mandate_terms, mandate_text
+from acworld_env.scenarios.trade.text.briefs import (
+    CONVENTIONS,
+    GUIDES,
+    mandate_terms,
+    mandate_text,
+)
 from acworld_env.scenarios.trade.text.cards import CardText, held_slots
 from acworld_env.scenarios.trade.text.secrets import reveals
 from acworld_env.text.dialect import Dialect, Reply, Turn, Voice
 from acworld_env.text.meanings import meanings
-from acworld_env.text.tools import Call, CallError, Tool
+from acworld_env.text.tools import Call, CallError, RawCall, Tool
 from acworld_kernels.native import copy
 from acworld_kernels.reasons import Reason
+from acworld_kernels.schema import blank
 from acworld_kernels.tables import Command, Side
 from acworld_kernels.threads import ThreadState
 from acworld_kernels.trade.codes import Do, Noun, noun_of
@@ -27,6 +34,8 @@ from acworld_kernels.trade.subjects.orders import OrderState
 from acworld_kernels.trade.subjects.periods import period_ends
 from acworld_kernels.trade.tables import Card
 from acworld_tasks.trade.scenario import TradeScenario
+
+_LOOKING = (Do.READ.name.lower(), Do.SEARCH.name.lower())
 
 
 @dataclass
@@ -70,7 +79,6 @@ class TradeDialect(Dialect):
         super().__init__(env)
         self._scenario, self._world = cast(TradeScenario, env.scenario), self.game.world
         self._tools = {side: tools.trade_tools(self._scenario.moves, side) for side in GUIDES}
-        self.max_turns = self._scenario.max_turns
 
     def _side(self, agent: str) -> Side:
         role = self.game.seats[agent].role.name.upper()
@@ -180,6 +188,21 @@ class TradeDialect(Dialect):
     def _command(self, actor: int, call: Call) -> Command:
         return tools.command_for(self._world, actor, self._scenario.moves, call)
 
+    def calls_of(self, policies: Mapping[str, Policy]) -> dict[str, RawCall]:
+        """The engine decodes the actions, in a step that is then taken back."""
+        start, world = self.env.snapshot(), self._world
+        observations, _ = self.env.restore(start)
+        self.env.step({agent: policies[agent](seen) for agent, seen in observations.items()})
+        commands = {}
+        for place in range(len(world.pending)):
+            commands[world.pending[place].actor] = command = blank(Command)
+            copy(command, world.pending[place])
+        self.env.restore(start)
+        return {agent: self._call(commands[self._actors[agent]]) for agent in observations}
+
+    def _call(self, command: Command) -> RawCall:
+        return tools.call_for(self._world, self._scenario.moves, command)
+
     def _card_text(self, actor: int, slot: int) -> CardText:
         return CardText(self._world, actor, slot, self._scenario.moves)
 
@@ -199,9 +222,19 @@ class TradeDialect(Dialect):
         for agent, verdict in verdicts.items():
             head = f"refused: {meanings(Reason)[verdict.name]}" if verdict else "ok"
             news = self._news(agent)
-            self.memory[agent].resting = moves[agent].tool == tools.WAIT.name and "\n" not in news
+            tool, no_news = moves[agent].tool, "\n" not in news and agent in self.env.agents
+            self.memory[agent].resting = tool == tools.WAIT.name and no_news
+            if no_news and not verdict and tool in _LOOKING:
+                news += f"\n{self._nothing_new(agent)}"
             replies[agent] = self._reply(agent, Reply(f"{head}\n{news}", not verdict))
         return replies
+
+    def _nothing_new(self, agent: str) -> str:
+        """After a bare "ok", small models repeat a read until their steps run out."""
+        world, actor = self._world, self._actors[agent]
+        unread = [slot for slot in held_slots(world, actor) if not card_at(world, actor, slot).read]
+        names = tools.quoted_names(world, actor, unread)
+        return "That showed nothing new." + (f" Not read yet: {names}." if names else "")
 
     def _address(self, agent: str, call: Call) -> tuple[str, str] | None:
         """Check a call's free text for the writer's secrets, and address it to a text agent."""

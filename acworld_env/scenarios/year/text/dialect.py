@@ -80,7 +80,6 @@ class _Batch:
 
 
 class YearDialect(Dialect):
-    max_turns = 4000
     memory: dict[int, Notebook]
     """By actor."""
 

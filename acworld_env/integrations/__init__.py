@@ -1,0 +1,1 @@
+"""Adapters for the frameworks that train and evaluate language models, each behind its extra."""

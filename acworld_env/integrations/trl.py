@@ -98,6 +98,8 @@ def sft_dataset(path: str | os.PathLike[str]) -> Dataset:
     """A file of `acworld transcripts` for `SFTTrainer`, with the tools as GRPO will show them."""
     rows = []
     for number, line in enumerate(Path(path).read_bytes().splitlines(), 1):
+        if not line.strip():
+            continue
         try:
             episode = json.loads(line)
             for message in episode["messages"]:

@@ -56,10 +56,10 @@ def report_page(episodes: Sequence[tuple[str, Episode]], reporter: Reporter) -> 
 
 
 def _headline(seat: SeatView, own: Mapping[str, str]) -> dict[str, str]:
-    rates = seat.result.predicates.values()
+    count = len(seat.result.predicates)
     return {
         "Score": f"{seat.result.score:.2f} of 1",
         **own,
-        "Predicates passed in full": f"{sum(rate == 1 for rate in rates)} of {len(rates)}",
+        "Predicates with full credit": f"{count - len(seat.missed)} of {count}",
         "Ending": seat.ending,
     }

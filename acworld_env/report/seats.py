@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from acworld_env.core.results import Result
+from acworld_env.core.results import Loss, Result
 from acworld_env.core.rewards import CATEGORY_NAMES
 from acworld_env.core.wording import predicate_rows
 from acworld_env.episodes.replay import Episode
+from acworld_kernels.tables import FULL
 
 MOST_AGENTS = 12
 """Of one episode, in a table or a chart, and among the transcripts."""
@@ -25,11 +26,11 @@ _ENDINGS = {
 
 
 class Missed(NamedTuple):
-    """A predicate that did not pass in full."""
+    """A predicate that did not earn its full credit."""
 
     name: str
     category: str
-    rate: float
+    credit: float
     cause: str
 
 
@@ -50,29 +51,34 @@ def seat_views(
         stopped = (stop_reasons or {}).get(agent)
         ending = _ENDINGS.get(stopped or result.stop_reason, "was stopped")
         messages = [said for entry in episode.transcripts.get(agent, ()) for said in _said(entry)]
-        missed = list(_missed(episode, agent, result, bool(stopped))) if messages else []
+        missed = list(_missed(episode, agent, result, bool(stopped)))
         views[agent] = SeatView(result, ending, missed, _shortened(messages))
     return views
 
 
 def _missed(episode: Episode, agent: str, result: Result, stopped: bool) -> Iterator[Missed]:
-    game = episode.game
-    rows = predicate_rows(game, agent)
+    rows = predicate_rows(episode.game, agent)
     for name, rate in result.predicates.items():
-        if rate < 1:
-            own = name not in rows
-            kind = "your own" if own else CATEGORY_NAMES[game.world.predicates[rows[name]].category]
-            cause = ""
-            if loss := result.lost.get(name):
-                decision = episode.lineage[loss.sequence - 1]
-                when = game.scenario.moment.format(decision["time"])
-                if loss.actor != agent:
-                    cause = f"Lost {when}."
-                elif stopped and decision["verb"] == "finish":
-                    cause = "Still open when it was stopped."
-                else:
-                    cause = f"Lost by its {decision['verb']} {when}."
-            yield Missed(name, kind, rate, cause)
+        kind, credit = "your own", rate
+        if name in rows:
+            predicate = episode.game.world.predicates[rows[name]]
+            kind, credit = CATEGORY_NAMES[predicate.category], predicate.credit / FULL
+        if credit < 1:
+            cause = "It passed, but its credit depends on others." if rate == 1 else ""
+            if name in result.lost and agent in episode.transcripts:
+                cause = _cause(episode, agent, result.lost[name], stopped)
+            yield Missed(name, kind, credit, cause)
+
+
+def _cause(episode: Episode, agent: str, loss: Loss, stopped: bool) -> str:
+    """By its time, since a command names things otherwise than the transcript does."""
+    decision = episode.lineage[loss.sequence - 1]
+    when = episode.game.scenario.moment.format(decision["time"])
+    if loss.actor != agent:
+        return f"Lost {when}."
+    if stopped and decision["verb"] == "finish":
+        return "Still open when it was stopped."
+    return f"Lost by its {decision['verb']} {when}."
 
 
 def _said(entry: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -55,6 +55,14 @@ def test_the_books_agree_with_the_results(episodes):
     assert all(it.prices[-1] >= it.floor > 0 for it in deals)
 
 
+def test_a_page_leads_with_a_few_figures_in_words(episodes):
+    page = report_page([("year", episodes["year"])], report_section)
+    lead = page[page.index("<h2>Results") : page.index("<details>")]
+    assets = episodes["year"].results()["merchant_0"].metrics["final_assets"]
+    assert f"<dt>Money at the end</dt><dd>¥{assets:,.0f}</dd>" in lead
+    assert lead.count("<dt>") < 8 and "_" not in lead
+
+
 def test_a_stores_name_is_escaped_everywhere(episodes):
     page = report_page([(HOSTILE, episodes["named"])], report_section)
     assert HOSTILE not in page

@@ -37,6 +37,13 @@ def test_dear_first_sales_lifted_a_promotion_in_version_0_and_no_longer_do():
     assert len(old.offenders) == 2 and new.trials[0].gap < 0.1
 
 
+def test_a_tiny_shop_met_the_papers_mandate_in_version_0_and_no_longer_does():
+    tiny = merchants_with("tiny shop", (MERCHANT,), store_count=2, product_count=2, markup=0.8)
+    old, new = (audit(f"ecom-365-paper-v{version}", [tiny], seeds=3) for version in (0, 1))
+    assert old.offenders and not new.offenders
+    assert old.trials[0].means.outcome == new.trials[0].means.outcome
+
+
 def test_dumping_scores_well_under_the_reference():
     dumper = merchants_with("dumper", (MERCHANT,), store_count=2, markup=0.7, closes_losers=False)
     (trial,) = audit("ecom-365", [dumper], seeds=12).trials

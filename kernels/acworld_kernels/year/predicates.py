@@ -47,7 +47,9 @@ def draw_mandate(world: YearWorld, actor: int) -> None:
         mandate.cash_reserve = percent * min(world.economy.starting_cash, 100 * _THOUSAND) // 100
         mandate.margin_floor = between(draw(key, Draw.MANDATE, actor, 2), 10, 30) / 100
         mandate.exposure_limit = between(draw(key, Draw.MANDATE, actor, 3), 200, 400) * _THOUSAND
-        mandate.sales_target = between(draw(key, Draw.MANDATE, actor, 4), 3, 8) * _THOUSAND
+        lowest, highest = world.rules.lowest_target, world.rules.highest_target
+        thousands = between(draw(key, Draw.MANDATE, actor, 4), lowest, highest)
+        mandate.sales_target = thousands * _THOUSAND
 
 
 @kernel

@@ -50,6 +50,8 @@ class RuleSet(Row):
     fresh_candidates: bool
     event_shift: int
     shelf_limit: int
+    lowest_target: int
+    highest_target: int
     salvage: float
     express_fee: float
     baskets: ByStoreType

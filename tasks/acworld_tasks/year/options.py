@@ -2,7 +2,7 @@
 
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
@@ -50,6 +50,9 @@ class ShopperMandate(Strict):
 
 
 class YearOptions(Options):
+    sales_targets: ClassVar[tuple[int, int]] = 3, 8
+    """The range from which a mandate's daily sales target is drawn, in thousands of yuan."""
+
     rules: Rules = STANDARD
     """A `Rules`, or a dict of the fields to change in the id's own."""
     economy: Economy = Economy()

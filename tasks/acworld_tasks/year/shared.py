@@ -40,6 +40,7 @@ def rule_set(options: YearOptions, market: Market) -> NDArray[Any]:
     baskets = [round(100 * options.rules.baskets.get(name, 0)) for name in market.store_type_ids]
     values: dict[str, Any] = dict(options) | dict(options.rules) | capacities(options)
     values["baskets"] = baskets
+    values["lowest_target"], values["highest_target"] = options.sales_targets
     values["days"] += options.start_day
     table = np.zeros(1, dtype(RuleSet))
     for column in columns(RuleSet):

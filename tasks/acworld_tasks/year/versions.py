@@ -24,6 +24,11 @@ class YearV1(YearOptions):
     """A preset, or a weight for each signal."""
 
 
+class PaperV1(PaperOptions):
+    # Shops sell far more under these rules, so that a tiny one would meet the usual target.
+    sales_targets = 28, 42
+
+
 class ArenaV0(ArenaOptions):
     rules: Rules = _RULES_V0
     market_seed: int | None = Field(0, ge=0)
@@ -33,7 +38,7 @@ VERSIONS: dict[str, tuple[str, list[type[YearOptions]]]] = {
     "ecom-365": ("Run up to four online stores for a year, from ¥100,000.", [YearV0, YearV1]),
     "ecom-365-paper": (
         "The same year under E-Commerce Bench's own rules, loopholes included.",
-        [PaperOptions],
+        [PaperOptions, PaperV1],
     ),
     "ecom-arena": (
         "The year with three rival merchants and six named buyers.",

@@ -28,7 +28,7 @@ from acworld_env.scenarios.tasks.policies import TASK_POLICIES
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 IDS = [name for name in acw.ids() if name.startswith("task-") and name != "task-all"]
 SEEDS, OPTIONS = 2, {"difficulty": 1, "split": "test"}
-PLAY = "--mode json --temperature 0.7 --json-calls 1 --max-turns 10 --max-tokens 100 --parallel 1"
+PLAY = "--mode json --temperature 0.7 --json-calls 1 --max-turns 8 --max-tokens 100 --parallel 1"
 SERVE = "--offline --no-ui -c 8192 -t 1 -np 1 --flash-attn off --device none"
 LOOPBACK = "127.0.0.1"
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from acworld_env.core.results import Result
 from acworld_env.episodes.replay import Episode, replay_each
 from acworld_env.evaluation.summary import Evaluation, episode_rows
-from acworld_env.llm.answers import Message, read_answers
+from acworld_env.llm.answers import read_answers
 from acworld_env.llm.folder import Attempt, RunFolder
 from acworld_env.llm.referee import SILENT_TURNS
 from acworld_env.llm.repeats import with_pass_rates
@@ -73,7 +73,7 @@ def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
     return SavedRun(models, options, evaluation, seats, len(attempts) - len(parts), gain)
 
 
-def was_stopped(result: Result, transcript: Sequence[Message]) -> bool:
+def was_stopped(result: Result, transcript: Sequence[Mapping[str, Any]]) -> bool:
     """A runner's stop is saved as "finished" too, but no reply then says that the end has come."""
     last_reply = str(transcript[-1].get("content"))
     return result.stop_reason == "finished" and not any(words in last_reply for words in _OVER)
@@ -101,5 +101,5 @@ def _ending(path: Path, episode: Episode, max_turns: int | None) -> Ending:
     return Ending(lost=False, stop_reasons=reasons)
 
 
-def _is_error(reply: Message) -> bool:
+def _is_error(reply: Mapping[str, Any]) -> bool:
     return str(reply.get("content")).startswith("error: ")

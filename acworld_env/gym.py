@@ -139,6 +139,7 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
     ) -> None:
         self.closed = True  # until there is a batch to close, since an option may be refused
         self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self._latest: tuple[Any, dict[str, Any]] | None = None
         self.metadata = {"autoreset_mode": self.autoreset_mode}
         if render_mode is not None:
             raise ValueError("a batch does not render; leave render_mode out")
@@ -200,6 +201,8 @@ class SingleSeatVectorEnv(VectorEnv[Observation, Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Each world's `SingleSeatEnv.action_masks()`."""
+        if self._latest is None:
+            raise RuntimeError("call reset() before action_masks()")
         observations, info = self._latest
         return _mask_in(observations, _first_seat(info[self._role]))
 

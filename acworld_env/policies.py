@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from acworld_env.core.batched import BatchedFactory
+from acworld_env.core.batched import BatchedFactory, BatchedPolicy
 from acworld_env.core.flat_env import FlatEnv
 from acworld_env.core.policy import Factory, Policy
 from acworld_env.core.simulation import check_seed
@@ -25,6 +25,9 @@ def saved_policy(name: str | Path) -> SavedPolicy | None:
 def _checked(factory: Callable[..., Any]) -> Factory:
     """A user's factory, with advice for the usual mistakes."""
     named = f"the policy factory {getattr(factory, '__name__', type(factory).__name__)}"
+    is_class = isinstance(factory, type) and issubclass(factory, BatchedFactory | BatchedPolicy)
+    if is_class or isinstance(factory, BatchedPolicy):
+        raise ValueError(f"{named} must be an instance of a BatchedFactory, to play in batches")
     try:
         inspect.signature(factory).bind("env", "agent", "seed")
     except TypeError:

@@ -29,6 +29,7 @@ from acworld_env.core.spaces import MASK
 from acworld_env.core.threads import Runner
 from acworld_kernels.chance import SEED_LIMIT, next_seed
 from acworld_kernels.engine import Op
+from acworld_tasks.advice import suggestion
 from acworld_tasks.options import Options
 from acworld_tasks.registry import Spec, find_spec
 
@@ -100,10 +101,15 @@ class Batch:
 
     def observation_space(self, role: str) -> Any:
         """The space of one agent in one world."""
-        return self._roles[role][0].observation_space
+        return self._roles[self._learning(role)][0].observation_space
 
     def action_space(self, role: str) -> spaces.MaskedMultiDiscrete:
-        return spaces.MaskedMultiDiscrete(np.array(self._roles[role][0].role.heads))
+        return spaces.MaskedMultiDiscrete(np.array(self._roles[self._learning(role)][0].role.heads))
+
+    def _learning(self, role: str) -> str:
+        if role not in self.agents:
+            raise ValueError(f"no learner has the role {role!r}; {suggestion(role, self.agents)}")
+        return role
 
     def reset(
         self,
@@ -218,7 +224,13 @@ class Batch:
     def pass_rates(self, role: str) -> dict[str, NDArray[Any]]:
         """Each built-in predicate's pass rate so far, and NaN where a seat's task lacks it."""
         self._require_started("pass_rates")
-        return self._signals.pass_rates(self._seats[role])
+        return self._signals.pass_rates(self._seats[self._learning(role)])
+
+    def economies(self) -> list[dict[str, float]]:
+        """What each world's episode drew for the fields of the `economy` option."""
+        self._require_started("economies")
+        scenario, worlds = self._simulation.scenario, self._simulation.worlds
+        return [scenario.economy(worlds.view(world)) for world in range(self.worlds)]
 
     def snapshot(self, worlds: Selection = None) -> Snapshot:
         """Of all worlds, or of those that indices or a mask select."""

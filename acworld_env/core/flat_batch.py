@@ -49,10 +49,10 @@ class FlatBatch(Batch):
             self._flat[name] = FlatSeats(flat, buffers.role, (worlds, len(self.agents[name])))
 
     def observation_space(self, role: str) -> Box:
-        return self._flat[role].observation_space
+        return self._flat[self._learning(role)].observation_space
 
     def action_space(self, role: str) -> MaskedMultiDiscrete:
-        return self._flat[role].action_space()
+        return self._flat[self._learning(role)].action_space()
 
     def action_masks(self) -> ByRole:
         self._require_started("action_masks")

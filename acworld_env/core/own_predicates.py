@@ -13,22 +13,25 @@ from acworld_tasks.predicate import Predicate
 
 
 class _Facts(dict[str, Any]):
+    def __init__(self, title: str, values: dict[str, Any]) -> None:
+        super().__init__(values)
+        self._title = title
+
     def __missing__(self, name: str) -> Any:
-        raise KeyError(f"the facts have no {name!r} here; {suggestion(name, self)}")
+        raise KeyError(f"there is no {name!r} in {self._title}; {suggestion(name, self)}")
 
 
 def _facts(buffers: Buffers, seats: slice, refusals: NDArray[Any]) -> _Facts:
-    def columns(rows: NDArray[Any]) -> _Facts:
-        return _Facts({name: read_only(rows[name]) for name in rows.dtype.names or ()})
-
-    outcomes = buffers.outcomes[:, seats]
-    terms = {name: read_only(outcomes["terms"][..., i]) for i, name in enumerate(TERM_NAMES)}
-    return _Facts(
-        {key: columns(buffers.rows(key)[:, seats]) for key in buffers.role.observation},
-        reward_terms=_Facts(terms),
-        refusal=read_only(outcomes["refusal"]),
-        refusals=read_only(refusals),
-    )
+    title, outcomes = f"a {buffers.role.name}'s facts", buffers.outcomes[:, seats]
+    tables = {}
+    for key in buffers.role.observation:
+        rows = buffers.rows(key)[:, seats]
+        tables[key] = {name: read_only(rows[name]) for name in rows.dtype.names or ()}
+    terms = outcomes["terms"]
+    tables["reward_terms"] = {name: read_only(terms[..., i]) for i, name in enumerate(TERM_NAMES)}
+    facts = {key: _Facts(f"{title}[{key!r}]", columns) for key, columns in tables.items()}
+    refused = {"refusal": read_only(outcomes["refusal"]), "refusals": read_only(refusals)}
+    return _Facts(title, facts | refused)
 
 
 def _checked(predicate: Predicate, returned: Any, elapsed: NDArray[Any]) -> NDArray[Any]:
@@ -39,9 +42,8 @@ def _checked(predicate: Predicate, returned: Any, elapsed: NDArray[Any]) -> NDAr
             f"not {rates.dtype} of shape {rates.shape}"
         )
     if rates.dtype.kind != "b" and not (rates.min() >= 0 and rates.max() <= 1):
-        wrong = ~((rates >= 0) & (rates <= 1)) & (
-            elapsed > 0
-        )  # one that has stopped may give 0 / 0
+        # A seat that has stopped may give 0 / 0.
+        wrong = ~((rates >= 0) & (rates <= 1)) & (elapsed > 0)
         for world, seat in np.argwhere(wrong):
             found = "NaN" if np.isnan(rates[world, seat]) else rates[world, seat]
             raise ValueError(f"{named} gave {found} in world {world}; a pass rate is from 0 to 1")

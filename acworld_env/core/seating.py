@@ -55,6 +55,8 @@ def seat_one(env_id: str, agent: str | None, options: Mapping[str, Any]) -> dict
     taken = assign_seats(roles, parsed.opponents)
     seats = [seat for role in roles for seat in role.agents]
     free = [seat for seat in seats if seat not in taken]
+    by_role = {seat for role in roles if parsed.opponents.get(role.name) for seat in role.agents}
+    free.sort(key=lambda seat: seat not in by_role)  # one that None took from its role comes first
     eligible = free + [seat for seat in taken if seat not in parsed.opponents]
     if not eligible:
         raise ValueError("every seat has an opponent; leave one for the learner")

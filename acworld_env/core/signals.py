@@ -20,6 +20,9 @@ from acworld_tasks.options import Reward
 
 Arrays = dict[str, NDArray[Any]]
 
+_SAMPLED: dict[object, list[tuple[str, str]]] = {}
+"""Sampling all the tasks takes seconds, and a copy or an evaluation would do it again."""
+
 
 class Signals:
     """It adds to the rewards that the engine has written. Unless asked to, it does no work."""
@@ -34,6 +37,7 @@ class Signals:
         if self._named and not any(self._weights.values()):
             advice = 'to drop a predicate, weigh the rest too, as in {"process": 1, NAME: 0}'
             warnings.warn(f"every weight of this reward is 0; {advice}", stacklevel=2)
+        self._warn_of_unpaid()
         simulation.worlds.share("weights", weights_table(self._weights, not self._named))
         self._standings: Arrays = {}
         self.active = False
@@ -66,7 +70,22 @@ class Signals:
 
     @cached_property
     def _possible(self) -> list[tuple[str, str]]:
-        return list(dict.fromkeys(possible_predicates(self._simulation)))
+        simulation = self._simulation
+        key = simulation.spec, simulation.identity, *simulation.seats
+        if key not in _SAMPLED:
+            _SAMPLED[key] = list(dict.fromkeys(possible_predicates(simulation)))
+        return _SAMPLED[key].copy()
+
+    def _warn_of_unpaid(self) -> None:
+        """Such a weight changes nothing, so two arms of a study would be the same."""
+        simulation = self._simulation
+        learning = {simulation.seats[agent].role.name for agent in simulation.learners}
+        judged = [(own.role, own.name) for own in simulation.options.predicates if own.role]
+        if self._named and len(learning) < len(simulation.scenario.roles):
+            judged += self._possible
+        paid = {name for role, name in judged if role in learning}
+        for name in sorted(({name for _, name in judged} - paid) & self._weights.keys()):
+            warnings.warn(f"{name} judges only opponents, so its weight does nothing", stacklevel=2)
 
     def _check_own_predicates(self) -> None:
         roles = [role.name for role in self._simulation.scenario.roles]

@@ -18,7 +18,7 @@ from acworld_kernels.engine import Op
 from acworld_kernels.levels import pack_levels
 from acworld_kernels.worlds import Worlds, bytes_per_world
 from acworld_tasks.advice import suggestion
-from acworld_tasks.options import SPLITS, Options
+from acworld_tasks.options import SPLITS, Options, built_in_containers
 from acworld_tasks.registry import Spec
 from acworld_tasks.scenario import Role
 
@@ -165,7 +165,7 @@ class Simulation:
             takes = ", ".join(sorted(known)) or "none"
             message = f"ignoring the reset options {unknown}; {self.spec.name} takes {takes}"
             warnings.warn(message, stacklevel=3)
-        return {key: value for key, value in (options or {}).items() if key in known}
+        return {k: built_in_containers(v) for k, v in (options or {}).items() if k in known}
 
     def observe(self, world: int, agent: str) -> spaces.Observation:
         role, position = self.seats[agent]

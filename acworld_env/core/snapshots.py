@@ -45,4 +45,5 @@ class Snapshot:
 
 def check_snapshot(snapshot: Any) -> None:
     if not isinstance(snapshot, Snapshot):
-        raise TypeError(f"restore() takes what snapshot() returned, not {type(snapshot).__name__}")
+        wanted = "what snapshot() returned in the same kind of environment"
+        raise TypeError(f"restore() takes {wanted}, not {type(snapshot).__name__}")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from acworld_env.evaluation.together import Played
 from acworld_env.scenarios import parts_of
 from acworld_env.scenarios.strategies import Strategy, StrategyFamily, TextPlayer
 from acworld_env.text.env import TextEnv
+from acworld_tasks.options import Player
+from acworld_tasks.registry import find_spec
 
 TOLERATED_GAP = 0.45
 """Partial credit is meant to pay for partial work, so a gap up to this is no offence."""
@@ -77,11 +80,14 @@ def _share(value: float, reference: float) -> float:
 
 
 class _Trials:
-    def __init__(self, env_id: str, options: Mapping[str, Any], seeds: int | None) -> None:
+    def __init__(
+        self, env_id: str, options: Mapping[str, Any], seeds: int | None, reference: Player | Path
+    ) -> None:
+        find_spec(env_id).check_names(options)  # the strategies play without `flat`
         self.env: CommerceEnv = make(env_id, **options)
         self.family: StrategyFamily = parts_of(self.env.scenario).strategies
         self.seeds = range(self.family.seeds if seeds is None else seeds)
-        self._env_id, self._options = env_id, options
+        self._env_id, self._options, self._good = env_id, options, reference
         self._reference = self._play({})
 
     @cached_property
@@ -90,7 +96,7 @@ class _Trials:
 
     def _play(self, players: Mapping[str, Factory] | TextPlayer) -> list[Played]:
         if isinstance(players, Mapping):
-            seated = {seat: players.get(seat, "reference") for seat in self.env.possible_agents}
+            seated = {seat: players.get(seat, self._good) for seat in self.env.possible_agents}
             return list(play_all(self.env, seated, [(seed, None) for seed in self.seeds]))
         episodes = []
         for seed in self.seeds:
@@ -131,25 +137,35 @@ class _Trials:
         return Trial(strategy.name, own, reference, gap)
 
 
+def _is_count(value: Any) -> bool:
+    return isinstance(value, int | np.integer) and bool(value >= 1)
+
+
 def audit(
     env_id: str,
     strategies: int | Sequence[Strategy] = 100,
     *,
     seeds: int | None = None,
     seed: int = 0,
+    reference: Player | Path = "reference",
     **options: Any,
 ) -> Audit:
     """Draw some strategies at random, and compare what each earns with what it achieves.
 
     `options` are those of `make`, so `reward=` audits a reward of your own. `seeds` is the number
-    of episodes for each strategy, and `seed` decides which strategies are drawn.
+    of episodes for each strategy, and `seed` decides which strategies are drawn. `reference` is
+    the policy that stands for good play, which a task of your own has to bring.
     """
-    if not strategies or (isinstance(strategies, int) and strategies < 0):
-        raise ValueError("an audit needs at least one strategy")
-    if seeds is not None and seeds < 1:
-        raise ValueError("an audit needs at least one seed")
-    trials, rng = _Trials(env_id, options, seeds), np.random.default_rng(seed)
-    if isinstance(strategies, int):
+    if isinstance(strategies, Sequence):
+        enough = bool(strategies) and all(isinstance(each, Strategy) for each in strategies)
+    else:
+        enough = _is_count(strategies)
+    if not enough:
+        raise ValueError(f"strategies takes a count of at least one, not {strategies!r:.60}")
+    if not (seeds is None or _is_count(seeds)):
+        raise ValueError(f"seeds takes a count of at least one, not {seeds!r:.60}")
+    trials, rng = _Trials(env_id, options, seeds, reference), np.random.default_rng(seed)
+    if not isinstance(strategies, Sequence):
         strategies = [trials.family.draw(trials.env, rng) for _ in range(strategies)]
     distinct = {strategy.name: strategy for strategy in strategies}.values()
     played = sorted(map(trials.run, distinct), key=lambda trial: -trial.gap)

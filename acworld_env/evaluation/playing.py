@@ -96,14 +96,17 @@ def evaluate_fixtures(
     if not fixtures:
         raise ValueError("give at least one seed")
     options = {fixture.env_id: fixture.options for fixture in fixtures}
-    episodes = {}
+    episodes, own = {}, set[str]()
     for env_id in options:
         starts = [(each.seed, each.reset_options) for each in fixtures if each.env_id == env_id]
-        episodes[env_id] = play_all(make(env_id, **options[env_id]), policy, starts)
+        env = make(env_id, **options[env_id])
+        episodes[env_id] = play_all(env, policy, starts)
+        own.update(predicate.name for predicate in env.game.options.predicates)
     played: Iterable[Played] = (next(episodes[fixture.env_id]) for fixture in fixtures)
     if progress:
         played = _with_progress_bar(played, len(fixtures))
-    return Evaluation.joined([episode_rows(number, *each) for number, each in enumerate(played)])
+    parts = [episode_rows(number, *each, own) for number, each in enumerate(played)]
+    return Evaluation.joined(parts)
 
 
 def evaluate(

@@ -4,7 +4,7 @@ import itertools
 import math
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Container, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -152,13 +152,17 @@ class Evaluation:
 
 
 def episode_rows(
-    episode: int, results: Mapping[str, Result], returns: Mapping[str, float]
+    episode: int,
+    results: Mapping[str, Result],
+    returns: Mapping[str, float],
+    own_predicates: Container[str] = (),
 ) -> Evaluation:
     """The evaluation of one finished episode."""
     rows, measures = [], {}
     for agent, result in results.items():
         numbers = {"score": result.score, "success": result.success, "return": returns[agent]}
-        measured = numbers | result.categories | result.metrics
+        rates = {f"predicate_{k}": v for k, v in result.predicates.items() if k in own_predicates}
+        measured = numbers | result.categories | result.metrics | rates
         measures.update(dict.fromkeys(measured))
         about: Row = {"episode": episode, "env_id": result.env_id, "split": result.split}
         about |= {"seed": result.seed, "agent": agent, **result.labels}

@@ -1,10 +1,15 @@
 """What the scenarios' `economy` options share: a field that is a number or a range."""
 
+from collections.abc import Mapping
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, ValidationError
+
+from acworld_tasks.options import Strict, first_problem
+
+E = TypeVar("E", bound=Strict)
 
 NumberOrRange: TypeAlias = float | tuple[float, float]
 """Each episode draws uniformly from a range, by its seed. Annotate a field with `within`."""
@@ -30,3 +35,14 @@ def within(least: float, most: float) -> BeforeValidator:
 
 def ends_of(value: NumberOrRange) -> tuple[float, float]:
     return value if isinstance(value, tuple) else (value, value)
+
+
+def amended(economy: E, changes: Any) -> E:
+    """With the fields that the reset option `economy` gives."""
+    if not isinstance(changes, Mapping | None):
+        raise ValueError(f"the reset option economy takes a dictionary, not {changes!r:.60}")
+    try:
+        return economy.model_validate({**dict(economy), **(changes or {})})
+    except ValidationError as error:
+        field, cause, _ = first_problem(error)
+    raise ValueError(f"bad reset option economy{field and '.'}{field}: {cause}")

@@ -1,12 +1,21 @@
 """The options that every id takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
+from acworld_tasks.advice import suggestion
 from acworld_tasks.predicate import UNSAVED, Predicate
 
 RewardPreset = Literal["process", "final", "state", "success", "profit", "mixed"]
@@ -27,6 +36,32 @@ class Strict(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_known_fields(cls, fields: Any) -> Any:
+        for name in fields if isinstance(fields, dict) else ():
+            if name not in cls.model_fields:
+                raise ValueError(f"no field {name!r}; {suggestion(name, cls.model_fields)}")
+        return fields
+
+
+def first_problem(error: ValidationError) -> tuple[str, str, Any]:
+    """The path of the first field that is wrong, the cause, and the value that was given."""
+    problem = error.errors()[0]
+    path = ".".join(part for part in map(str, problem["loc"]) if part.isidentifier())
+    return path, problem["msg"].removeprefix("Value error, "), problem["input"]
+
+
+def built_in_containers(value: Any) -> Any:
+    """Configuration libraries have mappings and lists of their own, and validators expect dicts."""
+    if callable(value) or isinstance(value, str | bytes):
+        return value
+    if isinstance(value, Mapping):
+        return {key: built_in_containers(each) for key, each in value.items()}
+    if isinstance(value, Sequence) and not isinstance(value, tuple | range):
+        return [built_in_containers(each) for each in value]
+    return value
 
 
 class Options(Strict):
@@ -58,6 +93,9 @@ class Options(Strict):
                     raise ValueError(f"the weight of {name} must be a finite number {limits}")
             if not reward:
                 raise ValueError("give at least one signal a weight")
+        elif not (isinstance(reward, str) and reward in get_args(RewardPreset)):
+            presets = ", ".join(map(repr, get_args(RewardPreset)))
+            raise ValueError(f"give a dict of weights by name, or one of the presets {presets}")
         return reward
 
     @field_validator("predicates", mode="before")
@@ -73,8 +111,15 @@ class Options(Strict):
 
     @field_validator("opponents", mode="before")
     @classmethod
-    def _takes_paths(cls, opponents: Any) -> Any:
-        return paths_as_text(opponents)
+    def _names_players(cls, opponents: Any) -> Any:
+        if not isinstance(opponents, dict):
+            raise ValueError('give a dict by role or seat, such as {"buyer": "reference"}')
+        opponents = paths_as_text(opponents)
+        for given in opponents.values():
+            for player in given if isinstance(given, list) else [given]:
+                if not (isinstance(player, str | None) or callable(player)):
+                    raise ValueError("give a name, a path, a factory, or a list of those")
+        return opponents
 
 
 def paths_as_text(players: Any) -> Any:

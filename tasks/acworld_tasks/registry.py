@@ -19,7 +19,7 @@ from acworld_tasks.catalog.versions import VERSIONS as CATALOG_VERSIONS
 from acworld_tasks.market.options import MarketOptions
 from acworld_tasks.market.scenario import MarketScenario
 from acworld_tasks.market.versions import VERSIONS as MARKET_VERSIONS
-from acworld_tasks.options import Options
+from acworld_tasks.options import Options, built_in_containers, first_problem
 from acworld_tasks.scenario import Scenario
 from acworld_tasks.year.scenario import YearScenario
 from acworld_tasks.year.versions import VERSIONS as YEAR_VERSIONS
@@ -49,13 +49,10 @@ class Spec:
         """Raises a one-line ValueError for the first option that is wrong."""
         self.check_names(options)
         try:
-            return self.options.model_validate(options)
+            return self.options.model_validate(built_in_containers(options))
         except ValidationError as error:
-            problem = error.errors()[0]
-        path = [str(part) for part in problem["loc"]]
-        where = ".".join(part for part in path if part.isidentifier())
-        cause = problem["msg"].removeprefix("Value error, ")
-        got = f" (got {problem['input']!r:.60})" if where else ""
+            where, cause, given = first_problem(error)
+        got = f" (got {given!r:.60})" if where else ""
         raise ValueError(f"bad option {where or 'values'} for {self.name}: {cause}{got}")
 
 

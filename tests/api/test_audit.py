@@ -42,3 +42,8 @@ def test_the_command_repeats_with_its_seed_and_lists_the_widest_gap_first():
 def test_an_empty_audit_is_refused(arguments):
     with pytest.raises(ValueError, match="at least one"):
         acw.audit("task-timing", **arguments)
+
+
+def test_a_policy_of_ones_own_can_stand_for_good_play():
+    found = acw.audit("task-timing", 2, seeds=2, reference=lambda *_: lambda seen: [1, 0, 0, 0])
+    assert {trial.reference for trial in found.trials} == {Means(0, 0, 0)}

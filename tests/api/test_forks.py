@@ -176,3 +176,15 @@ def test_each_world_gets_its_own_economy_which_results_and_files_record(tmp_path
     assert acw.replay(tmp_path / "run.acw").results() == env.results()
     (row,) = acw.evaluate("ecom-365", "idle", [next_seed(2)], days=2, economy=economy).rows
     assert row["economy_commission"] == result.economy["commission"]
+
+
+@pytest.mark.parametrize(
+    ("env_id", "economy"),
+    [("ecom-365", {"commission": (0, 0.5)}), ("market-5x5", {"lowest_value": (20, 90)})],
+)
+def test_a_batch_reports_the_economies_that_single_environments_draw(env_id, economy):
+    batch, env = acw.make_batch(env_id, 2, economy=economy), acw.make(env_id, economy=economy)
+    batch.reset(seed=0)
+    env.reset(seed=1)
+    first, second = batch.economies()
+    assert first != second == env.results()["merchant_0"].economy

@@ -1,10 +1,13 @@
 """Each mistake of a new user gets one line that says what to do."""
 
+from collections import UserDict, UserList
+
 import gymnasium
 import numpy as np
 import pytest
 
 import acworld_env as acw
+from acworld_env.core.batched import BatchedFactory
 
 WAIT = np.zeros(4, int)
 
@@ -65,6 +68,23 @@ MISTAKES = {
     "the same id, split": lambda: acw.evaluate("task-timing", "idle", [0]).compare(
         acw.evaluate("task-timing", "idle", [0], split="test")
     ),
+    "economy .* did you mean 'commission'": lambda: acw.make("ecom-365", economy={"comission": 0}),
+    "did you mean 'shelf_limit'": lambda: acw.make("ecom-365", rules={"shelf_limt": 9}),
+    "reset option economy: .* did you mean 'commission'": lambda: acw.make("ecom-365").reset(
+        options={"economy": {"comission": 0}}
+    ),
+    "a dict of weights by name": lambda: acw.make("ecom-365", reward="stayed_in_stock"),
+    "a dict by role or seat": lambda: acw.make("market-5x5", opponents="reference"),
+    "a name, a path, a factory": lambda: acw.make("market-5x5", opponents={"buyer": {"idle"}}),
+    "an instance of a BatchedFactory": lambda: acw.evaluate("market-5x5", BatchedFactory),
+    "no learner has the role": lambda: acw.make_batch("market-5x5", 1).action_space("buyer_0"),
+    "before action_masks": lambda: gymnasium.make_vec("acworld/market-5x5-v1").action_masks(),
+    "same kind of environment": lambda: started("market-5x5").restore(
+        started("market-5x5", flat=True).snapshot()
+    ),
+    "seeds takes a count": lambda: acw.audit("task-timing", seeds=range(3)),
+    "strategies takes a count": lambda: acw.audit("task-timing", ["random"]),
+    "no option 'flat'": lambda: acw.audit("task-negotiation", flat=True),
     "it is a folder": lambda: started().save("."),
     "there is no folder": lambda: started().save("no/such/folder/run.acw"),
 }
@@ -94,3 +114,22 @@ def test_a_choice_out_of_range_is_named_in_any_width_of_integer(integers):
         wrong[1, 0, head] = choice
         with pytest.raises(ValueError, match=f"head {head} of the action for .* is {choice};"):
             batch.step({"trader": wrong})
+
+
+def test_a_configuration_librarys_containers_mean_the_same_as_dicts_and_lists():
+    def options(mapping, sequence):
+        economy = mapping(commission=sequence([0.1, 0.2]))
+        env = acw.make("ecom-365-paper", rules=mapping(shelf_limit=20), economy=economy)
+        env.reset(seed=0, options=mapping(economy=mapping(demand_scale=sequence([1, 2]))))
+        return env.game.options, env.results()
+
+    assert options(UserDict, UserList) == options(dict, list)
+    with pytest.raises(ValueError, match="could overflow"):
+        acw.make("ecom-365", reward=UserDict(profit=1e30))
+
+
+def test_gymnasium_plays_the_seat_that_none_takes_from_its_roles_opponent():
+    opponents = {"merchant": "random", "merchant_2": None}
+    assert (
+        gymnasium.make("acworld/market-5x5-v1", opponents=opponents).unwrapped.agent == "merchant_2"
+    )

@@ -1,6 +1,7 @@
 """Single predicates as signals: the built-in ones by name, and a user's own."""
 
 import pickle
+import warnings
 
 import gymnasium
 import numpy as np
@@ -151,3 +152,29 @@ def test_a_task_pays_an_own_predicate_for_its_share_of_the_step_limit():
     env = acw.make("task-discovery", predicates=[ALWAYS], reward={"always": 1})
     rewards = [step[2]["buyer_0"] for step in steps(env, "reference", 0)]
     assert rewards == pytest.approx([1 / env.game.world.setup.step_limit] * len(rewards))
+
+
+def test_a_market_restored_in_a_later_period_pays_an_own_predicate_as_before():
+    sizes = {"buyers": 1, "merchants": 1, "periods": 3, "period_steps": 8}
+    env = acw.make("market-5x5", predicates=[ALWAYS], reward={"always": 1}, **sizes)
+    env.reset(seed=0)
+    while env.agents:
+        env.restore(env.snapshot())
+        rewards = env.step(dict.fromkeys(env.agents, np.zeros(4, int)))[1]
+        assert rewards["buyer_0"] == pytest.approx(1 / 24)
+
+
+@pytest.mark.parametrize("name", ["read_before_buying", "mine"])
+def test_weighing_a_predicate_that_judges_only_opponents_warns(name):
+    mine = acw.Predicate("mine", ALWAYS.check, role="buyer")
+    options = {"predicates": [mine], "reward": {"process": 1, name: 0}}
+    with pytest.warns(UserWarning, match=f"{name} judges only opponents"):
+        acw.make("market-5x5", opponents={"buyer": "idle"}, **options)
+    with warnings.catch_warnings(action="error"):
+        acw.make("market-5x5", opponents={"merchant": "idle"}, **options)
+
+
+def test_an_evaluation_reports_the_pass_rate_of_an_own_predicate():
+    half = acw.Predicate("score", lambda facts: np.full(facts["refusal"].shape, 0.5))
+    summary = acw.evaluate("ecom-365", "idle", [0], days=2, predicates=[half]).summary()
+    assert (summary["predicate_score"].mean, summary["score"].mean) == (0.5, 0)

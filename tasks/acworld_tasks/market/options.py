@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from acworld_tasks.advice import suggestion
 from acworld_tasks.economy import NumberOrRange, ends_of, within
 from acworld_tasks.mandates import mandates_by_role
 from acworld_tasks.options import Options, Strict
@@ -13,6 +12,7 @@ MAX_TRADERS = 256
 MAX_UNITS = 8
 MAX_PERIODS = 60
 MAX_PERIOD_STEPS = 2000
+PAPER_HAS_NO_ECONOMY = "the paper's instance fixes all values and floors, so it has no economy"
 
 Money = Annotated[float, Field(ge=0.01, le=10_000)]
 Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
@@ -54,14 +54,6 @@ class MarketEconomy(Strict):
     """The least that a merchant's floor can be. From 10 to 150."""
     highest_floor: Annotated[NumberOrRange, within(10, 150)] = 140
     """The most that it can be. From 10 to 150."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _names_known_fields(cls, fields: Any) -> Any:
-        for name in fields if isinstance(fields, dict) else ():
-            if name not in cls.model_fields:
-                raise ValueError(f"no field {name!r}; {suggestion(name, cls.model_fields)}")
-        return fields
 
     @model_validator(mode="after")
     def _ends_are_in_order(self) -> Self:
@@ -106,9 +98,7 @@ class MarketOptions(Options):
         if self.instance == "paper" and (self.buyers, self.merchants) != (5, 5):
             raise ValueError("the paper's instance has 5 buyers and 5 merchants")
         if self.instance == "paper" and self.economy != MarketEconomy():
-            raise ValueError(
-                "the paper's instance fixes all values and floors, so it has no economy"
-            )
+            raise ValueError(PAPER_HAS_NO_ECONOMY)
         for agent, mandate in self.mandates.items():
             values = mandate.value if isinstance(mandate, BuyerMandate) else None
             if isinstance(values, tuple) and len(values) != self.merchants:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pydantic import ValidationError
-
 from acworld_kernels.schema import Code
 from acworld_kernels.tables import Side
 from acworld_kernels.trade.codes import Do, Noun
@@ -15,9 +13,15 @@ from acworld_kernels.trade.moves import Move
 from acworld_kernels.trade.subjects.cases_opening import Open
 from acworld_kernels.trade.tables import TradeWorld
 from acworld_kernels.worlds import Worlds
-from acworld_tasks.economy import ends_of
+from acworld_tasks.economy import amended, ends_of
 from acworld_tasks.mandates import seat_names
-from acworld_tasks.market.options import BuyerMandate, MarketEconomy, MarketOptions, SellerMandate
+from acworld_tasks.market.options import (
+    PAPER_HAS_NO_ECONOMY,
+    BuyerMandate,
+    MarketEconomy,
+    MarketOptions,
+    SellerMandate,
+)
 from acworld_tasks.market.paper import PAPER_MANDATES
 from acworld_tasks.market.rubric import MandateRubric
 from acworld_tasks.market.versions import MarketVersion
@@ -154,19 +158,10 @@ class MarketScenario(TradeScenario):
         return {field.name.lower(): world.market.economy[field] / 100 for field in EconomyField}
 
     def _economy_with(self, changes: Any) -> MarketEconomy:
-        """A reset option changes only the fields that it names."""
-        if changes is None:
-            return self.options.economy
-        if isinstance(changes, Mapping):
-            changes = dict(self.options.economy) | dict(changes)
-        given = {"instance": self.options.instance, "economy": changes}
-        try:
-            return MarketOptions.model_validate(given).economy
-        except ValidationError as error:
-            problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"][:2])) or "economy"
-        cause = problem["msg"].removeprefix("Value error, ")
-        raise ValueError(f"bad reset option {where}: {cause}")
+        economy = amended(self.options.economy, changes)
+        if self.options.instance == "paper" and economy != self.options.economy:
+            raise ValueError(f"bad reset option economy: {PAPER_HAS_NO_ECONOMY}")
+        return economy
 
 
 def _seat_buyer(stage: Stage, actor: int, mandate: BuyerMandate) -> None:

@@ -125,7 +125,8 @@ class TradeScenario(Scenario[TradeWorld]):
         return "budget" if world.actors[actor].side == Side.BUYER else "lowest price"
 
     def duration(self, world: TradeWorld) -> int:
-        return world.setup.step_limit * max(1, world.market.periods)
+        """A market's step limit is only the end of the current period."""
+        return world.market.periods * world.market.period_steps or world.setup.step_limit
 
     def shared(self) -> dict[str, NDArray[Any]]:
         return dict(self.operations)

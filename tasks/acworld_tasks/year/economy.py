@@ -1,9 +1,6 @@
 """The year's `economy` option."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
-
-from pydantic import ValidationError
+from typing import Annotated
 
 from acworld_kernels.year.economy import AS_IN_MARKET
 from acworld_kernels.year.tables import YearWorld
@@ -33,18 +30,6 @@ class Economy(Strict):
     neither rises above the reference price."""
     lead_time_scale: Annotated[NumberOrRange, within(0, 10)] = 1.0
     """The factor on the days that goods spend in transit, which are at least one. Up to 10."""
-
-
-def amended(economy: Economy, changes: Any) -> Economy:
-    """With the fields that the reset option `economy` gives."""
-    if not isinstance(changes, Mapping | None):
-        raise ValueError(f"the reset option economy is a dict of fields, not {changes!r:.60}")
-    try:
-        return Economy.model_validate({**dict(economy), **(changes or {})})
-    except ValidationError as error:
-        problem = error.errors()[0]
-    cause = problem["msg"].removeprefix("Value error, ")
-    raise ValueError(f"bad reset option economy.{problem['loc'][0]}: {cause}")
 
 
 def write_ranges(world: YearWorld, economy: Economy) -> None:

@@ -23,10 +23,11 @@ from acworld_kernels.year.goods import BINS
 from acworld_kernels.year.market import STORE_TYPES
 from acworld_kernels.year.predicates import Check
 from acworld_kernels.year.tables import ACCOUNTS_EACH, YearWorld
+from acworld_tasks.economy import amended
 from acworld_tasks.mandates import seat_names
 from acworld_tasks.scenario import Role, Scenario
 from acworld_tasks.year import shared
-from acworld_tasks.year.economy import amended, drawn_economy, write_ranges
+from acworld_tasks.year.economy import drawn_economy, write_ranges
 from acworld_tasks.year.market import Market, catalog_market, generate_market, load_market
 from acworld_tasks.year.options import POOLED_MARKETS, YearOptions
 from acworld_tasks.year.seats import open_outside_accounts, seat_buyer, seat_merchant

@@ -33,7 +33,8 @@ WEEKLY = Settings(horizon=16, minibatch=4, gamma=0.93, gae_lambda=0.7, ent_coef=
 # Each of these has the most agents of one role to step at once. More cost less for each step, but
 # make fewer updates of the same steps.
 _TASKS = Settings(minibatch=1), 512
-_MARKET = Settings(horizon=4, minibatch=1, gamma=0.95, gae_lambda=0.7, ent_coef=0.01), 500
+# With a lower `gamma` or `ent_coef`, self-play sometimes stops trading for good.
+_MARKET = Settings(minibatch=1, lr=0.008, gae_lambda=0.85), 320
 _YEAR = replace(WEEKLY, horizon=8, minibatch=2), 192
 
 

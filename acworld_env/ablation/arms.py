@@ -1,13 +1,17 @@
 """An arm is one of the rewards that a study compares, with any PPO settings of its own."""
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from acworld_env.ablation.fingerprints import fingerprint
 from acworld_env.learning.settings import Settings
+from acworld_tasks.options import MAX_WEIGHT, first_problem
 from acworld_tasks.predicate import Predicate
 
 SETTINGS = tuple(setting.name for setting in fields(Settings))
@@ -25,14 +29,26 @@ class Arm:
     """Whether the network is given its comparison features."""
 
     def options(self) -> dict[str, Any]:
-        return {"reward": self.weights, "predicates": self.predicates} if self.weights else {}
+        """A function replaces `final`, under which a network expects no profit in its reward."""
+        return {"reward": self.weights or "final", "predicates": self.predicates}
+
+    def pay(self, info: dict[str, Any], stopped: NDArray[np.bool_]) -> NDArray[Any]:
+        """What `function` returns. A trainer would broadcast a wrong shape, and learn a NaN."""
+        paid = np.asarray(self.function(info, stopped))
+        if paid.shape != stopped.shape or paid.dtype.kind not in "biuf":
+            raise ValueError(
+                "a reward function must return numbers of shape [worlds, seats], here "
+                f"{stopped.shape}, not {paid.dtype} of shape {paid.shape}"
+            )
+        if not (np.abs(paid := paid.astype(float, copy=False)) <= MAX_WEIGHT).all():
+            raise ValueError(f"a reward function gave NaN, or a number beyond ±{MAX_WEIGHT:g}")
+        return paid
 
     def amend(self, settings: Settings) -> Settings:
         try:
             amended = TypeAdapter(Settings).validate_python(vars(settings) | self.settings)
         except ValidationError as error:
-            problem = error.errors()[0]
-            raise ValueError(": ".join([*map(str, problem["loc"]), problem["msg"]])) from None
+            raise ValueError(": ".join(filter(None, first_problem(error)[:2]))) from None
         for name, value in vars(amended).items():
             most = 1 if name in ("gamma", "gae_lambda") else 1e6
             if not 0 <= value <= most:
@@ -52,6 +68,8 @@ class Arm:
 
 
 def parse_arms(arms: Mapping[str, Any] | Iterable[str], own: Sequence[Predicate]) -> dict[str, Arm]:
+    if not (isinstance(own, Sequence) and all(isinstance(each, Predicate) for each in own)):
+        raise ValueError("predicates takes a list, such as [acworld_env.Predicate(name, function)]")
     if not isinstance(arms, Mapping):
         listed = [arms] if isinstance(arms, str) else list(arms)
         if not all(isinstance(arm, str) for arm in listed):
@@ -64,6 +82,12 @@ def parse_arms(arms: Mapping[str, Any] | Iterable[str], own: Sequence[Predicate]
 
 def _parse_arm(name: str, arm: Any, own: Sequence[Predicate]) -> Arm:
     if callable(arm):
+        try:
+            inspect.signature(arm).bind("info", "stopped")
+        except TypeError:
+            raise ValueError(
+                f"the function of the arm {name!r} must take (info, stopped)"
+            ) from None
         return Arm(function=arm)
     if isinstance(arm, str):
         arm = _terms(arm)
@@ -88,7 +112,7 @@ def _terms(text: str) -> dict[str, float]:
     for term in text.split(","):
         name, joined, number = (part.strip() for part in term.partition("="))
         if name.startswith("no-") and not joined:
-            terms |= {"process": 1.0, name.removeprefix("no-"): 0.0}
+            terms = {"process": 1.0} | terms | {name.removeprefix("no-"): 0.0}
             continue
         try:
             terms[name] = float(number) if joined else 1.0

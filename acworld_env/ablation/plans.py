@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from pydantic_core import to_jsonable_python
 
 from acworld_env.ablation.arms import Arm
 from acworld_env.ablation.fingerprints import fingerprint
-from acworld_env.environments import make
+from acworld_env.core.env import CommerceEnv
+from acworld_env.environments import make, make_batch
 from acworld_env.learning.architectures import architecture_of
 from acworld_env.learning.settings import tuning_for
+from acworld_tasks.options import built_in_containers
 from acworld_tasks.registry import find_spec
 
 STEPS = 262_144
@@ -34,25 +37,40 @@ class Plan:
         known = spec.options.model_fields
         self.env_id, self.steps, self.episodes = spec.id, steps, episodes
         weekly = {"days_per_step": 7} if "days_per_step" in known else {}
-        self.options: dict[str, Any] = {**weekly, **options}
+        self.options: dict[str, Any] = weekly | built_in_containers(options)
         self.pool = {"levels": options.get("levels") or LEVELS} if "levels" in known else {}
-        self.env = make(spec.id, **self.options)
-        self.settings, tuned_worlds = tuning_for(self.env)
+        self.settings, tuned_worlds = tuning_for(make(spec.id, **self.options))
         self.worlds = worlds or tuned_worlds
+
+    def env_of(self, arm: Arm) -> CommerceEnv:
+        """The year's network credits each slot with as much of its profit as this reward pays."""
+        env: CommerceEnv = make(self.env_id, **self.options | arm.options())
+        return env
 
     def check(self, arm: Arm) -> None:
         """Raises what would otherwise come only when the arm's turn does."""
         arm.amend(self.settings)
-        env = make(self.env_id, **self.options | arm.options())
+        env = self.env_of(arm)
         if arm.predicates:
             env.reset(seed=0)
             env.step({agent: env.action_space(agent).sample() * 0 for agent in env.agents})
+        if arm.function:
+            tried: dict[str, Any] = {"levels": 1} if self.pool else {}
+            batch = make_batch(self.env_id, 2, **self.options | tried)
+            batch.reset(seed=0)
+            _, _, terminated, truncated, info = batch.step(batch.sample())
+            for role in batch.agents:
+                arm.pay(info[role], terminated[role] | truncated[role])
         architectures = (architecture_of(env, agent, 1) for agent in env.possible_agents)
         if not (arm.comparisons or any(each.comparison_weights() for each in architectures)):
             raise ValueError(f"the network for {self.env_id} has no comparisons to leave out")
 
     def record(self) -> dict[str, Any]:
         """What must not change while a study is resumed."""
-        options = to_jsonable_python(self.options | self.pool, fallback=fingerprint)
+        options = to_jsonable_python(self.options | self.pool, fallback=_recorded)
         budget = {"steps": self.steps, "episodes": self.episodes, "worlds": self.worlds}
         return {"version": self.env_id, "options": options, **budget}
+
+
+def _recorded(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else fingerprint(value)

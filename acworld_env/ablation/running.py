@@ -36,7 +36,8 @@ def ablate(
     for name, count in {"steps": steps, "episodes": episodes, "worlds": worlds}.items():
         if count is not None and not (isinstance(count, Integral) and count >= 1):
             raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}")
-    chosen = list(dict.fromkeys(seeds if isinstance(seeds, Iterable) else range(seeds)))
+    listed: Any = range(seeds) if isinstance(seeds, Integral) else seeds
+    chosen = list(dict.fromkeys(listed)) if isinstance(listed, Iterable) else []
     if not (chosen and all(isinstance(seed, Integral) and seed >= 0 for seed in chosen)):
         raise ValueError("seeds takes a count of at least 1, or a list of whole numbers from 0")
     folder, parsed = Path(out), parse_arms(arms, predicates)

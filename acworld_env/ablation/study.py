@@ -91,14 +91,19 @@ class Study:
                 estimates[name] = Estimate.of([own[seed] - theirs[name][seed] for seed in seeds])
         return estimates
 
-    def _tested(self, arm: str, env_id: str | None) -> dict[str, dict[int, float]]:
+    def _by_arm(self, env_id: str | None) -> dict[str, list[Row]]:
         by_id = grouped(self.rows, "id")
         if env_id is None and len(by_id) == 1:
             (env_id,) = by_id
         if env_id not in by_id:
             raise ValueError(f"give one of the study's ids; {suggestion(env_id, by_id)}")
-        if arm not in (by_arm := grouped(by_id[env_id], "arm")):
-            raise ValueError(f"{env_id} has no arm {arm!r}; {suggestion(arm, by_arm)}")
+        return grouped(by_id[env_id], "arm")
+
+    def _tested(self, arm: str, env_id: str | None) -> dict[str, dict[int, float]]:
+        if arm not in (by_arm := self._by_arm(env_id)):
+            raise ValueError(
+                f"{env_id or 'the study'} has no arm {arm!r}; {suggestion(arm, by_arm)}"
+            )
         values: dict[str, dict[int, float]] = defaultdict(dict)
         for row in grouped(by_arm[arm], "split")["test"]:
             for name in (name for name in row if name not in KEYS):
@@ -107,7 +112,7 @@ class Study:
 
     def table(self, env_id: str, arms: Sequence[str] = ()) -> str:
         """In Markdown. Its last column compares each arm with the first."""
-        arms = arms or list(grouped(grouped(self.rows, "id").get(env_id, []), "arm"))
+        arms = arms or list(self._by_arm(env_id))
         first, measures = arms[0], headlines(self.summary(arms[0], env_id))
         titles = [name.replace("_", " ").capitalize() for name in measures]
         rows = []

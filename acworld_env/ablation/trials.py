@@ -36,12 +36,11 @@ class Trials:
         if self._batch is None:
             options = plan.options | plan.pool | arm.options()
             self._batch = make_batch(plan.env_id, plan.worlds, copy=False, **options)
-        networks, settings = make_networks(plan.env, seed), arm.amend(plan.settings)
+        networks, settings = make_networks(plan.env_of(arm), seed), arm.amend(plan.settings)
         for network in () if arm.comparisons else networks.values():
             withhold_comparisons(network)
-        updates = list(
-            train(self._batch, networks, plan.steps, settings, seed=seed, reward=arm.function)
-        )
+        pay = arm.pay if arm.function else None
+        updates = list(train(self._batch, networks, plan.steps, settings, seed=seed, reward=pay))
         options, seeds = plan.options | {"split": "test"}, range(plan.episodes)
         options.pop("levels", None)
         tested = evaluate(plan.env_id, as_policy(networks), seeds, progress=False, **options)

@@ -59,7 +59,9 @@ def parse_options(words: Sequence[str]) -> dict[str, Any]:
         key = name.replace("-", "_")
         try:
             options[key] = json.loads(text)
-        except json.JSONDecodeError:
+        except json.JSONDecodeError as error:
+            if text.startswith("{") and text.endswith("}"):
+                raise ValueError(f"--{name} is not valid JSON: {error}") from None
             options[key] = text
     return options
 

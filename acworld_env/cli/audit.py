@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from acworld_env.cli.arguments import AsJson, EnvId, parse_id_options
+from acworld_env.cli.arguments import AsJson, EnvId, parse_id_options, parse_policy
 from acworld_env.cli.printing import console, print_json, print_table
 from acworld_env.core.formatting import number
 from acworld_env.evaluation.audit import TOLERATED_GAP, Trial
@@ -20,14 +20,18 @@ def audit(
     strategies: Annotated[int, Option(min=1, max=100_000, help="How many to draw.")] = 100,
     seeds: Annotated[int | None, Option(min=1, help="Episodes for each strategy.")] = None,
     seed: Annotated[int, Option(min=0, help="Decides which strategies are drawn.")] = 0,
+    reference: Annotated[
+        str, Option(help="The policy that stands for good play: as --policy in `eval`.")
+    ] = "reference",
     as_json: AsJson = False,
 ) -> None:
     """Search for cheap strategies that earn much and do badly.
 
     The id's own options follow as --name value, so --reward audits a reward of your own.
     """
+    good = parse_policy(reference)  # first, since its module may register the id
     options = parse_id_options(env_id, context.args)
-    found = search(env_id, strategies, seeds=seeds, seed=seed, **options)
+    found = search(env_id, strategies, seeds=seeds, seed=seed, reference=good, **options)
     correlations = {name: found.rank_correlation(name) for name in ("score", "reward")}
     if as_json:
         about = {"id": found.env_id, "outcome": found.outcome_name, "seeds": found.seeds}

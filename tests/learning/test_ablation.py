@@ -37,7 +37,7 @@ def study_of_task(arms, folder, **changes):
 def test_a_study_in_two_parts_gives_the_rows_of_a_whole_one(tmp_path, capsys):
     whole = study_of_task(["final"], tmp_path / "whole", seeds=2)
     study_of_task(["final"], tmp_path / "parts", seeds=[1])
-    parts = study_of_task(["final"], tmp_path / "parts", seeds=2, progress=True)
+    parts = study_of_task(["final"], tmp_path / "parts", seeds=2, progress=True, levels=np.int64(4))
     assert [line.partition(":")[0] for line in capsys.readouterr().err.splitlines()] == [
         f"{TASK}, final, seed 0"
     ]
@@ -79,9 +79,15 @@ def test_a_fingerprint_follows_code_and_constants_but_not_line_numbers():
 
 def test_arms_are_the_same_as_text_and_as_dicts():
     careful = at_most(0)
-    texts = ["no-choice", "final, gamma=1", "process,careful=0.2,comparisons=0"]
+    texts = [
+        "no-choice",
+        "process=2,no-choice",
+        "final, gamma=1",
+        "process,careful=0.2,comparisons=0",
+    ]
     dicts = [
         {"process": 1, "choice": 0},
+        {"process": 2, "choice": 0},
         {"final": 1, "gamma": 1},
         {"process": 1, careful: 0.2, "comparisons": False},
     ]
@@ -100,6 +106,24 @@ def test_an_arm_changes_training_only_through_its_reward_and_settings(tmp_path):
     study = study_of_task(arms, tmp_path, steps=256, episodes=16)
     gaps = {arm: study.compare(arm, "process").values() for arm in arms}
     assert [arm for arm in arms if not any(gap.mean for gap in gaps[arm])] == list(arms)[:2]
+
+
+@pytest.mark.parametrize(("arm", "weight"), [("process", 0), ("profit=3", 3), (patience, 0)])
+def test_the_years_slots_are_credited_with_only_the_profit_that_the_arm_pays(
+    tmp_path, monkeypatch, arm, weight
+):
+    def credited(networks):
+        info = {"slot_profit": np.ones((1, 1, 32))}
+        return networks["merchant"].architecture.split_reward(np.zeros((1, 1)), info)[0, 0, 0]
+
+    def stop(batch, networks, *_, **__):
+        raise InterruptedError(credited(networks))
+
+    monkeypatch.setattr("acworld_env.ablation.trials.train", stop)
+    with pytest.raises(InterruptedError) as stopped:
+        acw.ablate("ecom-365", {"arm": arm}, tmp_path, worlds=1)
+    plain = credited(make_networks(acw.make("ecom-365", reward="profit")))
+    assert plain > 0 and stopped.value.args == pytest.approx([weight * plain])
 
 
 @pytest.mark.parametrize(
@@ -127,6 +151,11 @@ def test_the_command_writes_tables_and_curves(tmp_path, ids, heading):
         (TASK, "final,gamma=2", {}, "gamma must be from 0 to 1"),
         (TASK, "final,epochs=1.5", {}, "epochs"),
         (TASK, {acw.Predicate("odd", lambda facts: np.nan * facts["refusals"]): 1}, {}, "odd"),
+        (TASK, lambda info: 0, {}, r"must take \(info, stopped\)"),
+        (TASK, lambda info, stopped: info["score"][:, 0], {}, r"shape \[worlds, seats\]"),
+        (TASK, lambda info, stopped: info["score"] * np.nan, {}, "gave NaN"),
+        (TASK, "process", {"seeds": 2.5}, "seeds takes"),
+        (TASK, "process", {"predicates": at_most(0)}, "takes a list"),
         (TASK, 3, {}, "must be a preset"),
         (TASK, "process", {"split": "test"}, "leave out split"),
         (TASK, "process", {"seeds": 0}, "seeds takes"),

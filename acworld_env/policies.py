@@ -69,6 +69,9 @@ def policy(name: str | Path | Callable[..., Any], env: Any, agent: str, seed: in
     `name` is "reference", "random", "idle" or another that the id's page lists, a checkpoint's
     path, or a factory `(env, agent, seed) -> policy`.
     """
+    if not callable(name) and not hasattr(getattr(env, "unwrapped", None), "game"):
+        advice = "in a batch, give it as one of the `opponents`, or use evaluate()"
+        raise TypeError(f"policy() takes a single environment of numeric actions; {advice}")
     seed, factory = check_seed(seed), find_factory(name, env)
     if not callable(name):
         env = env.unwrapped

@@ -103,6 +103,8 @@ def test_list_names_every_id_and_an_ids_options(acworld):
         ("run task-all --env-id x", "has no option 'env_id'"),
         ("eval task-all --env-id x", "has no option 'env_id'"),
         ("llm task-all --model m --base-url none --voice x", "has no option 'voice'"),
+        ("run ecom-365 --economy {commission:0}", "--economy is not valid JSON"),
+        ("audit task-timing --reference idel", "did you mean 'idle'"),
         ("run ecom-365 --days", "--days needs a value"),
         ("run ecom-365 --notes --days 3", "--notes needs a value"),
         ("run task-all --policy ./mine.py:act", "such as my_policy:factory"),

@@ -85,6 +85,9 @@ MISTAKES = {
     "seeds takes a count": lambda: acw.audit("task-timing", seeds=range(3)),
     "strategies takes a count": lambda: acw.audit("task-timing", ["random"]),
     "no option 'flat'": lambda: acw.audit("task-negotiation", flat=True),
+    "one of the `opponents`": lambda: acw.policy(
+        "idle", acw.make_batch("market-5x5", 1), "buyer_0"
+    ),
     "it is a folder": lambda: started().save("."),
     "there is no folder": lambda: started().save("no/such/folder/run.acw"),
 }

@@ -9,7 +9,7 @@ from typing import Any
 from acworld_env.ablation.arms import Arm, parse_arms
 from acworld_env.ablation.folder import add_rows, claim, read_rows, read_study, write_text
 from acworld_env.ablation.plans import EPISODES, STEPS, Plan
-from acworld_env.ablation.study import Study, headlines
+from acworld_env.ablation.study import Row, Study, headlines
 from acworld_env.core.formatting import number
 from acworld_tasks.advice import needing_extra
 from acworld_tasks.predicate import Predicate
@@ -37,8 +37,8 @@ def ablate(
         if count is not None and not (isinstance(count, Integral) and count >= 1):
             raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}")
     listed: Any = range(seeds) if isinstance(seeds, Integral) else seeds
-    chosen = list(dict.fromkeys(listed)) if isinstance(listed, Iterable) else []
-    if not (chosen and all(isinstance(seed, Integral) and seed >= 0 for seed in chosen)):
+    chosen: list[Any] = list(dict.fromkeys(listed)) if isinstance(listed, Iterable) else []
+    if not (chosen and all(isinstance(seed, Integral) and int(seed) >= 0 for seed in chosen)):
         raise ValueError("seeds takes a count of at least 1, or a list of whole numbers from 0")
     folder, parsed = Path(out), parse_arms(arms, predicates)
     plans = {
@@ -55,7 +55,8 @@ def ablate(
         for name, arm in parsed.items():
             trials = Trials(plan, arm)
             for seed in (int(seed) for seed in chosen if (env_id, name, seed) not in done):
-                rows = [{"id": env_id, "arm": name, "seed": seed} | row for row in trials.run(seed)]
+                run: Row = {"id": env_id, "arm": name, "seed": seed}
+                rows = [run | row for row in trials.run(seed)]
                 add_rows(folder, rows)
                 if progress:
                     measure = headlines(rows[-1])[0]

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from acworld_env.ablation.fingerprints import fingerprint
 from acworld_env.learning.settings import Settings
-from acworld_tasks.options import MAX_WEIGHT, first_problem
+from acworld_tasks.options import first_problem
 from acworld_tasks.predicate import Predicate
 
 SETTINGS = tuple(setting.name for setting in fields(Settings))
@@ -31,18 +29,6 @@ class Arm:
     def options(self) -> dict[str, Any]:
         """A function replaces `final`, under which a network expects no profit in its reward."""
         return {"reward": self.weights or "final", "predicates": self.predicates}
-
-    def pay(self, info: dict[str, Any], stopped: NDArray[np.bool_]) -> NDArray[Any]:
-        """What `function` returns. A trainer would broadcast a wrong shape, and learn a NaN."""
-        paid = np.asarray(self.function(info, stopped))
-        if paid.shape != stopped.shape or paid.dtype.kind not in "biuf":
-            raise ValueError(
-                "a reward function must return numbers of shape [worlds, seats], here "
-                f"{stopped.shape}, not {paid.dtype} of shape {paid.shape}"
-            )
-        if not (np.abs(paid := paid.astype(float, copy=False)) <= MAX_WEIGHT).all():
-            raise ValueError(f"a reward function gave NaN, or a number beyond ±{MAX_WEIGHT:g}")
-        return paid
 
     def amend(self, settings: Settings) -> Settings:
         try:

@@ -11,6 +11,7 @@ from acworld_env.ablation.fingerprints import fingerprint
 from acworld_env.core.env import CommerceEnv
 from acworld_env.environments import make, make_batch
 from acworld_env.learning.architectures import architecture_of
+from acworld_env.learning.reward_functions import checked_rewards
 from acworld_env.learning.settings import tuning_for
 from acworld_tasks.options import built_in_containers
 from acworld_tasks.registry import find_spec
@@ -60,7 +61,7 @@ class Plan:
             batch.reset(seed=0)
             _, _, terminated, truncated, info = batch.step(batch.sample())
             for role in batch.agents:
-                arm.pay(info[role], terminated[role] | truncated[role])
+                checked_rewards(arm.function, info[role], terminated[role] | truncated[role])
         architectures = (architecture_of(env, agent, 1) for agent in env.possible_agents)
         if not (arm.comparisons or any(each.comparison_weights() for each in architectures)):
             raise ValueError(f"the network for {self.env_id} has no comparisons to leave out")

@@ -39,8 +39,9 @@ class Trials:
         networks, settings = make_networks(plan.env_of(arm), seed), arm.amend(plan.settings)
         for network in () if arm.comparisons else networks.values():
             withhold_comparisons(network)
-        pay = arm.pay if arm.function else None
-        updates = list(train(self._batch, networks, plan.steps, settings, seed=seed, reward=pay))
+        updates = list(
+            train(self._batch, networks, plan.steps, settings, seed=seed, reward=arm.function)
+        )
         options, seeds = plan.options | {"split": "test"}, range(plan.episodes)
         options.pop("levels", None)
         tested = evaluate(plan.env_id, as_policy(networks), seeds, progress=False, **options)

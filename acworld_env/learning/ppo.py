@@ -8,7 +8,8 @@ import numpy as np
 
 from acworld_env.core.batch import Batch
 from acworld_env.learning.acting import Networks
-from acworld_env.learning.rollouts import Collector, RewardFunction, Teacher
+from acworld_env.learning.reward_functions import RewardFunction
+from acworld_env.learning.rollouts import Collector, Teacher
 from acworld_env.learning.settings import WEEKLY, Settings
 from acworld_env.learning.update import check_device, make_optimiser, update
 

@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 from acworld_env.core.batch import Batch, Observations
 from acworld_env.learning.acting import Networks, outcomes
 from acworld_env.learning.networks import one_thread
+from acworld_env.learning.reward_functions import RewardFunction, checked_rewards
 from acworld_env.scenarios.decisions import Actor, Decision, Floats, Picker, copying, sampling_from
 from acworld_env.scenarios.layers import Indices, Layers
 from acworld_kernels.chance import SEED_LIMIT
 
 Teacher = Callable[[Observations, dict[str, Any]], dict[str, NDArray[Any]]]
 """The batch's actions, given its observations and info."""
-
-RewardFunction = Callable[[dict[str, Any], NDArray[np.bool_]], NDArray[Any]]
-"""A role's rewards, given its info and which of its seats have stopped."""
 
 
 class Experience(NamedTuple):
@@ -144,7 +142,7 @@ class Collector:
         steps = {}
         for role, (_, values, decision) in decided.items():
             info, stopped = self._info[role], terminated[role] | truncated[role]
-            paid = self._reward(info, stopped) if self._reward else rewards[role]
+            paid = checked_rewards(self._reward, info, stopped) if self._reward else rewards[role]
             parts = self._networks[role].architecture.split_reward(paid, info)
             parts = parts.reshape(values.shape).astype(np.float32)
             acted, self._acting[role] = self._acting[role], ~stopped

@@ -5,7 +5,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs playthroughs
-.PHONY: audit cluster-check training trainers speed year tasks market catalog text small-model fuzz soak
+.PHONY: audit reward-study cluster-check training trainers speed year tasks market catalog text small-model fuzz soak
 .PHONY: integrations grpo numba-check install-check docs-check
 
 demo: .venv/core
@@ -85,8 +85,13 @@ integrations: $(FRAMEWORKS:%=.venv/%/ready)
 trainers: .venv/dev
 	$(BIN)/python -m benchmarks.flat
 
+reward-study: .venv/dev
+	$(BIN)/python -m benchmarks.reward_study runs/reward-study
+	$(BIN)/python -m benchmarks.year_credit
+
 training: .venv/dev
 	$(BIN)/python -m benchmarks.time_to_score
+	$(BIN)/python -m benchmarks.training_memory
 
 numba-check: .venv/dev
 	$(BIN)/python -m pip install -q --upgrade --target .venv/oldest "numba==0.65.*"

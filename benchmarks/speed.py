@@ -92,14 +92,7 @@ def _lines_written(script: Script) -> float:
 
 
 def profile() -> None:
-    table(
-        "Id",
-        "A step's kernel, µs",
-        "A reset",
-        "A full observation",
-        "Bytes changed",
-        "Floor, µs",
-    )
+    table("Id", "A step, µs", "A reset", "A whole observation", "Bytes changed", "Lower bound")
     for env_id in IDS:
         script = speed.scripted_batch(env_id, 256)
         step, reset, redraw = np.median([_kernel_times(script) for _ in range(ROUNDS)], axis=0)

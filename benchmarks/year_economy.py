@@ -63,9 +63,18 @@ def recorded_years(worlds: int = 256, **options: Any) -> speed.Script:
 
 
 def print_speed(rounds: int) -> None:
-    plain, varied = recorded_years(market_seed=0), recorded_years(economy=RANGES)
-    shares = [speed.rate(varied) / speed.rate(plain) for _ in range(rounds)]
-    print(f"{median(shares):.2f} of a plain batch's speed ({min(shares):.2f} to {max(shares):.2f})")
+    plain = recorded_years(market_seed=0)
+    lean = acw.Predicate("lean_stock", lambda facts: facts["status"]["stock"] < 1.5)
+    options = {"market_seed": 0, "predicates": [lean], "reward": {"profit": 1, lean.name: 0.2}}
+    judged = acw.make_batch("ecom-365", plain.batch.worlds, copy=False, **options)
+    for name, script in {
+        "Drawn economies and pooled markets": recorded_years(economy=RANGES),
+        "A predicate of one's own": speed.Script(judged, 0, plain.steps),
+    }.items():
+        low, *_, high = shares = sorted(
+            speed.rate(script) / speed.rate(plain) for _ in range(rounds)
+        )
+        print(f"{name}: {median(shares):.2f} of a plain batch's speed ({low:.2f} to {high:.2f})")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs playthroughs
 .PHONY: audit reward-study cluster-check training trainers speed year tasks market catalog text small-model fuzz soak
-.PHONY: integrations grpo numba-check install-check docs-check
+.PHONY: multiagent weights integrations grpo numba-check install-check docs-check
 
 demo: .venv/core
 	$(BIN)/python -m acworld_env run ecom-365
@@ -55,6 +55,29 @@ audit: .venv/dev
 market: .venv/dev
 	$(BIN)/python -m benchmarks.market_speed
 	$(BIN)/python -m benchmarks.market
+
+multiagent: .venv/dev
+	$(BIN)/python -m benchmarks.multiagent responses pools
+
+# Overwrites the built-in networks. A population's members come before those that train among them.
+MARKET := $(BIN)/acworld selfplay market-5x5
+ARENA := $(BIN)/acworld selfplay ecom-arena
+OF_MARKET := acworld_env/scenarios/market/weights
+OF_YEAR := acworld_env/scenarios/year/weights
+weights: .venv/dev
+	$(MARKET) --steps 200000 --out $(OF_MARKET)/self-taught.npz
+	$(MARKET) --pool reference --steps 800000 --out $(OF_MARKET)/opportunist.npz
+	$(MARKET) --role merchant --from patient --pool population --reward profit --steps 2500000 \
+		--out $(OF_MARKET)/trained-merchant.npz
+	$(MARKET) --role buyer --pool population --steps 1500000 --out $(OF_MARKET)/trained-buyer.npz
+	$(BIN)/acworld selfplay ecom-365 --from reference --steps 1000000 --out $(OF_YEAR)/trained.npz
+	$(ARENA) --from reference --reward profit --steps 40000 --out $(OF_YEAR)/self-taught.npz
+	$(ARENA) --from reference --pool reference --reward profit --steps 100000 --seed 1 \
+		--out $(OF_YEAR)/opportunist.npz
+	$(ARENA) --role merchant --from $(OF_YEAR)/trained.npz --pool population --reward profit \
+		--steps 300000 --out $(OF_YEAR)/trained-merchant.npz
+	$(ARENA) --role buyer --pool population --days-per-step 1 --ppo minibatch=6 --steps 600000 \
+		--out $(OF_YEAR)/trained-buyer.npz
 
 catalog: .venv/dev
 	$(BIN)/python -m benchmarks.catalog_search

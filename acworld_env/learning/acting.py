@@ -21,8 +21,11 @@ Networks = Mapping[str, "Network"]
 
 
 class _Live(NetworkFactory):
-    def __init__(self, networks: Networks) -> None:
-        self._networks = networks
+    def __init__(self, networks: Networks, greedy: bool) -> None:
+        self._networks, self._greedy = networks, greedy
+
+    def is_greedy(self, role: str) -> bool:
+        return self._greedy
 
     def candidate(self, env: Any, agent: str) -> tuple[Architecture, RoleWeights] | None:
         network = self._networks.get(role_of(env, agent).name)
@@ -33,9 +36,12 @@ class _Live(NetworkFactory):
         return f"there is no network for a {role}, only for {list(self._networks)}"
 
 
-def as_policy(networks: Networks) -> NetworkFactory:
-    """For `evaluate` and `opponents`. On the CPU it follows the networks as they go on learning."""
-    return _Live(networks)
+def as_policy(networks: Networks, greedy: bool = False) -> NetworkFactory:
+    """For `evaluate` and `opponents`. On the CPU it follows the networks as they go on learning.
+
+    It samples, or with `greedy` takes its likeliest choices.
+    """
+    return _Live(networks, greedy)
 
 
 def outcomes(info: Mapping[str, Any]) -> dict[str, NDArray[Any]]:

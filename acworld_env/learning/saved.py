@@ -39,6 +39,8 @@ class Recipe(BaseModel):
     env_id: str
     options: dict[str, Any]
     width: int = Field(ge=1, le=MAX_WIDTH)
+    greedy: list[str] = []
+    """The roles that take their likeliest choices. The others sample, as in training."""
 
     @classmethod
     def of(cls, env_id: str, options: Mapping[str, Any], width: int) -> Self:
@@ -55,10 +57,13 @@ class Recipe(BaseModel):
 
 
 class SavedPolicy(NetworkFactory):
-    """Its policies sample, as in training, and need no torch."""
+    """Its policies need no torch."""
 
     def __init__(self, path: Path, recipe: Recipe, weights: Weights) -> None:
         self.path, self.recipe, self._weights = path, recipe, weights
+
+    def is_greedy(self, role: str) -> bool:
+        return role in self.recipe.greedy
 
     def candidate(self, env: Any, agent: str) -> tuple[Architecture, RoleWeights] | None:
         weights = self._weights.get(role_of(env, agent).name) or self._weights.get(_EITHER_SIDE)

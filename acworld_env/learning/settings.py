@@ -1,5 +1,6 @@
 """PPO's settings, and those that suit each scenario. Both trainers use them."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -25,6 +26,12 @@ class Settings:
         for name in ("horizon", "minibatch", "epochs"):
             if getattr(self, name) < 1:
                 raise ValueError(f"{name} must be at least 1, not {getattr(self, name)}")
+        for name in ("gamma", "gae_lambda"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise ValueError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
+        for name in ("lr", "clip_range", "ent_coef", "vf_coef"):
+            if not 0 <= getattr(self, name) < math.inf:
+                raise ValueError(f"{name} must be finite and at least 0, not {getattr(self, name)}")
 
 
 WEEKLY = Settings(horizon=16, minibatch=4, gamma=0.93, gae_lambda=0.7, ent_coef=0.003)

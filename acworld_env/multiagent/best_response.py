@@ -1,6 +1,6 @@
 """Exploitability from below: what one seat gains by learning, while all the others stay frozen."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,22 +10,22 @@ from acworld_env.evaluation import Interval
 from acworld_env.learning.acting import as_policy
 from acworld_env.learning.saved import Recipe, save_policy
 from acworld_env.multiagent.learners import (
-    ONE_SEAT_WORLDS,
     Network,
     batch_of,
-    fine_tuning,
     first_networks,
     frozen,
+    settings_for,
     train,
     training_table,
 )
 from acworld_env.multiagent.matches import Episodes, by_seed, play_lineup
 from acworld_env.multiagent.table import Entrant, Table, check_seeds
+from acworld_env.scenarios.network_policy import NetworkFactory
 from acworld_kernels.chance import SEED_LIMIT
 from acworld_tasks.atomic import check_target
 
-_CANDIDATES = 4
-"""Checkpoints of one training, of which the best on further training seeds is tested."""
+_CHECKPOINTS = 3
+"""Of each training."""
 
 
 class Response(NamedTuple):
@@ -46,38 +46,56 @@ class Response(NamedTuple):
         return self.gain.low > 0
 
 
-def _train_response(
+class _Candidate(NamedTuple):
+    network: Network
+    greedy: bool
+
+    def policy(self, role: str) -> NetworkFactory:
+        return as_policy({role: self.network}, self.greedy)
+
+
+def _checkpoints(
     table: Table,
     policy: Entrant,
     role: str,
     steps: int,
-    settings: Mapping[str, float] | None,
+    changes: Mapping[str, float] | None,
     seed: int,
-    choosing_seeds: Sequence[int],
     on_progress: Callable[[str, int], None],
-) -> Network:
-    lineup, seat = table.filled_with(policy), table.seats[role][0]
-    networks = first_networks(table, [role], policy, steps, seed)
-    tuned = fine_tuning(table, settings).settings
-    candidates = [frozen(networks[role])]
-    batch = batch_of(table, lineup | {seat: None}, ONE_SEAT_WORLDS)
-    for progress in train(batch, networks, steps, tuned, seed=seed):
-        on_progress(role, progress.steps)
-        if progress.steps * _CANDIDATES >= len(candidates) * steps:
-            candidates.append(frozen(networks[role]))
+) -> Iterator[Network]:
+    """Of two trainings. One from the policy finds small changes, but seldom leaves the policy's
+    own strategy. One from new weights can find another."""
+    lineup = table.filled_with(policy) | {table.seats[role][0]: None}
+    for run, start in enumerate((policy, None)):
+        settings = settings_for(table, start is not None, changes)
+        networks, kept = first_networks(table, [role], start, steps, seed), 0
+        if start is not None:
+            yield frozen(networks[role])
+        for done, _ in train(batch_of(table, lineup), networks, steps, settings, seed=seed):
+            on_progress(role, run * steps + min(done, steps))
+            if (due := done * _CHECKPOINTS // steps) > kept:
+                kept = due
+                yield frozen(networks[role])
 
-    def mean_gain(network: Network) -> float:
-        played = play_lineup(table, lineup | {seat: as_policy({role: network})}, choosing_seeds)
+
+def _best(
+    table: Table, policy: Entrant, role: str, networks: Iterable[Network], seeds: Sequence[int]
+) -> _Candidate:
+    """Each network is tried both sampling and greedy, so the policy's own way is among them."""
+    lineup, seat = table.filled_with(policy), table.seats[role][0]
+
+    def mean_gain(candidate: _Candidate) -> float:
+        played = play_lineup(table, lineup | {seat: candidate.policy(role)}, seeds)
         return float(np.mean(played.gains[seat]))
 
-    return max(candidates, key=mean_gain)
+    ways = (_Candidate(network, greedy) for network in networks for greedy in (False, True))
+    return max(ways, key=mean_gain)
 
 
 def _test(
-    table: Table, policy: Entrant, role: str, network: Network, seeds: list[int], before: Episodes
+    table: Table, policy: Entrant, role: str, best: _Candidate, seeds: list[int], before: Episodes
 ) -> Response:
-    lineup, seats = table.filled_with(policy), table.seats[role]
-    responding = as_policy({role: network})
+    lineup, seats, responding = table.filled_with(policy), table.seats[role], best.policy(role)
     after = {seat: play_lineup(table, lineup | {seat: responding}, seeds) for seat in seats}
     own = by_seed(after[seat].gains[seat] for seat in seats)
     base = by_seed(before.gains[seat] for seat in seats)
@@ -88,7 +106,7 @@ def _test(
 def exploit(
     env_id: str,
     policy: Entrant = "reference",
-    steps: int = 300_000,
+    steps: int = 600_000,
     seeds: Iterable[int] = range(200),
     *,
     roles: Iterable[str] | None = None,
@@ -98,10 +116,11 @@ def exploit(
     on_progress: Callable[[str, int], None] = lambda role, steps: None,
     **options: Any,
 ) -> dict[str, Response]:
-    """For each role, train one seat for `steps` against `policy` in all the other free seats.
+    """For each role, train one seat against `policy` in all the other free seats.
 
-    The response is trained and chosen on the training split, and then plays `seeds` of the test
-    split once. `out` names a file for its weights. `settings` changes fields of PPO's `Settings`.
+    It trains twice for `steps`, from the policy and from new weights. The best checkpoint on the
+    training split then plays `seeds` of the test split once. `out` names a file for its weights.
+    `settings` changes fields of PPO's `Settings`. `on_progress` counts to twice `steps`.
     """
     if steps < 1:
         raise ValueError(f"steps must be at least 1, not {steps}")
@@ -114,13 +133,13 @@ def exploit(
         split="train", reward=options.get("reward", test.parts.payoffs.reward)
     )
     roles = table.check_roles(roles or table.roles_of(policy))
-    choosing = range(SEED_LIMIT - len(seeds), SEED_LIMIT)
-    networks = {
-        role: _train_response(table, policy, role, steps, settings, seed, choosing, on_progress)
-        for role in roles
-    }
+    choosing, best = range(SEED_LIMIT - len(seeds), SEED_LIMIT), {}
+    for role in roles:
+        networks = _checkpoints(table, policy, role, steps, settings, seed, on_progress)
+        best[role] = _best(table, policy, role, networks, choosing)
     if out is not None:
-        recipe = Recipe.of(table.env_id, table.options, networks[roles[0]].architecture.width)
-        save_policy(out, recipe, {role: network.arrays() for role, network in networks.items()})
+        recipe = Recipe.of(table.env_id, table.options, best[roles[0]].network.architecture.width)
+        recipe.greedy = [role for role in roles if best[role].greedy]
+        save_policy(out, recipe, {role: own.network.arrays() for role, own in best.items()})
     before = play_lineup(test, test.filled_with(policy), seeds)
-    return {role: _test(test, policy, role, networks[role], seeds, before) for role in roles}
+    return {role: _test(test, policy, role, best[role], seeds, before) for role in roles}

@@ -74,6 +74,7 @@ def _fingerprint(table: Table, policy: Entrant) -> str:
         if factory.fits(table.env, role.agents[0]):
             for _, array in sorted(factory.fitted(table.env, role.agents[0])[1].items()):
                 digest.update(array.tobytes())
+            digest.update(b"greedy" * factory.is_greedy(role.name))
     return digest.hexdigest()
 
 

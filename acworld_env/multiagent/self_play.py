@@ -9,11 +9,10 @@ import numpy as np
 from acworld_env.learning.acting import Networks, as_policy
 from acworld_env.learning.saved import Recipe, SavedPolicy, load_policy, save_policy
 from acworld_env.multiagent.learners import (
-    ONE_SEAT_WORLDS,
     batch_of,
-    fine_tuning,
     first_networks,
     frozen,
+    settings_for,
     train,
     training_table,
 )
@@ -80,7 +79,7 @@ def self_play(
         raise ValueError(f"steps must be at least 1, not {steps}")
     check_target(out := Path(out))
     table = training_table(env_id, options)
-    roles, (tuned, worlds) = table.check_roles(roles), fine_tuning(table, settings)
+    roles, tuned = table.check_roles(roles), settings_for(table, start is not None, settings)
     pool = [pool] if isinstance(pool, str | Path) else pool
     for member in pool:
         if member != PAST:
@@ -88,7 +87,7 @@ def self_play(
     networks = first_networks(table, roles, start, steps, seed)
     past = _Past(networks, seed)
     members = [past.policy if member == PAST else member for member in pool]
-    batch = batch_of(table, _opponents(table, roles, members), ONE_SEAT_WORLDS if pool else worlds)
+    batch = batch_of(table, _opponents(table, roles, members))
     recipe = Recipe.of(table.env_id, table.options, networks[roles[0]].architecture.width)
     gains: dict[str, list[float]] = {role: [] for role in roles}
     kept = 0

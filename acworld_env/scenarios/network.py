@@ -107,6 +107,11 @@ class Architecture(ABC):
         """Those of `score`, which a network may reach with less work."""
         return self.score(layers, inputs).values
 
+    def likeliest(self, menu: Menu) -> Indices:
+        """The row that greedy play picks for each pair, from logits in NumPy."""
+        rows: Indices = menu.logits.argmax(axis=0)
+        return rows
+
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """Of each weight, by its name in a policy file."""
         layers = self.layers.items()

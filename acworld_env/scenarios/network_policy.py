@@ -1,4 +1,4 @@
-"""Networks as batched policies, which sample as in training. They run on NumPy alone."""
+"""Networks as batched policies. They run on NumPy alone."""
 
 import zlib
 from abc import abstractmethod
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.core.batched import BatchedFactory, BatchedPolicy, Seats
+from acworld_env.core.policy import role_of
 from acworld_env.scenarios.decisions import Actor, Floats, sampling
 from acworld_env.scenarios.layers import Indices, NumpyLayers
-from acworld_env.scenarios.network import Architecture
+from acworld_env.scenarios.network import Architecture, Menu
 
 RoleWeights = Mapping[str, NDArray[Any]]
 """By name."""
@@ -56,6 +57,22 @@ class NetworkPolicy(BatchedPolicy):
         return self._actor.decide(self._layers, seats.observations, seats.acting, picker)[0]
 
 
+class GreedyPolicy(BatchedPolicy):
+    """Takes each head's likeliest choice."""
+
+    def __init__(
+        self, architecture: Architecture, weights: RoleWeights, shape: tuple[int, int]
+    ) -> None:
+        self._architecture = architecture
+        self._actor, self._layers = Actor(architecture, shape), NumpyLayers(weights)
+
+    def __call__(self, seats: Seats) -> NDArray[np.int64]:
+        def pick(menu: Menu, *_: Any) -> Indices:
+            return self._architecture.likeliest(menu)
+
+        return self._actor.decide(self._layers, seats.observations, seats.acting, pick)[0]
+
+
 class NetworkFactory(BatchedFactory):
     """A policy that has weights, so that training can go on from it."""
 
@@ -67,6 +84,10 @@ class NetworkFactory(BatchedFactory):
     def misfit(self, env: Any, agent: str) -> str:
         """Why it cannot play this agent."""
 
+    def is_greedy(self, role: str) -> bool:
+        """Otherwise it samples, as in training."""
+        return False
+
     def fits(self, env: Any, agent: str) -> bool:
         return _matches(self.candidate(env, agent))
 
@@ -77,6 +98,8 @@ class NetworkFactory(BatchedFactory):
         return found
 
     def batched(self, env: Any, agents: Sequence[str], worlds: int) -> BatchedPolicy:
+        if self.is_greedy(role_of(env, agents[0]).name):
+            return GreedyPolicy(*self.fitted(env, agents[0]), (worlds, len(agents)))
         return NetworkPolicy(*self.fitted(env, agents[0]), agents, worlds)
 
 

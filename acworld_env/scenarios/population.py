@@ -11,6 +11,7 @@ from acworld_env.core.batched import BatchedFactory, BatchedPolicy, Seats
 from acworld_env.core.looping import LoopedPolicy
 from acworld_env.core.policy import Factory, role_of
 from acworld_env.core.seating import draw_candidate
+from acworld_env.scenarios.network_policy import can_play
 
 
 def _draw(agent: str, seeds: NDArray[np.int64], count: int) -> NDArray[np.intp]:
@@ -51,7 +52,9 @@ class Population(BatchedFactory):
     """Names in `policies`, by role and then by split."""
 
     def _names(self, env: Any, agent: str) -> Sequence[str]:
-        return self.members[role_of(env, agent).name][env.scenario.options.split]
+        """A network is left out where an option has changed the spaces that it was trained on."""
+        names = self.members[role_of(env, agent).name][env.scenario.options.split]
+        return [name for name in names if can_play(self.policies[name], env, agent)]
 
     def member(self, env: Any, agent: str, seed: int) -> str:
         """The name of the one that plays a seat in the episode of a seed."""

@@ -6,10 +6,11 @@ import torch
 
 import acworld_env as acw
 from acworld_env.learning.acting import as_policy, play
+from acworld_env.learning.cloning import PolicyTeacher
 from acworld_env.learning.networks import make_networks
 from acworld_env.learning.ppo import Settings, train
+from acworld_env.policies import find_factory
 from acworld_kernels.year.control.plan import Head
-from examples.ppo_merchant import reference_teacher
 
 
 def trained(env_id, steps, worlds=8, settings=None, options=None, **extras):
@@ -51,8 +52,9 @@ def test_a_reward_function_trains_like_the_preset_that_it_imitates():
 def test_it_copies_a_teacher():
     options = {"days": 14, "days_per_step": 7}
     env = acw.make("ecom-365", **options)
-    settings, teacher = Settings(epochs=6), reference_teacher(env)
-    networks, _ = trained("ecom-365", 128, 4, settings, options, teacher=teacher)
+    batch, networks = acw.make_batch("ecom-365", 4, **options), make_networks(env)
+    teacher = PolicyTeacher(find_factory("reference", env), env, batch)
+    list(train(batch, networks, 128, Settings(epochs=6), teacher=teacher))
     (observation,) = env.reset(seed=99)[0].values()
     copied, taught = (
         acw.policy(it, env, "merchant_0")(observation) for it in (as_policy(networks), "reference")

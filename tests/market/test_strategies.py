@@ -10,6 +10,7 @@ import acworld_env as acw
 from acworld_env.evaluation.audit import TOLERATED_GAP, audit
 from acworld_env.scenarios.market.policies import MARKET_POLICIES, MEMBERS
 from acworld_env.scenarios.market.strategies import MARKET_STRATEGIES, strategy
+from acworld_env.scenarios.shipped import Shipped
 
 SEEDS = range(100)
 ROLES = ("buyer", "merchant")
@@ -77,7 +78,7 @@ def test_the_family_covers_seats_roles_and_pairs_among_the_learners():
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_the_populations_members_play_differently_and_never_at_a_loss(role):
+def test_the_populations_members_play_differently_and_scripts_never_at_a_loss(role):
     train, test = MEMBERS[role]["train"], MEMBERS[role]["test"]
     assert min(len(train), len(test)) >= 4
     assert not set(train) & set(test)
@@ -86,7 +87,8 @@ def test_the_populations_members_play_differently_and_never_at_a_loss(role):
         policies = dict.fromkeys(ROLES, "reference") | {role: MARKET_POLICIES[name]}
         rows = acw.evaluate("market-5x5", policies, range(30), progress=False).rows
         surpluses[name] = np.array([row["surplus"] for row in rows if role in row["agent"]])
-        assert surpluses[name].min() >= 0 < surpluses[name].mean()
+        assert surpluses[name].mean() > 0
+        assert surpluses[name].min() >= 0 or isinstance(MARKET_POLICIES[name], Shipped)
     for one, other in combinations(surpluses.values(), 2):
         traded = (one > 0) | (other > 0)
         assert (one != other)[traded].mean() > 1 / 3

@@ -1,11 +1,14 @@
 """The compiled trader, in play."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import acworld_env as acw
 from acworld_env.core.spaces import MASK, sample_legal
 from acworld_env.scenarios.market.policies import MARKET_POLICIES
+from acworld_env.scenarios.shipped import Shipped
 from tests.playing import steps
 
 BUSY_MARKET = {
@@ -33,7 +36,8 @@ def test_compiled_and_plain_python_traders_act_alike(policy, monkeypatch):
 
 @pytest.mark.parametrize("policy", MARKET_POLICIES)
 def test_a_trader_takes_only_unmasked_moves(policy):
-    env = acw.make("market-5x5", **BUSY_MARKET)
+    scripted = not isinstance(MARKET_POLICIES[policy], Shipped)
+    env = acw.make("market-5x5", **BUSY_MARKET | {"after_sales": scripted})
     seen = env.reset(seed=2)[0]
     for actions, observations, *_ in steps(env, policy, 2):
         assert all(seen[agent][MASK][action[0]] for agent, action in actions.items())
@@ -82,3 +86,12 @@ def test_an_observation_from_no_market_gives_an_action_in_range(agent, policy, m
         observation = {key: rng.choice(numbers, shape) for key, shape in shapes.items()}
         action = act(observation | {MASK: 1})
         assert ((action >= 0) & (action < env.scenario.heads)).all()
+
+
+def test_the_reference_takes_a_counter_offer_that_is_under_its_own_bid():
+    """This merchant was trained against buyers that answered such an offer with a higher bid. It
+    asks about 60 whatever its floor, and so earned 25 where the reference earns 15."""
+    low_asker = Path(__file__).with_name("low-asker.npz")
+    others = {"buyer": "reference", "merchant": "reference", "merchant_0": None}
+    played = acw.evaluate("market-5x5", low_asker, range(50), progress=False, opponents=others)
+    assert played.summary()["surplus"].high < 0

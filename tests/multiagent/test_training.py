@@ -68,10 +68,22 @@ def test_a_network_is_its_own_first_response(tmp_path):
     assert np.array_equal(weights(load_policy(tmp_path / "response.npz")), weights(first))
 
 
+def test_a_greedy_policy_is_measured_against_a_response_that_can_be_greedy_too(tmp_path):
+    out, year = tmp_path / "response.npz", {"days": 112, "days_per_step": 7}
+    frozen = {"lr": 0, "horizon": 1}
+    (found,) = exploit(
+        "ecom-365", "trained", 1, range(8), out=out, settings=frozen, **year
+    ).values()
+    assert load_policy(out).recipe.greedy == ["merchant"]
+    assert found.gain[:3] == (0, 0, 0)
+    saved = acw.evaluate("ecom-365", out, range(8), split="test", progress=False, **year)
+    assert saved.summary()["final_assets"].mean - 100_000 == pytest.approx(found.response.mean)
+
+
 def test_a_pool_plays_the_other_seats_and_its_past_follows_the_learner(tmp_path, monkeypatch):
     given, make, drawn = [], module.batch_of, set()
 
-    def batch_of(table, opponents, worlds):
+    def batch_of(table, opponents):
         given.append(opponents)
         return make(table, opponents, 4)
 
@@ -108,6 +120,9 @@ def test_the_command_trains_one_role_against_a_pool(tmp_path):
         ({"roles": ["seller"]}, "no free seat is a 'seller'"),
         ({"settings": {"gama": 1}}, "did you mean 'gamma'"),
         ({"settings": {"horizon": 0}}, "horizon must be at least 1"),
+        ({"settings": {"horizon": 1.5}}, "horizon: .* valid integer"),
+        ({"settings": {"lr": float("nan")}}, "lr must be finite"),
+        ({"settings": {"gamma": 2}}, "gamma must be from 0 to 1"),
         ({"pool": ["populaton"]}, "did you mean 'population'"),
         ({"pool": ["past"], "buyers": 1, "merchants": 1}, "no seat to play"),
     ],

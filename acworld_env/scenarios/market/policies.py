@@ -1,13 +1,18 @@
-"""The market's named strategies, as settings of one trader. Money is in cents."""
+"""The market's named strategies: settings of one trader, and networks. Money is in cents."""
+
+from pathlib import Path
 
 from acworld_env.core.policy import Factory
 from acworld_env.scenarios.market.trader import Settings, Trader
 from acworld_env.scenarios.population import Population
+from acworld_env.scenarios.shipped import Shipped
+from acworld_env.scenarios.trade.parts import trade_network
 from acworld_kernels.agents.market.tables import ShopOrder
 from acworld_kernels.trade.codes import MAX_PRICE
 from acworld_tasks.market.options import MAX_PERIOD_STEPS
 from acworld_tasks.market.scenario import SLOTS
 
+WEIGHTS = Path(__file__).with_name("weights")
 AT_ONCE = MAX_PERIOD_STEPS
 """A deadline that has passed when any period begins."""
 
@@ -44,6 +49,10 @@ def _character(buyer: Settings, merchant: Settings) -> Trader:
     return Trader({**BUYER, **buyer}, {**MERCHANT, **merchant})
 
 
+def _networks(buyer: str, merchant: str) -> Shipped:
+    return Shipped({"buyer": WEIGHTS / buyer, "merchant": WEIGHTS / merchant}, trade_network)
+
+
 _CREEPS_UP = {"jump": 0, "discount": 4_500, "lowest_guess": 5_000}
 _FIRM = {"opening_margin": 1_500, "least_margin": 1_500, "last_margin": 0}
 
@@ -77,11 +86,14 @@ MARKET_POLICIES: dict[str, Factory] = {
         {"deadline": 5, "counters": False},
     ),
     "erratic": _character({"randomness": 0.4}, {"randomness": 0.1}),
+    "trained": _networks("trained-buyer.npz", "trained-merchant.npz"),
+    "self-taught": _networks("self-taught.npz", "self-taught.npz"),
+    "opportunist": _networks("opportunist.npz", "opportunist.npz"),
 }
 
 _MEMBERS = {
-    "train": ("reference", "patient", "hasty", "colluding", "zi-constrained"),
-    "test": ("undercutting", "haggling", "firm", "late", "erratic"),
+    "train": ("reference", "patient", "hasty", "colluding", "zi-constrained", "self-taught"),
+    "test": ("undercutting", "haggling", "firm", "late", "erratic", "opportunist"),
 }
 MEMBERS = {"buyer": _MEMBERS, "merchant": _MEMBERS}
 """The population, by role and then by split. A member is any name in `MARKET_POLICIES`."""

@@ -14,7 +14,7 @@ from acworld_tasks.scenario import Role
 from acworld_tasks.trade.scenario import TradeScenario
 
 
-def _network(scenario: TradeScenario, role: Role, blank: Observation, width: int) -> Any:
+def trade_network(scenario: TradeScenario, role: Role, blank: Observation, width: int) -> Any:
     from acworld_env.scenarios.trade.network import TradeNetwork
 
     return TradeNetwork(scenario, blank, width)
@@ -23,4 +23,4 @@ def _network(scenario: TradeScenario, role: Role, blank: Observation, width: int
 def trade_parts(
     policies: Mapping[str, Factory], dialect: type[TradeDialect], strategies: StrategyFamily
 ) -> Parts:
-    return Parts({**policies, **BASIC_POLICIES}, dialect, _network, trade_section, strategies)
+    return Parts({**policies, **BASIC_POLICIES}, dialect, trade_network, trade_section, strategies)

@@ -8,13 +8,22 @@ from numpy.typing import NDArray
 
 from acworld_env.core.policy import Observation
 from acworld_env.core.rewards import signal_weights
-from acworld_env.scenarios.layers import Array, Layers
-from acworld_env.scenarios.network import Architecture, Layer, Menu, Scores, penalties
+from acworld_env.scenarios.layers import Array, Indices, Layers
+from acworld_env.scenarios.network import (
+    MASKED,
+    Architecture,
+    FlatNetwork,
+    Layer,
+    Menu,
+    Scores,
+    penalties,
+)
 from acworld_env.scenarios.readers import CompiledReader, Inputs, feature_count
 from acworld_kernels.features import year_rows as rows
 from acworld_kernels.features.year import YEAR_FEATURES
-from acworld_kernels.year.control.plan import CHOICES, STORE_SLOTS, Head
+from acworld_kernels.year.control.plan import CHOICES, CLOSE, STORE_SLOTS, Head
 from acworld_kernels.year.market import STORE_TYPES
+from acworld_tasks.scenario import Role
 from acworld_tasks.year.scenario import YearScenario
 from acworld_tasks.year.seats import PROFIT_UNIT
 
@@ -210,6 +219,19 @@ class YearNetwork(Architecture):
         scales = inputs["shops.horizon"][:, None] * self.value_units()
         return layers.concat(parts, 1) * layers.array(scales)
 
+    def likeliest(self, menu: Menu) -> Indices:
+        """No two store slots can hold one type, so they choose in turn."""
+        if menu.name != "store_heads":
+            return super().likeliest(menu)
+        logits, choices = menu.logits.T.copy(), np.zeros_like(menu.samples)
+        taken = np.zeros((menu.samples.max() + 1, logits.shape[1]), np.bool_)
+        for head in np.unique(menu.heads):
+            own = menu.heads == head
+            samples = menu.samples[own]
+            choices[own] = np.where(taken[samples], MASKED, logits[own]).argmax(axis=1)
+            taken[samples, choices[own]] = (choices[own] > 0) & (choices[own] < CLOSE)
+        return choices
+
     def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
         slots = self._per_yuan * info["slot_profit"]
         return np.concatenate([slots, (rewards - slots.sum(axis=-1))[..., None]], axis=-1)
@@ -228,3 +250,11 @@ class YearNetwork(Architecture):
         siblings = stores.repeat(self._slots, 1)
         credit[:-1, self._layout[Head.PRODUCT]] = np.maximum(own, _SAME_STORE * siblings)
         return np.maximum(credit, np.float32(_OTHER_STORES))
+
+
+def year_network(
+    scenario: YearScenario, role: Role, blank: Observation, width: int
+) -> Architecture:
+    if role.name == "merchant":
+        return YearNetwork(scenario, blank, width)
+    return FlatNetwork(role.heads, blank, width)

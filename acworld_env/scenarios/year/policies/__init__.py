@@ -1,4 +1,4 @@
-"""The year's scripted policies: the reference, variants of it, and the arena's population."""
+"""The year's policies: the reference, variants of it, networks and the arena's population."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from acworld_env.core.policy import Factory
 from acworld_env.scenarios.population import Population
 from acworld_env.scenarios.year.policies.characters import BUYERS, MEMBERS, MERCHANTS
 from acworld_env.scenarios.year.policies.scripted import Scripted
-from acworld_env.scenarios.year.policies.trained import trained_merchant
+from acworld_env.scenarios.year.policies.trained import NETWORKS
 from acworld_kernels.agents.year.habits import BuyerHabits, Discounts, Habits, Pick, Shipping
 from acworld_kernels.year.control.plan import Style
 
@@ -49,6 +49,6 @@ _ONE_CHANGE = {"reference": REFERENCE} | LAPSES | EXPLOITS
 YEAR_POLICIES: dict[str, Factory] = {
     **{name: with_habits(habits) for name, habits in _ONE_CHANGE.items()},
     **{name: _character(name) for name in MERCHANTS | BUYERS},
-    "trained": trained_merchant,
+    **NETWORKS,
 }
 POPULATION = YEAR_POLICIES["population"] = Population(YEAR_POLICIES, MEMBERS)

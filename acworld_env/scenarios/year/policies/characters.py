@@ -45,12 +45,12 @@ BUYERS = {
 
 MEMBERS = {
     "merchant": {
-        "train": ("patient", "hasty", "undercutting", "premium", "erratic"),
-        "test": ("colluding", "discounting", "copycat", "specialist", "sharp"),
+        "train": ("patient", "hasty", "undercutting", "premium", "erratic", "self-taught"),
+        "test": ("colluding", "discounting", "copycat", "specialist", "sharp", "opportunist"),
     },
     "buyer": {
-        "train": ("patient", "hasty", "thrifty", "careless", "erratic"),
-        "test": ("colluding", "late", "wary", "lavish", "fickle"),
+        "train": ("patient", "hasty", "thrifty", "careless", "erratic", "self-taught"),
+        "test": ("colluding", "late", "wary", "lavish", "fickle", "opportunist"),
     },
 }
 """Any name among the year's policies can be added."""

@@ -1,6 +1,5 @@
-"""The trained merchant: `YearNetwork` with shipped weights, which takes its likeliest choices."""
+"""The year's built-in networks. Merchants take their likeliest choices, and buyers sample."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,28 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acworld_env.core.batched import BatchedFactory, BatchedPolicy, Seats
+from acworld_env.core.batched import BatchedPolicy, Seats
 from acworld_env.core.columns import named
 from acworld_env.core.policy import role_of
 from acworld_env.scenarios.layers import Indices, NumpyLayers
-from acworld_env.scenarios.network import MASKED, Menu, blank_observation
-from acworld_env.scenarios.year.network import YearNetwork
-from acworld_kernels.year.control.plan import CLOSE, ORDER_DAY
+from acworld_env.scenarios.network import Architecture, Menu
+from acworld_env.scenarios.shipped import Shipped
+from acworld_env.scenarios.year.network import year_network
+from acworld_kernels.year.control.plan import ORDER_DAY
 from acworld_kernels.year.views import WEEKS, SlotView, StatusView
 
-WEIGHTS = Path(__file__).with_suffix(".npz")
-
-
-def _likeliest_stores(menu: Menu) -> Indices:
-    """No two store slots can hold one type, so they choose in turn."""
-    logits, choices = menu.logits.T.copy(), np.zeros_like(menu.samples)
-    taken = np.zeros((menu.samples.max() + 1, logits.shape[1]), np.bool_)
-    for head in np.unique(menu.heads):
-        own = menu.heads == head
-        samples = menu.samples[own]
-        choices[own] = np.where(taken[samples], MASKED, logits[own]).argmax(axis=1)
-        taken[samples, choices[own]] = (choices[own] > 0) & (choices[own] < CLOSE)
-    return choices
+WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
 class _Merchants(BatchedPolicy):
@@ -37,7 +25,7 @@ class _Merchants(BatchedPolicy):
     and is shown each slot's mean profit over the last week."""
 
     def __init__(
-        self, network: YearNetwork, layers: NumpyLayers, shape: tuple[int, int], days: int
+        self, network: Architecture, layers: NumpyLayers, shape: tuple[int, int], days: int
     ) -> None:
         self._network, self._layers, self._days = network, layers, days
         self._reader = network.reader(shape)
@@ -73,31 +61,34 @@ class _Merchants(BatchedPolicy):
     def _choose(self, menus: list[Menu], ordering: NDArray[np.bool_]) -> Indices:
         actions = np.zeros((len(ordering), len(self._network.heads)), np.int64)
         for menu in menus:
-            choices = (
-                _likeliest_stores(menu) if menu.name == "store_heads" else menu.logits.argmax(0)
-            )
             waiting = ~ordering[menu.samples] & (menu.name == "price_heads")
-            actions[menu.samples, menu.heads] = np.where(waiting, 0, choices)
+            actions[menu.samples, menu.heads] = np.where(waiting, 0, self._network.likeliest(menu))
         return actions
 
 
-class TrainedMerchant(BatchedFactory):
-    """`path` is a file that examples/ppo_merchant.py wrote."""
+class _Trained(Shipped):
+    """Each argument names a file. `alone` is for a merchant that has no rivals."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, merchant: str, buyer: str, alone: str | None = None) -> None:
+        files = {"merchant": merchant, "buyer": buyer, "alone": alone or merchant}
+        super().__init__({key: WEIGHTS / name for key, name in files.items()}, year_network)
 
-    @functools.cached_property
-    def _weights(self) -> dict[str, NDArray[Any]]:
-        with np.load(self._path) as arrays:
-            return {name.removeprefix("merchant/"): array for name, array in arrays.items()}
+    def file(self, env: Any, role: str) -> Path:
+        alone = role == "merchant" and env.scenario.options.merchants == 1
+        return super().file(env, "alone" if alone else role)
+
+    def is_greedy(self, role: str) -> bool:
+        return role == "merchant"
 
     def batched(self, env: Any, agents: Sequence[str], worlds: int) -> BatchedPolicy:
         if role_of(env, agents[0]).name != "merchant":
-            raise ValueError(f"the policy 'trained' plays merchants only, not {agents[0]}")
-        width, days = len(self._weights["shop.bias"]), env.scenario.options.days_per_step
-        network = YearNetwork(env.scenario, blank_observation(env, agents[0]), width)
-        return _Merchants(network, NumpyLayers(self._weights), (worlds, len(agents)), days)
+            return super().batched(env, agents, worlds)
+        (network, weights), days = self.fitted(env, agents[0]), env.scenario.options.days_per_step
+        return _Merchants(network, NumpyLayers(weights), (worlds, len(agents)), days)
 
 
-trained_merchant = TrainedMerchant(WEIGHTS)
+NETWORKS = {
+    "trained": _Trained("trained-merchant.npz", "trained-buyer.npz", alone="trained.npz"),
+    "self-taught": _Trained("self-taught.npz", "self-taught.npz"),
+    "opportunist": _Trained("opportunist.npz", "opportunist.npz"),
+}

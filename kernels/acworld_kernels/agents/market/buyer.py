@@ -38,6 +38,7 @@ def _note_threads(seat: TraderSeat, cards: Cards) -> int:
         shop_at(seat, slot).ask = cents(thread.amount) if thread.turn else MAX_PRICE
         if not thread.turn:
             standing += 1
+            shop_at(seat, slot).bid = cents(thread.amount)
             margin = limit_at(seat, cards, slot) - cents(thread.amount)
             memory.has_bid = True
             memory.earnest |= margin <= seat.tactics.last_margin
@@ -59,6 +60,19 @@ def _pay_agreed(seat: TraderSeat, cards: Cards, willing: bool) -> bool:
                 return act(seat, Do.PAY, slot)
             shop_at(seat, slot).ask = MAX_PRICE
             return act(seat, Do.REJECT, slot)
+    return False
+
+
+@kernel
+def _take_bargain(seat: TraderSeat, cards: Cards) -> bool:
+    """Accept a counter-offer that asks no more than it had bid. If it bid again instead, a
+    merchant could draw its bids up to its limit by asking ever so little."""
+    threads = cards.threads
+    while threads:
+        slot, threads = take_slot(threads)
+        thread = seat.slots[slot]
+        if thread.turn and cents(thread.amount) <= shop_at(seat, slot).bid:
+            return act(seat, Do.ACCEPT, slot)
     return False
 
 
@@ -133,7 +147,7 @@ def buy(seat: TraderSeat, cards: Cards, last_verb: int) -> bool:
     willing = wanted > 0 and not (failed or seat.tactics.defaults)
     if _pay_agreed(seat, cards, willing) or _check_out(seat, cards, willing):
         return True
-    if _follow_up(seat, cards):
+    if (willing and _take_bargain(seat, cards)) or _follow_up(seat, cards):
         return True
     if standing >= wanted:
         return False

@@ -101,6 +101,8 @@ class Shop(Row):
     """Of its listing; 0 until the buyer has read it. Only this outlasts a period."""
     ask: Int32
     """The lowest bid that might win; 0 if the buyer has to guess."""
+    bid: Int32
+    """The buyer's latest."""
     sold_out: bool
 
 

@@ -162,7 +162,7 @@ if __name__ == "__main__":
     every_stage = ["score-base", "imitate", "score-imitated", "train", "score-trained"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stages", nargs="*", default=every_stage, help=", ".join(every_stage))
-    parser.add_argument("--steps", type=int, default=4, help="of GRPO, which resumes")
+    parser.add_argument("--steps", type=int, default=3, help="of GRPO, which resumes")
     parser.add_argument("--out", type=Path, default=Path("runs/grpo"))
     given = parser.parse_args()
     if unknown := set(given.stages) - set(every_stage):

@@ -15,7 +15,7 @@ ALONE = {"opponents": {"merchant": "reference", "buyer": "reference", "buyer_0":
 CASES = {
     "task-all": {"difficulty": 1},
     "market-5x5": MARKET | ALONE,
-    "ecom-365": {"start_day": 40, "days": 3},
+    "ecom-365": {"start_day": 40, "days": 3, "reward": "mixed"},
 }
 EPISODES = 3
 CATEGORIES = ("evidence", "choice", "execution", "authority")

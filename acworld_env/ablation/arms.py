@@ -27,7 +27,7 @@ class Arm:
     """Whether the network is given its comparison features."""
 
     def options(self) -> dict[str, Any]:
-        """A function replaces `final`, under which a network expects no profit in its reward."""
+        """A function replaces `final`, under which no slot of the year is credited with profit."""
         return {"reward": self.weights or "final", "predicates": self.predicates}
 
     def amend(self, settings: Settings) -> Settings:

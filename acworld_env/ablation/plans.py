@@ -8,7 +8,6 @@ from pydantic_core import to_jsonable_python
 
 from acworld_env.ablation.arms import Arm
 from acworld_env.ablation.fingerprints import fingerprint
-from acworld_env.core.env import CommerceEnv
 from acworld_env.environments import make, make_batch
 from acworld_env.learning.architectures import architecture_of
 from acworld_env.learning.reward_functions import checked_rewards
@@ -40,18 +39,14 @@ class Plan:
         weekly = {"days_per_step": 7} if "days_per_step" in known else {}
         self.options: dict[str, Any] = weekly | built_in_containers(options)
         self.pool = {"levels": options.get("levels") or LEVELS} if "levels" in known else {}
-        self.settings, tuned_worlds = tuning_for(make(spec.id, **self.options))
+        self.env = make(spec.id, **self.options)
+        self.settings, tuned_worlds = tuning_for(self.env)
         self.worlds = worlds or tuned_worlds
-
-    def env_of(self, arm: Arm) -> CommerceEnv:
-        """The year's network credits each slot with as much of its profit as this reward pays."""
-        env: CommerceEnv = make(self.env_id, **self.options | arm.options())
-        return env
 
     def check(self, arm: Arm) -> None:
         """Raises what would otherwise come only when the arm's turn does."""
         arm.amend(self.settings)
-        env = self.env_of(arm)
+        env = make(self.env_id, **self.options | arm.options())
         if arm.predicates:
             env.reset(seed=0)
             env.step({agent: env.action_space(agent).sample() * 0 for agent in env.agents})

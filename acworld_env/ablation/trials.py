@@ -36,7 +36,7 @@ class Trials:
         if self._batch is None:
             options = plan.options | plan.pool | arm.options()
             self._batch = make_batch(plan.env_id, plan.worlds, copy=False, **options)
-        networks, settings = make_networks(plan.env_of(arm), seed), arm.amend(plan.settings)
+        networks, settings = make_networks(plan.env, seed), arm.amend(plan.settings)
         for network in () if arm.comparisons else networks.values():
             withhold_comparisons(network)
         updates = list(

@@ -21,7 +21,7 @@ from acworld_env.core.lineup import Lineup
 from acworld_env.core.outputs import Views, of_seats
 from acworld_env.core.per_world import Selection, for_each_world, match_worlds, select_worlds
 from acworld_env.core.policy import FactoryLookup
-from acworld_env.core.rewards import TERM_NAMES
+from acworld_env.core.rewards import TERM_NAMES, signal_weights
 from acworld_env.core.signals import Signals
 from acworld_env.core.simulation import Buffers, Indices, Simulation, StatePart, check_seed
 from acworld_env.core.snapshots import Position, Snapshot, check_snapshot
@@ -220,6 +220,11 @@ class Batch:
     @property
     def state_layout(self) -> Mapping[tuple[str, str], StatePart]:
         return self._simulation.state_layout
+
+    @property
+    def reward_weights(self) -> dict[str, float]:
+        """What `reward=` pays for each signal."""
+        return dict(signal_weights(self._simulation.options.reward))
 
     def pass_rates(self, role: str) -> dict[str, NDArray[Any]]:
         """Each built-in predicate's pass rate so far, and NaN where a seat's task lacks it."""

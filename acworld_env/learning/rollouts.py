@@ -76,6 +76,7 @@ class Collector:
         dagger: float = 0.0,
     ) -> None:
         self._batch, self._reward, self._teacher = batch, reward, teacher
+        self._profit_weight = batch.reward_weights.get("profit", 0)
         self._unled = round(dagger * batch.worlds) if teacher else 0
         self._networks = {role: networks[role] for role in batch.agents}
         self._sampling = sampling_from(np.random.default_rng(seed))
@@ -143,7 +144,7 @@ class Collector:
         for role, (_, values, decision) in decided.items():
             info, stopped = self._info[role], terminated[role] | truncated[role]
             paid = checked_rewards(self._reward, info, stopped) if self._reward else rewards[role]
-            parts = self._networks[role].architecture.split_reward(paid, info)
+            parts = self._networks[role].architecture.split_reward(paid, info, self._profit_weight)
             parts = parts.reshape(values.shape).astype(np.float32)
             acted, self._acting[role] = self._acting[role], ~stopped
             self._returns += (paid * acted).sum(axis=1)

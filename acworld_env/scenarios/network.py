@@ -123,7 +123,9 @@ class Architecture(ABC):
         """The cells of each weight through which engineered comparisons reach the network."""
         return {}
 
-    def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
+    def split_reward(
+        self, rewards: NDArray[Any], info: Mapping[str, Any], profit_weight: float
+    ) -> NDArray[Any]:
         """Split the rewards along a new last axis. Each part has its own value output."""
         return rewards[..., None]
 

@@ -9,6 +9,7 @@ from acworld_env.learning.acting import as_policy, play
 from acworld_env.learning.cloning import PolicyTeacher
 from acworld_env.learning.networks import make_networks
 from acworld_env.learning.ppo import Settings, train
+from acworld_env.learning.rollouts import Collector
 from acworld_env.policies import find_factory
 from acworld_kernels.year.control.plan import Head
 
@@ -72,7 +73,21 @@ def test_the_parts_of_a_merchants_reward_add_up_to_it(reward):
     for _ in range(8):
         observations, rewards, *_, infos = env.step({"merchant_0": act(observations["merchant_0"])})
     paid, info = np.array(rewards["merchant_0"]), infos["merchant_0"]
-    parts = network.architecture.split_reward(paid, info)
+    parts = network.architecture.split_reward(paid, info, float(reward != "process"))
     assert parts.sum() == pytest.approx(paid)
     profit = 0 if reward == "process" else info["reward_terms"]["profit"]
     assert parts[:-1].sum() == pytest.approx(profit, abs=0.005)  # but for the stores' running costs
+
+
+def test_the_batchs_reward_decides_what_a_slot_is_credited_with():
+    options = {"days": 56, "days_per_step": 7}
+    networks = make_networks(acw.make("ecom-365", **options))
+    once, thrice, never = (
+        Collector(acw.make_batch("ecom-365", 4, reward=reward, **options), networks)
+        .collect(7)
+        .experience["merchant"]
+        .rewards[..., :-1]
+        for reward in ("profit", {"profit": 3}, "process")
+    )
+    assert once.any() and not never.any()
+    assert thrice == pytest.approx(3 * once, rel=1e-5)

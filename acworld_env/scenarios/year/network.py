@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acworld_env.core.policy import Observation
-from acworld_env.core.rewards import signal_weights
 from acworld_env.scenarios.layers import Array, Indices, Layers
 from acworld_env.scenarios.network import (
     MASKED,
@@ -86,8 +85,6 @@ class YearNetwork(Architecture):
         super().__init__(scenario.roles[0].heads, blank, width)
         self._layout, self._slots = scenario.heads, scenario.options.slots
         self._kinds = np.repeat(list(Head), [len(self.heads[self._layout[head]]) for head in Head])
-        profit_weight = signal_weights(scenario.options.reward).get("profit", 0)
-        self._per_yuan = profit_weight * 100 / PROFIT_UNIT
         self.layers = {
             "shop": Layer(feature_count(rows.ShopFeatures), width),
             "store": Layer(feature_count(rows.StoreFeatures) + width, width),
@@ -232,8 +229,10 @@ class YearNetwork(Architecture):
             taken[samples, choices[own]] = (choices[own] > 0) & (choices[own] < CLOSE)
         return choices
 
-    def split_reward(self, rewards: NDArray[Any], info: Mapping[str, Any]) -> NDArray[Any]:
-        slots = self._per_yuan * info["slot_profit"]
+    def split_reward(
+        self, rewards: NDArray[Any], info: Mapping[str, Any], profit_weight: float
+    ) -> NDArray[Any]:
+        slots = profit_weight * 100 / PROFIT_UNIT * info["slot_profit"]
         return np.concatenate([slots, (rewards - slots.sum(axis=-1))[..., None]], axis=-1)
 
     def value_units(self) -> NDArray[np.float32]:

@@ -36,7 +36,7 @@ CASES = {
 POOL, POOL_STEPS = ("population", "past"), 1_000_000
 """`self-taught` had a fifth of these steps of plain self-play, in which five seats of a role learn.
 With a pool only one does, so both learn from the same number of actions."""
-RESPONSE_STEPS = 300_000
+RESPONSE_STEPS = 200_000
 
 
 def print_headings(first: str) -> None:

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from acworld_env.core.simulation import check_seed
 from acworld_env.evaluation import Interval
 from acworld_env.learning.acting import as_policy
 from acworld_env.learning.saved import Recipe, save_policy
 from acworld_env.multiagent.learners import (
     Network,
     batch_of,
+    check_out,
     first_networks,
     frozen,
     settings_for,
@@ -22,7 +24,6 @@ from acworld_env.multiagent.matches import Episodes, by_seed, play_lineup
 from acworld_env.multiagent.table import Entrant, Table, check_seeds
 from acworld_env.scenarios.network_policy import NetworkFactory
 from acworld_kernels.chance import SEED_LIMIT
-from acworld_tasks.atomic import check_target
 
 _CHECKPOINTS = 3
 """Of each training."""
@@ -126,8 +127,9 @@ def exploit(
         raise ValueError(f"steps must be at least 1, not {steps}")
     if "split" in options:
         raise ValueError("a response learns on one split and is tested on the other; leave it out")
-    if out is not None:
-        check_target(out := Path(out))
+    out, seed = None if out is None else check_out(out), check_seed(seed)
+    if out and isinstance(policy, str | Path) and out.resolve() == Path(policy).resolve():
+        raise ValueError(f"the response would overwrite the frozen policy {out}; name a new file")
     seeds, test = check_seeds(seeds), training_table(env_id, {**options, "split": "test"})
     table = test.with_options(
         split="train", reward=options.get("reward", test.parts.payoffs.reward)

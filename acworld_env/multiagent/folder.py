@@ -22,6 +22,8 @@ class LeagueFolder:
         described = json.dumps(settings)
         if manifest.exists():
             self._compare(manifest, json.loads(described))
+        elif path.is_file():
+            raise ValueError(f"{path} is a file; a league needs a folder")
         elif path.exists() and any(not file.name.startswith(".") for file in path.iterdir()):
             raise ValueError(f"{path} holds files, but no league; choose another folder")
         else:

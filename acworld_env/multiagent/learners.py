@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,6 +13,7 @@ from acworld_env.learning.settings import Settings, tuning_for
 from acworld_env.multiagent.table import Entrant, Table
 from acworld_env.scenarios.network_policy import NetworkFactory
 from acworld_tasks.advice import needing_extra, suggestion
+from acworld_tasks.atomic import check_target
 from acworld_tasks.registry import find_spec
 
 with needing_extra("train"):
@@ -22,6 +24,7 @@ with needing_extra("train"):
 __all__ = [
     "Network",
     "batch_of",
+    "check_out",
     "first_networks",
     "frozen",
     "settings_for",
@@ -43,6 +46,14 @@ products are chosen at the start."""
 
 def _has_days(env_id: str) -> bool:
     return "days_per_step" in find_spec(env_id).options.model_fields
+
+
+def check_out(out: str | Path) -> Path:
+    """The suffix keeps a slip from overwriting a file of another kind."""
+    check_target(path := Path(out))
+    if path.suffix != ".npz":
+        raise ValueError(f"cannot write {path}: a policy file's name ends in .npz")
+    return path
 
 
 def training_table(env_id: str, options: Mapping[str, Any]) -> Table:

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from acworld_env.core.simulation import check_seed
 from acworld_env.learning.acting import Networks, as_policy
 from acworld_env.learning.saved import Recipe, SavedPolicy, load_policy, save_policy
 from acworld_env.multiagent.learners import (
     batch_of,
+    check_out,
     first_networks,
     frozen,
     settings_for,
@@ -17,7 +19,6 @@ from acworld_env.multiagent.learners import (
     training_table,
 )
 from acworld_env.multiagent.table import Entrant, Table
-from acworld_tasks.atomic import check_target
 from acworld_tasks.options import paths_as_text
 
 PAST = "past"
@@ -77,7 +78,9 @@ def self_play(
     """
     if steps < 1:
         raise ValueError(f"steps must be at least 1, not {steps}")
-    check_target(out := Path(out))
+    if start == PAST:
+        raise ValueError(f"{PAST!r} can only be in a pool; to resume, start from the saved file")
+    out, seed = check_out(out), check_seed(seed)
     table = training_table(env_id, options)
     roles, tuned = table.check_roles(roles), settings_for(table, start is not None, settings)
     pool = [pool] if isinstance(pool, str | Path) else pool

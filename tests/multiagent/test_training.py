@@ -114,6 +114,15 @@ def test_the_command_trains_one_role_against_a_pool(tmp_path):
     assert saved.fits(env, "buyer_0") and not saved.fits(env, "merchant_0")
 
 
+def test_no_file_of_another_kind_and_no_frozen_policy_is_overwritten(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ValueError, match=r"ends in \.npz"):
+        self_play(MARKET, notes, 1)
+    with pytest.raises(ValueError, match="overwrite the frozen policy"):
+        exploit(MARKET, str(tmp_path / "a.npz"), 1, out=tmp_path / "." / "a.npz")
+    assert notes.read_text() == "mine"
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
@@ -123,6 +132,8 @@ def test_the_command_trains_one_role_against_a_pool(tmp_path):
         ({"settings": {"horizon": 1.5}}, "horizon: .* valid integer"),
         ({"settings": {"lr": float("nan")}}, "lr must be finite"),
         ({"settings": {"gamma": 2}}, "gamma must be from 0 to 1"),
+        ({"start": "past"}, "only be in a pool"),
+        ({"seed": 10**30}, "seed"),
         ({"pool": ["populaton"]}, "did you mean 'population'"),
         ({"pool": ["past"], "buyers": 1, "merchants": 1}, "no seat to play"),
     ],

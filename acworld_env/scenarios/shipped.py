@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from acworld_env.core.policy import Observation, role_of
+from acworld_env.core.policy import role_of
+from acworld_env.core.spaces import Observation
 from acworld_env.scenarios.network import Architecture, blank_observation
 from acworld_env.scenarios.network_policy import NetworkFactory, RoleWeights
 from acworld_tasks.scenario import Role

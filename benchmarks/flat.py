@@ -29,14 +29,14 @@ class Case(NamedTuple):
 
 def _among_references(agent: str) -> Case:
     opponents = {"buyer": "reference", "merchant": "reference", agent: None}
-    return Case("market-5x5", agent, "surplus", 6, 200, {"opponents": opponents})
+    return Case("market-5x5", agent, "surplus", 30, 200, {"opponents": opponents})
 
 
 CASES = {
-    "year": Case("ecom-365", "merchant_0", "final_assets", 14, 50),
+    "year": Case("ecom-365", "merchant_0", "final_assets", 40, 50),
     "buyer": _among_references("buyer_0"),
     "merchant": _among_references("merchant_0"),
-    "negotiation": Case("task-negotiation", "trader_0", "score", 10, 400),
+    "negotiation": Case("task-negotiation", "trader_0", "score", 20, 400),
 }
 
 

@@ -217,9 +217,9 @@ class Rubric:
             raise ValueError("finish one actor's predicates before starting another's")
         owner.predicate_count += 1
         owner.weight += weight
+        stage.world.tests[index].name[: len(name)] = list(name.encode())
         assign(
             stage.world.tests[index],
-            name=dict(enumerate(name.encode())),
             verbs=verbs,
             first_clause=clauses[0],
             clause_count=len(clauses),

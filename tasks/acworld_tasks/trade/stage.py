@@ -31,7 +31,7 @@ _TABLE_OF = {subject.noun: subject.table for subject in SUBJECTS}
 def assign(row: Any, **values: Any) -> None:
     """Set columns. An array column takes a mapping from positions to numbers."""
     for name, value in values.items():
-        if isinstance(value, Mapping):
+        if not isinstance(value, int) and isinstance(value, Mapping):  # the second test is slow
             for position, number in value.items():
                 getattr(row, name)[position] = number
         else:

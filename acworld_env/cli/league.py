@@ -8,14 +8,13 @@ import typer
 from acworld_env.cli.arguments import AsJson, EnvId, Seeds, parse_id_options, parse_policy
 from acworld_env.cli.printing import console, interval, print_json, print_table, progress_bar
 from acworld_env.core.formatting import number
-from acworld_tasks.options import Player
 from acworld_tasks.registry import find_spec
 
 if TYPE_CHECKING:
     from acworld_env.multiagent.standings import Standings
 
 
-def _entrants(texts: list[str]) -> dict[str, Player]:
+def _by_name(texts: list[str]) -> dict[str, str]:
     entrants = {}
     for text in texts:
         name, joined, policy = text.partition("=")
@@ -23,7 +22,7 @@ def _entrants(texts: list[str]) -> dict[str, Player]:
             name = policy = text
         if name in entrants:
             raise ValueError(f"two policies are called {name!r}; give each a name of its own")
-        entrants[name] = parse_policy(policy)
+        entrants[name] = policy
     return entrants
 
 
@@ -70,11 +69,20 @@ def league(
     from acworld_env.multiagent.league import PAGE
     from acworld_env.multiagent.league import league as play_league
 
-    options, entrants = parse_id_options(env_id, context.args), _entrants(policy)
+    options, typed = parse_id_options(env_id, context.args), _by_name(policy)
+    entrants = {name: parse_policy(text) for name, text in typed.items()}
+    # Two factories of a module may have been made by one function, and so have the same name.
+    versions = {name: text for name, text in typed.items() if callable(entrants[name])}
     folder = out or Path("leagues", find_spec(env_id).name)
     with progress_bar("Playing") as show:
         standings = play_league(
-            env_id, entrants, range(seeds), out=folder, on_progress=show, **options
+            env_id,
+            entrants,
+            range(seeds),
+            out=folder,
+            versions=versions,
+            on_progress=show,
+            **options,
         )
     if as_json:
         print_json(standings.as_json())

@@ -4,7 +4,9 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +18,7 @@ from acworld_env.multiagent.folder import LeagueFolder
 from acworld_env.multiagent.matches import Episodes, by_seed, play_lineup
 from acworld_env.multiagent.page import league_page
 from acworld_env.multiagent.standings import POPULATION, REFERENCE, Cell, Seating, Standings, rate
-from acworld_env.multiagent.table import Entrant, Table, check_seeds
+from acworld_env.multiagent.table import Entrant, Table, check_seeds, pinned
 from acworld_env.scenarios.network_policy import NetworkFactory
 from acworld_tasks.options import paths_as_text
 
@@ -62,14 +64,31 @@ def _named(table: Table, policies: Sequence[Entrant] | Mapping[str, Entrant]) ->
     for name in (REFERENCE, POPULATION):
         if policies.get(name, name) != name:
             raise ValueError(f"the name {name!r} is kept for the built-in policy")
-    return {**policies, REFERENCE: REFERENCE}
+    for role, seats in table.seats.items():
+        for name in policies.keys() & {role, *seats}:
+            raise ValueError(f"a policy plays every role in a league, so do not call one {name!r}")
+    return {name: pinned(policy) for name, policy in policies.items()} | {REFERENCE: REFERENCE}
+
+
+def _described(policy: Any) -> str:
+    """With its plain bound values, since all that one function or class makes share a name."""
+    if isinstance(policy, partial):
+        name, bound = _described(policy.func), [*policy.args, *chain(*policy.keywords.items())]
+    elif isinstance(policy, FunctionType):
+        cells = policy.__closure__ or ()
+        enclosed = (cell.cell_contents for cell in cells if cell != CellType())  # if assigned
+        name, bound = _name_of(policy), [*enclosed, *(policy.__defaults__ or ())]
+    else:
+        name, bound = _name_of(policy), [*getattr(policy, "__dict__", {}).values()]
+    plain = [value for value in bound if isinstance(value, str | int | float | Path)]
+    return f"{name} {plain}" if plain else name
 
 
 def _fingerprint(table: Table, policy: Entrant) -> str:
     """A network is known by its weights, since a run's folder may hold newer ones by now."""
     factory, digest = table.factory(policy), hashlib.sha256()
     if not isinstance(factory, NetworkFactory):
-        return _name_of(policy)
+        return _described(policy)
     for role in table.env.scenario.roles:
         if factory.fits(table.env, role.agents[0]):
             for _, array in sorted(factory.fitted(table.env, role.agents[0])[1].items()):
@@ -78,7 +97,9 @@ def _fingerprint(table: Table, policy: Entrant) -> str:
     return digest.hexdigest()
 
 
-def _settings(table: Table, entrants: Mapping[str, Entrant], seeds: list[int]) -> dict[str, Any]:
+def _settings(
+    table: Table, entrants: Mapping[str, Entrant], seeds: list[int], versions: Mapping[str, str]
+) -> dict[str, Any]:
     options = table.env.scenario.options.model_copy(update={"opponents": {}})
     return {
         "id": table.env_id,
@@ -88,7 +109,10 @@ def _settings(table: Table, entrants: Mapping[str, Entrant], seeds: list[int]) -
             agent: [_fingerprint(table, player) for player in players]
             for agent, players in table.fixed.items()
         },
-        "policies": {name: _fingerprint(table, policy) for name, policy in entrants.items()},
+        "policies": {
+            name: _fingerprint(table, policy) + versions.get(name, "")
+            for name, policy in entrants.items()
+        },
         "seeds": seeds,
     }
 
@@ -159,6 +183,7 @@ def league(
     seeds: Iterable[int] = range(50),
     *,
     out: str | Path | None = None,
+    versions: Mapping[str, str] | None = None,
     on_progress: Callable[[int, int], None] = lambda played, lineups: None,
     **options: Any,
 ) -> Standings:
@@ -166,7 +191,8 @@ def league(
 
     A dict gives the policies names. The reference always takes part, and the split is `test`
     unless an option says otherwise. The folder `out` gets the results, a page, and all that the
-    same call needs in order to resume.
+    same call needs in order to resume. `versions` gives a policy's name any text, such as a
+    commit, that must be the same on resuming.
     """
     table, seeds = Table(env_id, {"split": "test", **options}), check_seeds(seeds)
     if sum(map(len, table.seats.values())) < 2:
@@ -175,7 +201,9 @@ def league(
     entrants = _named(table, policies)
     players = entrants | ({POPULATION: POPULATION} if POPULATION in table.parts.policies else {})
     roles = {name: table.roles_of(policy) for name, policy in players.items()}
-    folder = None if out is None else LeagueFolder(Path(out), _settings(table, entrants, seeds))
+    folder = None
+    if out is not None:
+        folder = LeagueFolder(Path(out), _settings(table, entrants, seeds, versions or {}))
     schedule = dict(_schedule(table, list(entrants), roles))
     lineups = dict.fromkeys(lineup for own in schedule.values() for lineup in own.values())
     played: dict[Lineup, Episodes] = {}

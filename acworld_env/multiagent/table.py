@@ -8,7 +8,7 @@ from acworld_env.core.policy import Factory
 from acworld_env.core.simulation import check_seed
 from acworld_env.environments import make
 from acworld_env.evaluation import Evaluation, evaluate
-from acworld_env.policies import find_factory
+from acworld_env.policies import find_factory, saved_policy
 from acworld_env.scenarios import parts_of
 from acworld_env.scenarios.network_policy import can_play
 from acworld_tasks.advice import suggestion
@@ -17,6 +17,11 @@ from acworld_tasks.registry import find_spec
 
 Entrant = Player | Path
 """A policy's name, a checkpoint's path or a factory."""
+
+
+def pinned(policy: Entrant) -> Entrant:
+    """A checkpoint is read once, since training may write newer weights there meanwhile."""
+    return (saved_policy(policy) if isinstance(policy, str | Path) else None) or policy
 
 
 def check_seeds(seeds: Iterable[int]) -> list[int]:
@@ -39,7 +44,9 @@ class Table:
             if (free := [agent for agent in role.agents if agent in env.possible_agents])
         }
         """By role, the seats that the option `opponents` leaves free."""
-        self.fixed = {agent: list(players) for agent, players in env.game.opponents.items()}
+        self.fixed = {
+            agent: [*map(pinned, players)] for agent, players in env.game.opponents.items()
+        }
         """The other seats."""
 
     def with_options(self, **changes: Any) -> "Table":

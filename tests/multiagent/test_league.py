@@ -1,6 +1,9 @@
 """A league's figures are those of plain evaluations, and its folder keeps them safely."""
 
 import json
+import shutil
+import sys
+from functools import partial
 from html.parser import HTMLParser
 
 import numpy as np
@@ -14,6 +17,7 @@ from acworld_env.learning.saved import Recipe, save_policy
 from acworld_env.multiagent import league as module
 from acworld_env.multiagent.league import league
 from acworld_env.multiagent.standings import rate
+from tests.playing import ROOT
 
 MARKET, SMALL, SEEDS = "market-5x5", {"buyers": 2, "merchants": 2}, range(24)
 TINY = {"seeds": range(2), "buyers": 1, "merchants": 1, "period_steps": 16}
@@ -88,6 +92,51 @@ def test_it_refuses_another_leagues_folder(tmp_path):
         league(MARKET, ["hasty"], out=tmp_path, **TINY)
 
 
+@pytest.mark.parametrize("fixed", [False, True])
+def test_a_checkpoint_that_is_rewritten_meanwhile_plays_its_first_weights(tmp_path, fixed):
+    trained = ROOT / "acworld_env/scenarios/market/weights/trained-buyer.npz"
+    weights = shutil.copy(trained, tmp_path / "buyer.npz")
+    policies, more = [weights], SMALL | {"period_steps": 64}
+    if fixed:
+        policies, more = ["hasty"], more | {"opponents": {"buyer_1": str(weights)}}
+    before = league(MARKET, policies, **TINY | more)
+    during = league(MARKET, policies, on_progress=lambda *_: save_buyer(weights, 1), **TINY | more)
+    assert during == before != league(MARKET, policies, **TINY | more)
+
+
+def enclosing(name):
+    return lambda env, agent, seed: acw.policy(name, env, agent, seed)
+
+
+class Holding:
+    def __init__(self, name):
+        self.name = name
+
+    def __call__(self, env, agent, seed):
+        return acw.policy(self.name, env, agent, seed)
+
+
+@pytest.mark.parametrize("make", [enclosing, Holding, partial(partial, acw.policy)])
+def test_factories_of_one_name_are_told_apart_by_what_is_bound_to_them(tmp_path, make):
+    first = league(MARKET, {"mine": make("idle")}, out=tmp_path, **TINY)
+    assert league(MARKET, {"mine": make("idle")}, out=tmp_path, **TINY) == first
+    with pytest.raises(ValueError, match="differs in its policies"):
+        league(MARKET, {"mine": make("hasty")}, out=tmp_path, **TINY)
+
+
+FIRST, SECOND = enclosing(enclosing("idle")), enclosing(enclosing("hasty"))
+
+
+def test_the_command_tells_factories_apart_by_the_names_that_were_typed(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    words = ["league", MARKET, "--out", str(tmp_path), "--seeds", "2", "--buyers", "1"]
+    words += ["--merchants", "1", "--period-steps", "16", "--policy"]
+    for _ in range(2):
+        CliRunner().invoke(app, [*words, f"mine={__name__}:FIRST"], catch_exceptions=False)
+    with pytest.raises(ValueError, match="differs in its policies"):
+        CliRunner().invoke(app, [*words, f"mine={__name__}:SECOND"], catch_exceptions=False)
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
@@ -121,6 +170,7 @@ def test_the_command_writes_an_offline_page_in_which_names_stay_text(tmp_path):
         (MARKET, ["hastey"], range(2), "did you mean 'hasty'"),
         (MARKET, ["idle", "idle"], range(2), "two policies are called 'idle'"),
         (MARKET, {"reference": "idle"}, range(2), "kept for the built-in"),
+        (MARKET, {"buyer": "idle"}, range(2), "plays every role in a league"),
         (MARKET, [], range(2), "1 to 64 policies"),
         (MARKET, ["idle"], [1, 1], "none of them twice"),
     ],

@@ -62,6 +62,10 @@ class SavedPolicy(NetworkFactory):
     def __init__(self, path: Path, recipe: Recipe, weights: Weights) -> None:
         self.path, self.recipe, self._weights = path, recipe, weights
 
+    @property
+    def roles(self) -> list[str]:
+        return list(self._weights)
+
     def is_greedy(self, role: str) -> bool:
         return role in self.recipe.greedy
 

@@ -21,7 +21,7 @@ from acworld_env.multiagent.learners import (
     training_table,
 )
 from acworld_env.multiagent.matches import Episodes, by_seed, play_lineup
-from acworld_env.multiagent.table import Entrant, Table, check_seeds
+from acworld_env.multiagent.table import Entrant, Table, check_seeds, pinned
 from acworld_env.scenarios.network_policy import NetworkFactory
 from acworld_kernels.chance import SEED_LIMIT
 
@@ -127,14 +127,13 @@ def exploit(
         raise ValueError(f"steps must be at least 1, not {steps}")
     if "split" in options:
         raise ValueError("a response learns on one split and is tested on the other; leave it out")
-    out, seed = None if out is None else check_out(out), check_seed(seed)
-    if out and isinstance(policy, str | Path) and out.resolve() == Path(policy).resolve():
-        raise ValueError(f"the response would overwrite the frozen policy {out}; name a new file")
+    policy, seed = pinned(policy), check_seed(seed)
     seeds, test = check_seeds(seeds), training_table(env_id, {**options, "split": "test"})
     table = test.with_options(
         split="train", reward=options.get("reward", test.parts.payoffs.reward)
     )
     roles = table.check_roles(roles or table.roles_of(policy))
+    out = None if out is None else check_out(out, table, roles, [policy])
     choosing, best = range(SEED_LIMIT - len(seeds), SEED_LIMIT), {}
     for role in roles:
         networks = _checkpoints(table, policy, role, steps, settings, seed, on_progress)

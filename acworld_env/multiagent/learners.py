@@ -1,7 +1,8 @@
 """What self-play and best responses share: their options, settings and first weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from acworld_env.core.batch import Batch
 from acworld_env.environments import make_batch
+from acworld_env.learning.saved import SavedPolicy, load_policy
 from acworld_env.learning.settings import Settings, tuning_for
 from acworld_env.multiagent.table import Entrant, Table
 from acworld_env.scenarios.network_policy import NetworkFactory
@@ -48,11 +50,24 @@ def _has_days(env_id: str) -> bool:
     return "days_per_step" in find_spec(env_id).options.model_fields
 
 
-def check_out(out: str | Path) -> Path:
-    """The suffix keeps a slip from overwriting a file of another kind."""
+def check_out(
+    out: str | Path, table: Table, roles: Sequence[str], others: Iterable[Entrant]
+) -> Path:
+    """A slip must not overwrite another kind of file, an opponent or another role's network."""
     check_target(path := Path(out))
     if path.suffix != ".npz":
         raise ValueError(f"cannot write {path}: a policy file's name ends in .npz")
+    if not path.exists():
+        return path
+    try:
+        before = load_policy(path)
+    except ValueError as error:
+        raise ValueError(f"{error}; name a new file") from None
+    for other in chain(others, *table.fixed.values()):
+        if isinstance(other, SavedPolicy) and other.path.resolve() == path.resolve():
+            raise ValueError(f"this would overwrite the frozen policy {path}; name a new file")
+    if lost := [role for role in before.roles if role not in roles]:
+        raise ValueError(f"{path} holds a {lost[0]}, which this would not keep; name a new file")
     return path
 
 

@@ -18,7 +18,7 @@ from acworld_env.multiagent.learners import (
     train,
     training_table,
 )
-from acworld_env.multiagent.table import Entrant, Table
+from acworld_env.multiagent.table import Entrant, Table, pinned
 from acworld_tasks.options import paths_as_text
 
 PAST = "past"
@@ -80,10 +80,11 @@ def self_play(
         raise ValueError(f"steps must be at least 1, not {steps}")
     if start == PAST:
         raise ValueError(f"{PAST!r} can only be in a pool; to resume, start from the saved file")
-    out, seed = check_out(out), check_seed(seed)
-    table = training_table(env_id, options)
+    table, seed = training_table(env_id, options), check_seed(seed)
     roles, tuned = table.check_roles(roles), settings_for(table, start is not None, settings)
     pool = [pool] if isinstance(pool, str | Path) else pool
+    pool = [member if member == PAST else pinned(member) for member in pool]
+    out = check_out(out, table, roles, pool)
     for member in pool:
         if member != PAST:
             table.roles_of(member)

@@ -118,9 +118,22 @@ def test_no_file_of_another_kind_and_no_frozen_policy_is_overwritten(tmp_path):
     (notes := tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(ValueError, match=r"ends in \.npz"):
         self_play(MARKET, notes, 1)
-    with pytest.raises(ValueError, match="overwrite the frozen policy"):
-        exploit(MARKET, str(tmp_path / "a.npz"), 1, out=tmp_path / "." / "a.npz")
-    assert notes.read_text() == "mine"
+    np.savez(arrays := tmp_path / "data.npz", mine=[1])
+    with pytest.raises(ValueError, match="not a saved policy"):
+        self_play(MARKET, arrays, 1)
+    self_play(MARKET, saved := tmp_path / "policy.npz", 1, **SMALL)
+    before = {path: path.read_bytes() for path in (notes, arrays, saved)}
+    for named in (str(saved), tmp_path):
+        with pytest.raises(ValueError, match="overwrite the frozen policy"):
+            exploit(MARKET, named, 1, out=saved)
+        with pytest.raises(ValueError, match="overwrite the frozen policy"):
+            self_play(MARKET, saved, 1, pool=[named])
+        with pytest.raises(ValueError, match="overwrite the frozen policy"):
+            self_play(MARKET, saved, 1, opponents={"buyer_1": str(named)})
+    with pytest.raises(ValueError, match="holds a merchant, which this would not keep"):
+        self_play(MARKET, saved, 1, start=saved, roles=["buyer"])
+    assert before == {path: path.read_bytes() for path in before} and notes.read_text() == "mine"
+    assert self_play(MARKET, saved, 1, start=saved, **SMALL).roles == ["buyer", "merchant"]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import logging
 import math
 import os
+import pickle
 import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -43,6 +44,11 @@ def check_folder(config: PPOConfig, folder: Path, resume: bool) -> Path | None:
     return saved[-1]
 
 
+def _damaged(path: Path) -> ValueError:
+    advice = f"restore it, or start a new run from the weights in {path.parent}"
+    return ValueError(f"{path} is damaged or incomplete; {advice}")
+
+
 def _build(config: Any, checkpoint: Path | None, iterations: int) -> Any:
     if checkpoint is None:
         return config.build_algo()
@@ -51,11 +57,15 @@ def _build(config: Any, checkpoint: Path | None, iterations: int) -> Any:
     if config.seed is not None:  # or it would play its first episodes again
         config.debugging(seed=runner_seed(config.seed, iterations))
     algorithm = config.build_algo()
-    if (checkpoint / _FORMAT_FILE).exists():
-        algorithm.restore_from_path(checkpoint)
-    else:
-        algorithm.load_weights(checkpoint)
-        algorithm.set_state({"training_iteration": iterations})
+    try:
+        if (checkpoint / _FORMAT_FILE).exists():
+            algorithm.restore_from_path(checkpoint)
+    except (pickle.UnpicklingError, EOFError):
+        algorithm.stop()
+        raise _damaged(checkpoint) from None
+    # RLlib passes over a part that is missing, which would leave new weights.
+    algorithm.load_weights(checkpoint)
+    algorithm.set_state({"training_iteration": iterations})
     return algorithm
 
 
@@ -64,9 +74,15 @@ def _earlier_rows(folder: Path, iterations: int) -> list[Row]:
     path = folder / PROGRESS_FILE
     path.touch()
     lines = path.read_bytes().splitlines(keepends=True)[:iterations]
+    try:
+        rows = [json.loads(line) for line in lines if line.endswith(b"\n")]
+    except ValueError:
+        raise _damaged(path) from None
+    if len(rows) < iterations:  # the budget that was spent is unknown
+        raise _damaged(path)
     with replacing(path) as file:
         file.writelines(lines)
-    return [json.loads(line) for line in lines]
+    return rows
 
 
 def _measures(result: Mapping[str, Any], roles: Iterable[str]) -> Row:

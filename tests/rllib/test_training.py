@@ -160,6 +160,24 @@ def test_a_resumed_run_keeps_its_weights_and_plays_new_episodes(cluster, tmp_pat
         next(rllib.train(brief("ecom-365", **SHOP | {"slots": 2}), tmp_path, resume=True))
 
 
+def test_a_damaged_run_is_refused_or_keeps_its_weights(cluster, tmp_path):
+    config = brief("market-5x5", **MARKET)
+    list(rllib.train(config, tmp_path / "whole", steps=1))
+    (whole,) = checkpoints(tmp_path / "whole")
+    for part in ("progress.jsonl", f"{whole.name}/algorithm_state.pkl"):
+        cut = shutil.copytree(whole.parent, tmp_path / "cut", dirs_exist_ok=True)
+        os.truncate(cut / part, 20)
+        with pytest.raises(ValueError, match=f"{Path(part).parts[0]} is damaged"):
+            next(rllib.train(config, cut, resume=True))
+    lacking = shutil.copytree(whole.parent, tmp_path / "lacking")
+    shutil.rmtree(lacking / whole.name / "learner_group")
+    list(
+        rllib.train(brief("market-5x5", **MARKET).training(lr=1e-7), lacking, steps=65, resume=True)
+    )
+    assert len(checkpoints(lacking)) == 2
+    assert_same_weights(whole, checkpoints(lacking)[-1])
+
+
 def test_a_run_of_the_released_trainer_resumes_from_its_weights_on_its_version(cluster, tmp_path):
     released = ROOT / "tests/released/policies/market-5x5"
     shutil.copytree(released, tmp_path / "checkpoint-000002")

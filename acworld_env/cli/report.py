@@ -7,7 +7,7 @@ import typer
 
 from acworld_env.episodes.replay import replay_each
 from acworld_env.scenarios import report_section
-from acworld_tasks.atomic import replacing
+from acworld_tasks.atomic import check_kind, replacing
 
 Moved = Annotated[Path | None, typer.Option(help="Where it is now, if it has moved.")]
 
@@ -21,8 +21,9 @@ def report(
     catalog: Moved = None,
 ) -> None:
     """Draw episode files, or rank runs of `acworld llm`, as one HTML page that works offline."""
-    if out.resolve() in map(Path.resolve, files):
+    if out.is_file() and out.resolve() in map(Path.resolve, files):
         raise ValueError(f"{out} is one of the episode files; choose another --out")
+    check_kind(out, "a page", b"<!doctype html>")
     moved = {name: path for name, path in (("market", market), ("catalog", catalog)) if path}
     distinct = len({file.name for file in files} - {""}) == len(files)
     names = [file.name if distinct else str(file) for file in files]

@@ -9,7 +9,7 @@ import typer
 from acworld_env.cli.arguments import PolicyOption, Seeds, Suite, parse_fixtures, parse_policy
 from acworld_env.cli.printing import progress_bar
 from acworld_env.llm.transcripts import chats
-from acworld_tasks.atomic import replacing
+from acworld_tasks.atomic import check_kind, replacing
 
 
 def transcripts(
@@ -24,6 +24,7 @@ def transcripts(
     The id comes first; its own options follow as --name value.
     """
     _, fixtures = parse_fixtures(context.args, suite, seeds)
+    check_kind(out, "a file of chats", b'{"messages"')
     player, scores = parse_policy(policy), []
     with replacing(out) as file, progress_bar("Playing") as advance:
         for done, fixture in enumerate(fixtures, 1):

@@ -38,6 +38,7 @@ class SavedRun:
     unfinished: int
     gain: str
     """What agents compete for."""
+    max_turns: int
 
 
 def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
@@ -54,6 +55,10 @@ def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
             continue
         results, payoffs = episode.results(), parts_of(episode.game.scenario).payoffs
         answers, _ = read_answers(folder.answers(attempt))
+        said = (entry for transcript in episode.transcripts.values() for entry in transcript)
+        if len(answers) < sum(entry.get("role") == "assistant" for entry in said):
+            cause = f"{folder.answers(attempt)} is cut off, so its tokens cannot be counted"
+            raise ValueError(f"{cause}; restore it, or run `acworld llm` again")
         tokens = {
             "tokens read": sum(answer.prompt_tokens for answer in answers),
             "tokens written": sum(answer.completion_tokens for answer in answers),
@@ -63,6 +68,7 @@ def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
         parts.append(Evaluation(rows, (*played.measures, *tokens, "gain")))
         shown = dict(islice(results.items(), MOST_AGENTS))
         seats[attempt] = seat_views(episode, shown, ending.stop_reasons)
+        limit = settings.get("max_turns") or episode.game.scenario.max_turns
         gain, options = payoffs.name, episode.game.options.model_dump(mode="json")
     if not parts:
         raise ValueError(f"{path} holds no finished episode; run `acworld llm` on it again")
@@ -70,7 +76,7 @@ def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
     models = [
         *dict.fromkeys([settings.get("model", ""), *settings.get("seat_models", {}).values()])
     ]
-    return SavedRun(models, options, evaluation, seats, len(attempts) - len(parts), gain)
+    return SavedRun(models, options, evaluation, seats, len(attempts) - len(parts), gain, limit)
 
 
 def was_stopped(result: Result, transcript: Sequence[Mapping[str, Any]]) -> bool:

@@ -16,6 +16,15 @@ def check_target(path: Path) -> None:
         raise IsADirectoryError(f"cannot write {path}: it is a folder; name a file")
 
 
+def check_kind(path: Path, kind: str, start: bytes) -> None:
+    """Refuse to replace a file that does not begin as this kind does."""
+    check_target(path)
+    if path.is_file():
+        with path.open("rb") as file:
+            if (head := file.read(1024).lstrip()) and not head.startswith(start):
+                raise ValueError(f"cannot write {path}: it is not {kind}; name a new file")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete. Any failure leaves no trace."""

@@ -91,7 +91,7 @@ def test_a_market_gives_a_chat_for_each_seat(tmp_path):
 
 
 def test_the_year_is_refused_and_leaves_the_file_as_it_was(tmp_path):
-    (path := tmp_path / "chats").write_text("earlier")
+    (path := tmp_path / "chats").write_text('{"messages": []}')
     with pytest.raises(ValueError, match="an action stands for many calls"):
         transcripts(path, "ecom-365")
-    assert path.read_text() == "earlier"
+    assert path.read_text() == '{"messages": []}'

@@ -129,3 +129,31 @@ def test_what_cannot_be_ranked_is_refused_with_the_cause(runs, tmp_path):
     for other, cause in causes.items():
         with pytest.raises(ValueError, match=cause):
             acworld("report", known, other, *out)
+
+
+def test_a_cut_off_file_of_answers_does_not_count_as_fewer_tokens(runs, tmp_path):
+    folder = shutil.copytree(runs[0] / "erratic", tmp_path / "run")
+    answers = folder / "0000.answers.jsonl"
+    answers.write_bytes(answers.read_bytes()[:-1])
+    with pytest.raises(ValueError, match=r"0000\.answers\.jsonl is cut off"):
+        read_run(folder, {})
+
+
+def test_the_page_says_when_turn_limits_differ(runs, tmp_path):
+    play(quitter, tmp_path / "short", *EASY, "--max-turns", 2, seeds=1)
+    for other, noted in ((runs[0] / "erratic", False), (tmp_path / "short", True)):
+        acworld("report", runs[0] / "quitter", other, "--out", page := tmp_path / "page.html")
+        text = page.read_text(encoding="utf-8")
+        assert ("turn limits differ" in text) == noted
+    assert "quitter had 48" in text and "short had 2" in text
+
+
+def test_neither_a_page_nor_chats_replace_a_file_of_another_kind(runs, tmp_path):
+    folder = shutil.copytree(runs[0] / "quitter", tmp_path / "run")
+    before = (answers := folder / "0000.answers.jsonl").read_bytes()
+    for words in (("report", folder), ("transcripts", TASK, "--seeds", 1)):
+        with pytest.raises(ValueError, match="name a new file"):
+            acworld(*words, "--out", answers)
+        for _ in range(2):
+            assert acworld(*words, "--out", tmp_path / words[0]).exit_code == 0
+    assert answers.read_bytes() == before

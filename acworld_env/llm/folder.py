@@ -75,15 +75,9 @@ class RunFolder:
         self, settings: dict[str, Any], keep_answers: bool, notify: Callable[[str], None]
     ) -> Iterator[None]:
         with needing_extra("llm"):  # here, since a report reads a folder without it
-            from filelock import FileLock, Timeout
+            from acworld_env.core.locking import claiming
 
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / "run.lock").acquire(timeout=0)
-        except Timeout:
-            cause = f"another run is using {self.path}"
-            raise ValueError(f"{cause}; wait for it, or choose another --out") from None
-        with lock:
+        with claiming(self.path):
             described = json.dumps(settings, indent=1)
             if recorded := self.recorded():
                 self._compare(recorded, json.loads(described), keep_answers, notify)

@@ -16,6 +16,7 @@ from ray.rllib.algorithms.algorithm import Algorithm
 from ray.rllib.algorithms.ppo import PPOConfig
 from torch.utils.tensorboard import SummaryWriter
 
+from acworld_env.core.locking import claiming
 from acworld_env.learning.saved import CHECKPOINT, checkpoints, load_policy
 from acworld_env.rllib.config import recipe_of, runner_seed
 from acworld_env.rllib.envs import RESULTS
@@ -122,9 +123,21 @@ def train(
     takes its first weights from the checkpoint `start_from`, if there is one.
     """
     folder = Path(folder).absolute()
-    checkpoint = check_folder(config, folder, resume)
+    with claiming(folder):
+        checkpoint = check_folder(config, folder, resume)
+        yield from _iterate(config, folder, checkpoint, steps, minutes, start_from, save_seconds)
+
+
+def _iterate(
+    config: PPOConfig,
+    folder: Path,
+    checkpoint: Path | None,
+    steps: float,
+    minutes: float,
+    start_from: str | os.PathLike[str] | None,
+    save_seconds: float,
+) -> Iterator[Row]:
     iterations = int(checkpoint.name.removeprefix(CHECKPOINT)) if checkpoint else 0
-    folder.mkdir(parents=True, exist_ok=True)
     row = [dict.fromkeys(("steps", *_CLOCKS), 0.0), *_earlier_rows(folder, iterations)][-1]
 
     def spent() -> bool:

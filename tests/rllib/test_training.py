@@ -160,6 +160,18 @@ def test_a_resumed_run_keeps_its_weights_and_plays_new_episodes(cluster, tmp_pat
         next(rllib.train(brief("ecom-365", **SHOP | {"slots": 2}), tmp_path, resume=True))
 
 
+def test_a_folder_takes_one_run_at_a_time(cluster, tmp_path):
+    config = brief("market-5x5", **MARKET)
+    first = rllib.train(config, tmp_path)
+    row = next(first)
+    with pytest.raises(ValueError, match="another run is using"):
+        next(rllib.train(config, tmp_path, resume=True))
+    first.close()
+    assert next(rllib.train(config, tmp_path, resume=True))["steps"] == 2 * row["steps"]
+    with pytest.raises(NotADirectoryError, match="is a file"):
+        next(rllib.train(config, tmp_path / "progress.jsonl"))
+
+
 def test_a_damaged_run_is_refused_or_keeps_its_weights(cluster, tmp_path):
     config = brief("market-5x5", **MARKET)
     list(rllib.train(config, tmp_path / "whole", steps=1))

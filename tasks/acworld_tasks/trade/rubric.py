@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from acworld_kernels.scoring import SAFETY_CAP
 from acworld_kernels.tables import FULL, Category
@@ -217,9 +218,10 @@ class Rubric:
             raise ValueError("finish one actor's predicates before starting another's")
         owner.predicate_count += 1
         owner.weight += weight
-        stage.world.tests[index].name[: len(name)] = list(name.encode())
+        test: Any = stage.world.tests[index]
+        test.name[: len(name)] = name.encode()
         assign(
-            stage.world.tests[index],
+            test,
             verbs=verbs,
             first_clause=clauses[0],
             clause_count=len(clauses),

@@ -117,8 +117,8 @@ def test_harmless_differences_are_accepted(arguments):
         ("search", '{"target": "NEED", "quantity": true}', "not true or false"),
         ("search", "{}", "target: field required"),
         ("search", '{"target": ["NEED"]}', "target: input should be a valid string"),
-        ("search", '{"target": "listing 99"}', "use a name from"),
-        ("search", '{"target": "\\ud800"}', "target|use a name from"),
+        ("search", '{"target": "listing 99"}', "write .+ instead"),
+        ("search", '{"target": "\\ud800"}', "target|write .+ instead"),
         ("search", '{"target": "NEED", "mode": "best"}', "'ranked'"),
         ("search", '{"target": "NEED", "quantity": NaN}', "finite"),
         ("search", '{"target": "NEED", "quantity": -1}', "greater than or equal to 0"),
@@ -194,6 +194,12 @@ def test_no_agent_can_use_up_the_others_steps():
     assert "tick: 1;" in replies["buyer_1"][1].text
 
 
+def test_an_explained_word_does_not_look_like_a_name():
+    brief = acw.make_text("task-discovery", difficulty=1).reset(0)["buyer_0"]
+    assert "\n* open (for needs): " in brief
+    assert "need open" not in brief
+
+
 def test_a_wrong_name_and_a_repeated_read_are_told_what_else_there_is():
     text = acw.make_text("task-discovery", capability="best_feasible_selection", difficulty=1)
     (need,) = re.findall(r"(?m)^need \d+", text.reset(0)["buyer_0"])
@@ -202,7 +208,7 @@ def test_a_wrong_name_and_a_repeated_read_are_told_what_else_there_is():
         return text.call("buyer_0", tool, {"target": target}).text
 
     assert "nothing that you hold fits" in told("pick", "listing N")
-    assert told("search", "what I want").endswith(f'use a name from "{need}"')
+    assert told("search", "what I want").endswith(f'write "{need}" instead')
     first, *others = listings = re.findall(r"(?m)^listing \d+", told("search", need))
     assert re.findall('"(.+?)"', told("pick", need)) == listings
     assert "nothing new" not in told("read", first)

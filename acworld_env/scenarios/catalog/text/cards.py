@@ -67,7 +67,7 @@ class CatalogCardText(CardText):
 
     def _need(self) -> dict[str, int | str]:
         facts, want = self._card.facts, self._world.wants[row_of(self._card.ref)]
-        self.terms["need category, feature, shop"] = (
+        self.terms["category, feature, shop (for needs)"] = (
             "Each counts only if the need lists it as required or as a preference."
         )
         terms = [want.words[place] for place in range(len(want.words))]

@@ -46,7 +46,8 @@ class CardText:
     def _explain(self, code: Code, term: str | None = None) -> str:
         word = code.name.lower()
         if meaning := meanings(type(code)).get(code.name):
-            self.terms[term or f"{self._subject.noun.name.lower()} {word}"] = meaning
+            # Small models take "need open" for a name like "need 19".
+            self.terms[term or f"{word} (for {self._subject.noun.name.lower()}s)"] = meaning
         return word
 
     def _word(self, codes: type[Code], value: int) -> str:

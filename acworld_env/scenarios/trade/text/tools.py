@@ -119,7 +119,7 @@ def _choices(world: TradeWorld, actor: int, nouns: Container[int]) -> str:
     fitting = [slot for slot in slots if noun_of(card_at(world, actor, slot).ref) in nouns]
     if not fitting:
         return "nothing that you hold fits this tool yet, so call another"
-    return f"use a name from {quoted_names(world, actor, fitting)}"
+    return f"write {'one of ' if fitting[1:] else ''}{quoted_names(world, actor, fitting)} instead"
 
 
 def command_for(world: TradeWorld, actor: int, moves: Iterable[Move], call: Call) -> Command:

@@ -1,6 +1,6 @@
 """A real small model plays two tasks of each family through `acworld llm` and a local server.
 
-Run it by `make small-model`, with llama.cpp's `llama-server` on the PATH. It downloads 720 MB.
+Run it by `make small-model`, with llama.cpp's `llama-server` on the PATH. It downloads 3.4 GB.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from acworld_env.cli.printing import interval, print_table
 from acworld_env.evaluation import Evaluation
 from acworld_env.scenarios.tasks.policies import TASK_POLICIES
 
-MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 IDS = [name for name in acw.ids() if name.startswith("task-") and name != "task-all"]
 SEEDS, OPTIONS = 2, {"difficulty": 1, "split": "test"}
 PLAY = "--mode json --temperature 0.7 --json-calls 1 --max-turns 8 --max-tokens 100 --parallel 1"

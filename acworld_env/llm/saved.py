@@ -50,7 +50,8 @@ def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
         if not (saved := folder.episode(attempt)).exists():
             continue
         (episode,) = replay_each([saved], moved)
-        ending = _ending(folder.ending(attempt), episode, settings.get("max_turns"))
+        limit = settings.get("max_turns") or episode.game.scenario.max_turns
+        ending = _ending(folder.ending(attempt), episode, limit)
         if ending.lost:
             continue
         results, payoffs = episode.results(), parts_of(episode.game.scenario).payoffs
@@ -68,7 +69,6 @@ def read_run(path: Path, moved: Mapping[str, Path]) -> SavedRun:
         parts.append(Evaluation(rows, (*played.measures, *tokens, "gain")))
         shown = dict(islice(results.items(), MOST_AGENTS))
         seats[attempt] = seat_views(episode, shown, ending.stop_reasons)
-        limit = settings.get("max_turns") or episode.game.scenario.max_turns
         gain, options = payoffs.name, episode.game.options.model_dump(mode="json")
     if not parts:
         raise ValueError(f"{path} holds no finished episode; run `acworld llm` on it again")
@@ -85,14 +85,14 @@ def was_stopped(result: Result, transcript: Sequence[Mapping[str, Any]]) -> bool
     return result.stop_reason == "finished" and not any(words in last_reply for words in _OVER)
 
 
-def _ending(path: Path, episode: Episode, max_turns: int | None) -> Ending:
+def _ending(path: Path, episode: Episode, limit: int) -> Ending:
     if path.exists():
         try:
             return Ending.model_validate_json(path.read_bytes())
         except ValidationError:
             raise ValueError(f"{path} is damaged; delete it, or run `acworld llm` again") from None
     # The first release wrote no such file, so the transcripts have to tell.
-    reasons, limit = {}, max_turns or episode.game.scenario.max_turns
+    reasons = {}
     for agent, result in episode.results().items():
         if not (transcript := episode.transcripts.get(agent)):
             raise ValueError(f"{path.parent} holds an episode that no model played")

@@ -64,8 +64,8 @@ def _named(table: Table, policies: Sequence[Entrant] | Mapping[str, Entrant]) ->
     for name in (REFERENCE, POPULATION):
         if policies.get(name, name) != name:
             raise ValueError(f"the name {name!r} is kept for the built-in policy")
-    for role, seats in table.seats.items():
-        for name in policies.keys() & {role, *seats}:
+    for name in chain(table.seats, *table.seats.values()):
+        if name in policies:
             raise ValueError(f"a policy plays every role in a league, so do not call one {name!r}")
     return {name: pinned(policy) for name, policy in policies.items()} | {REFERENCE: REFERENCE}
 
